@@ -1,0 +1,24 @@
+//! `cargo xtask`: chores and checks that need more than `cargo test` does.
+
+mod shell;
+mod sysroot;
+
+use anyhow::{Result, bail};
+
+/// A command's name, its arguments, what it does, and its code.
+type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<()>);
+
+const TASKS: &[Task] =
+    &[("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run)];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some((name, rest)) = arguments.split_first()
+        && let Some((.., run)) = TASKS.iter().find(|task| task.0 == name)
+    {
+        return run(rest);
+    }
+    let usage =
+        TASKS.iter().map(|(name, takes, does, _)| format!("\n  {:28}{does}", format!("{name} {takes}")));
+    bail!("usage: cargo xtask COMMAND\n{}", usage.collect::<String>())
+}

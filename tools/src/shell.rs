@@ -1,0 +1,45 @@
+//! What every command needs: the checkout's folders, and running other programs.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The top of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tools/ lies in the checkout")
+}
+
+/// Where a command keeps what it makes along the way. The folder exists.
+pub fn work_folder(name: &str) -> Result<PathBuf> {
+    let folder = root().join("target/xtask").join(name);
+    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    Ok(folder)
+}
+
+/// Cargo, at the top of the checkout.
+pub fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(root());
+    command
+}
+
+/// Runs a program, and fails if it does.
+pub trait Run {
+    /// Lets it print.
+    fn run(&mut self) -> Result<()>;
+    /// Returns its standard output.
+    fn read(&mut self) -> Result<String>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<()> {
+        self.stdout(Stdio::inherit()).read().map(drop)
+    }
+
+    fn read(&mut self) -> Result<String> {
+        let output = self.stderr(Stdio::inherit()).output();
+        let output = output.with_context(|| format!("cannot run {}", self.get_program().display()))?;
+        ensure!(output.status.success(), "{self:?} ended with {}", output.status);
+        Ok(String::from_utf8(output.stdout)?)
+    }
+}
