@@ -1,0 +1,105 @@
+//! Writing converted art to files, never over a user's own.
+
+mod ledger;
+mod source;
+
+use std::path::Path;
+
+use slope7_files::FileError;
+
+use crate::{Converted, Error, Picture, limits};
+use ledger::Ledger;
+
+impl Converted {
+    /// The files for `name`, which must be an [`identifier`]: source for each language, and the raw data.
+    pub fn files(&self, name: &str) -> Vec<(String, Vec<u8>)> {
+        let items = source::Items::new(self, name);
+        let data = items.data.iter().filter(|(_, bytes)| !bytes.is_empty());
+        let data = data.map(|(part, bytes)| (format!("{name}.{part}.bin"), bytes.clone()));
+        let sources = [("rs", items.rust()), ("h", items.c()), ("inc", items.assembly())];
+        data.chain(sources.map(|(extension, text)| (format!("{name}.{extension}"), text.into_bytes())))
+            .collect()
+    }
+
+    /// Writes [`files`](Self::files) into `folder` and gives their names. If one would replace a file
+    /// that this did not write, or that was edited since, nothing is written.
+    pub fn write(&self, folder: &Path, name: &str) -> Result<Vec<String>, Error> {
+        let files = self.files(name);
+        let mut ledger = Ledger::open(folder)?;
+        for (file, bytes) in &files {
+            ledger.claim(file, bytes)?;
+        }
+        // Saved first, so that an interrupted run leaves no file that the next would take for a user's.
+        create_folder(folder)?;
+        ledger.save()?;
+        for (file, bytes) in &files {
+            write(&folder.join(file), bytes)?;
+        }
+        let names: Vec<String> = files.into_iter().map(|(file, _)| file).collect();
+        ledger.remove_stale(&format!("{name}."), &names)?;
+        Ok(names)
+    }
+
+    /// Writes the [`preview`](Self::preview) as a PNG file, unless that would replace a user's own.
+    pub fn write_preview(&self, path: &Path) -> Result<(), Error> {
+        check_preview_path(path, &self.sources)?;
+        let preview = self.preview();
+        path.parent().map_or(Ok(()), create_folder)?;
+        write(path, &preview.to_png(Some(&stamp(&preview))))
+    }
+}
+
+/// Refuses `path` for a preview unless it is free, or holds an unedited preview that is none of `sources`.
+pub fn check_preview_path(path: &Path, sources: &[std::path::PathBuf]) -> Result<(), Error> {
+    if !path.metadata().is_ok_and(|found| found.is_dir() || found.len() > 0) {
+        return Ok(());
+    }
+    let is_source = sources.iter().any(|source| source.canonicalize().ok() == path.canonicalize().ok());
+    let is_stamped = Picture::load(path).is_ok_and(|picture| {
+        let stamp = stamp(&picture);
+        let file = slope7_files::read(path, limits::PICTURE_FILE_BYTES).unwrap_or_default();
+        file.windows(stamp.len()).any(|text| text == stamp.as_bytes())
+    });
+    if is_stamped && !is_source { Ok(()) } else { Err(not_ours(path)) }
+}
+
+/// Marks a preview as ours. Editors keep comments, so it depends on the pixels.
+fn stamp(preview: &Picture) -> String {
+    format!("slope7 preview {:08x}", crc32fast::hash(preview.pixels.as_flattened()))
+}
+
+fn not_ours(path: &Path) -> Error {
+    let problem = "would be overwritten, but it is not unedited output of `slope7 convert`; \
+        move it away or write somewhere else";
+    Error::invalid(path, problem)
+}
+
+fn create_folder(folder: &Path) -> Result<(), Error> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, FileError::writing(folder, cause)))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    slope7_files::write(path, bytes).map_err(|cause| Error::file(path, cause))
+}
+
+/// A name for `text` that is valid in Rust, C and assembly, and as a file name on every system.
+pub fn identifier(text: &str) -> String {
+    const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
+        false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
+        struct super trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn slope7";
+    let spell = |letter: char| match letter.is_ascii() {
+        true => letter.to_ascii_lowercase().to_string(),
+        false => format!("u{:04x}", u32::from(letter)),
+    };
+    let words = text.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
+    let words: Vec<String> =
+        words.filter(|word| !word.is_empty()).map(|word| word.chars().map(spell).collect()).collect();
+    let mut name = words.join("_");
+    name.truncate(200);
+    match name.chars().next() {
+        None => "art".into(),
+        Some('0'..='9') => format!("art_{name}"),
+        Some(_) if RESERVED.split(' ').any(|word| word == name) => format!("art_{name}"),
+        Some(_) => name,
+    }
+}
