@@ -1,0 +1,61 @@
+//! What the CPU needs from the rest of a machine.
+
+use crate::Trap;
+
+/// The size of an access, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    /// 8 bits.
+    Byte = 1,
+    /// 16 bits.
+    Half = 2,
+    /// 32 bits.
+    Word = 4,
+}
+
+impl Width {
+    /// Whether `address` is a multiple of this size.
+    #[inline(always)]
+    pub fn aligns(self, address: u32) -> bool {
+        address & (self as u32 - 1) == 0
+    }
+}
+
+/// Memory and devices. Each access names the cycle in which it happens, and cycles only grow.
+///
+/// Loaded values are zero-extended. A stored value may have bits set above its width.
+pub trait Bus {
+    /// What an address selects.
+    type Target: Copy;
+
+    /// The instruction at `address`, if code may run there.
+    fn fetch(&self, address: u32) -> Option<u32>;
+
+    /// The quick way to load: `None` unless `address` is aligned and in memory that never waits.
+    fn load_plain(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32>;
+
+    /// The quick way to store, and the only way into [`Code`](crate::Code)'s writable window: false
+    /// unless `address` is aligned and inside that window.
+    fn store_plain(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
+
+    /// What an aligned access reaches, or `None` for an access fault.
+    fn target(&self, address: u32, width: Width, is_store: bool) -> Option<Self::Target>;
+
+    /// The first cycle from `cycle` on in which `target` can be reached, or `None` while it is busy.
+    fn ready(&self, target: Self::Target, cycle: u64) -> Option<u64>;
+
+    /// Loads from a target that is ready.
+    fn load(&mut self, target: Self::Target, address: u32, width: Width, cycle: u64) -> u32;
+
+    /// Stores to a target that is ready. Returns true if the CPU must pause after this cycle.
+    fn store(&mut self, target: Self::Target, address: u32, width: Width, value: u32, cycle: u64) -> bool;
+
+    /// An access waited through these cycles for its target to be ready.
+    fn waited(&mut self, _cycles: std::ops::Range<u64>) {}
+
+    /// The instruction at `pc` finished in `cycle`, and the next one is at `next`.
+    fn retired(&mut self, _pc: u32, _next: u32, _cycle: u64) {}
+
+    /// Taking `trap` finished in `cycle`, and the next instruction is at `handler`.
+    fn trapped(&mut self, _trap: Trap, _handler: u32, _cycle: u64) {}
+}

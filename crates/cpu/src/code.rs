@@ -1,0 +1,63 @@
+//! A cache of decoded instructions.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use crate::{Instruction, Kind};
+
+type Slots = Box<[Cell<Instruction>]>;
+
+/// Decoded instructions for one writable and one constant window of addresses. Code elsewhere runs
+/// too, but is decoded each time.
+pub struct Code {
+    writable_base: u32,
+    writable: Slots,
+    constant_base: u32,
+    constant: Slots,
+    elsewhere: [Cell<Instruction>; 1],
+}
+
+/// Zeroed memory is mapped on first use, so only pages that hold code cost anything.
+fn slots(addresses: &Range<u32>) -> Slots {
+    bytemuck::zeroed_slice_box(addresses.len() / 4)
+}
+
+impl Code {
+    /// An empty cache for two word-aligned windows.
+    pub fn new(writable: Range<u32>, constant: Range<u32>) -> Self {
+        Self {
+            writable_base: writable.start,
+            writable: slots(&writable),
+            constant_base: constant.start,
+            constant: slots(&constant),
+            elsewhere: bytemuck::Zeroable::zeroed(),
+        }
+    }
+
+    /// Forgets the instruction that holds the byte at `address`, which has been written.
+    #[inline(always)]
+    pub fn invalidate(&self, address: u32) {
+        let slot = self.writable.get((address.wrapping_sub(self.writable_base) / 4) as usize);
+        // Testing first keeps pages of plain data unmapped.
+        if let Some(slot) = slot.filter(|slot| slot.get().kind != Kind::Undecoded) {
+            slot.set(bytemuck::Zeroable::zeroed());
+        }
+    }
+
+    /// Forgets the whole writable window.
+    pub fn invalidate_all(&mut self) {
+        self.writable = bytemuck::zeroed_slice_box(self.writable.len());
+    }
+
+    /// The window that holds `pc`: its first address and its slots.
+    #[inline]
+    pub(crate) fn window(&self, pc: u32) -> (u32, &[Cell<Instruction>]) {
+        [(self.constant_base, &*self.constant), (self.writable_base, &*self.writable)]
+            .into_iter()
+            .find(|(base, slots)| ((pc.wrapping_sub(*base) / 4) as usize) < slots.len())
+            .unwrap_or_else(|| {
+                self.elsewhere[0].set(bytemuck::Zeroable::zeroed());
+                (pc, &self.elsewhere)
+            })
+    }
+}
