@@ -1,0 +1,271 @@
+//! The trapezoid blitter: its registers, lists and use of slots.
+
+mod paint;
+mod rows;
+mod shape;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use slope7_regs::{BlitStatus, ListHeader, blit, memory};
+
+pub use shape::Shape;
+use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
+
+use crate::display::Display;
+use crate::video::{self, VideoMemory};
+use crate::{Access, Agent, BusFault, Port, Probe, Rule};
+
+/// How many slots ahead [`Blitter::safe_slots`] counts exactly: about a line's worth.
+const LOOK_AHEAD: u32 = 1024;
+
+/// `Shape`'s words as registers: each one's reset value and the bits that it keeps.
+const SHAPE_REGISTERS: [(u32, u32); 21] = {
+    let (mut table, mut index) = ([(0, u32::MAX); 21], 0);
+    while index < 20 {
+        table[index] = (blit::BLOCK.registers[index].reset, blit::BLOCK.registers[index].mask());
+        index += 1;
+    }
+    table
+};
+
+/// What the blitter does in its next slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Phase {
+    Idle,
+    Faulted(BusFault),
+    /// Reads a command's header.
+    Header,
+    /// Reads the word for the lowest bit that is left in this header.
+    Load(u32),
+    Setup {
+        spent: u32,
+    },
+    Row {
+        row: u32,
+        spent: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct List {
+    /// The address of the current command's header, and of the next word.
+    command: u32,
+    next: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Blitter {
+    registers: Shape,
+    working: Shape,
+    list: Option<List>,
+    phase: Phase,
+    /// Blit done has been raised and not yet collected.
+    pub done: bool,
+}
+
+/// The slots that the blitter may use in one go, by number.
+struct Slots {
+    port: Port,
+    next: u64,
+    end: u64,
+}
+
+impl Slots {
+    /// Uses `wanted` slots or as many as are left, and says how many that was.
+    #[inline(always)]
+    fn take(&mut self, wanted: u32) -> u32 {
+        let taken = (self.end - self.next).min(wanted.into());
+        self.next += taken;
+        taken as u32
+    }
+
+    /// The cycle of the slot that was used last.
+    #[inline(always)]
+    fn last_cycle(&self) -> u64 {
+        self.port.cycle_of(self.next - 1)
+    }
+}
+
+impl Blitter {
+    pub fn new() -> Self {
+        let registers = bytemuck::cast(SHAPE_REGISTERS.map(|(reset, _)| reset));
+        Self { registers, working: registers, list: None, phase: Phase::Idle, done: false }
+    }
+
+    #[inline(always)]
+    fn word_index(offset: u32) -> Option<usize> {
+        match offset {
+            blit::CTRL..=blit::V_ROW => Some((offset - blit::CTRL) as usize / 4),
+            blit::OFFSET => Some(20),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn register(&self, offset: u32) -> u32 {
+        if offset == blit::BUSY && self.is_busy() {
+            return BlitStatus::BUSY.bits();
+        }
+        Self::word_index(offset).map_or(0, |index| self.registers.words()[index])
+    }
+
+    #[inline]
+    pub fn set_register(&mut self, offset: u32, value: u32) {
+        if let Some(index) = Self::word_index(offset) {
+            self.registers.words_mut()[index] = value & SHAPE_REGISTERS[index].1;
+        }
+    }
+
+    /// Starts the list at `list`, or else one shape.
+    pub fn start(&mut self, list: Option<u32>) {
+        self.working = self.registers;
+        self.list = list.map(|address| List { command: address & !3, next: address & !3 });
+        self.phase = if list.is_some() { Phase::Header } else { Phase::Setup { spent: 0 } };
+    }
+
+    #[inline(always)]
+    pub fn is_busy(&self) -> bool {
+        !matches!(self.phase, Phase::Idle | Phase::Faulted(_))
+    }
+
+    #[inline]
+    pub fn fault(&self) -> Option<BusFault> {
+        if let Phase::Faulted(fault) = self.phase { Some(fault) } else { None }
+    }
+
+    /// How many slots pass, at least, up to and including one in which it finishes or faults.
+    pub fn safe_slots(&self) -> u64 {
+        let (setup, row, spent) = match self.phase {
+            Phase::Idle | Phase::Faulted(_) | Phase::Header => return 1,
+            Phase::Load(header) => return u64::from(ListHeader::LOAD.get(header).count_ones()) + 1,
+            Phase::Setup { spent: 0 } if self.working.fault().is_some() => return 1,
+            Phase::Setup { spent } => (SHAPE_SETUP - spent, 0, 0),
+            Phase::Row { row, spent } => (0, row, spent),
+        };
+        let geometry = Geometry::new(&self.working);
+        let mut pixel_slots = 0;
+        for row in row..geometry.rows.min(row + LOOK_AHEAD / ROW_SETUP) {
+            pixel_slots += geometry.slots(geometry.row(row));
+            if pixel_slots > spent + LOOK_AHEAD {
+                break;
+            }
+        }
+        let next_header = u32::from(self.list.is_some());
+        (setup + ROW_SETUP * (geometry.rows - row) + pixel_slots + next_header - spent).into()
+    }
+
+    /// Uses the slots among `cycles`, in which the display has no event. If the blitter finishes or
+    /// faults, returns the cycle of its last slot.
+    pub fn run(
+        &mut self,
+        cycles: Range<u64>,
+        video: &mut VideoMemory,
+        display: &mut Display,
+        probe: &mut impl Probe,
+    ) -> Option<u64> {
+        let port = display.current_port();
+        let mut slots =
+            Slots { port, next: port.slots_before(cycles.start), end: port.slots_before(cycles.end) };
+        while slots.next < slots.end {
+            self.phase = match self.phase {
+                Phase::Idle | Phase::Faulted(_) => return None,
+                Phase::Header | Phase::Load(_) => self.read_list(&mut slots, video, probe),
+                Phase::Setup { spent } => self.set_up(spent, &mut slots, probe),
+                Phase::Row { row, spent } => {
+                    match rows::draw(&self.working, row, spent, &mut slots, video, display, probe) {
+                        Some((row, spent)) => Phase::Row { row, spent },
+                        None => self.finish_shape(&slots, probe),
+                    }
+                }
+            };
+            if self.phase == Phase::Idle {
+                self.done = true;
+                probe.blit_done(slots.last_cycle());
+            }
+            if !self.is_busy() {
+                return Some(slots.last_cycle());
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn read_list(&mut self, slots: &mut Slots, video: &VideoMemory, probe: &mut impl Probe) -> Phase {
+        let Some(list) = &mut self.list else { return Phase::Idle };
+        slots.take(1);
+        let address = list.next;
+        if !memory::VIDEO.contains(address) {
+            return faulted(slots, address, Rule::BlitList);
+        }
+        let value = u32::from_le_bytes(video.array(address));
+        list.next = memory::VIDEO.base | (address + 4) & video::MASK;
+        let cycle = slots.last_cycle();
+        probe.access(Access { cycle, agent: Agent::Blitter, is_write: false, address, bytes: 4, value });
+
+        let header = match self.phase {
+            Phase::Load(header) => {
+                let index = header.trailing_zeros() as usize;
+                self.working.words_mut()[index] = value & SHAPE_REGISTERS[index].1;
+                header & (header - 1)
+            }
+            _ if value == 0 => return Phase::Idle,
+            _ => {
+                list.command = address;
+                value
+            }
+        };
+        match ListHeader::from_bits_retain(header) {
+            rest if rest.get(ListHeader::LOAD) != 0 => Phase::Load(header),
+            rest if rest.contains(ListHeader::DRAW) => Phase::Setup { spent: 0 },
+            _ => Phase::Header,
+        }
+    }
+
+    #[inline(always)]
+    fn set_up(&mut self, spent: u32, slots: &mut Slots, probe: &mut impl Probe) -> Phase {
+        if spent == 0 {
+            probe.shape_started(
+                slots.port.cycle_of(slots.next),
+                &self.working,
+                self.list.map(|list| list.command),
+            );
+            if let Some((address, rule)) = self.working.fault() {
+                slots.take(1);
+                return faulted(slots, address, rule);
+            }
+        }
+        match spent + slots.take(SHAPE_SETUP - spent) {
+            SHAPE_SETUP if self.working.rows == 0 => self.finish_shape(slots, probe),
+            SHAPE_SETUP => Phase::Row { row: 0, spent: 0 },
+            spent => Phase::Setup { spent },
+        }
+    }
+
+    #[inline(always)]
+    fn finish_shape(&self, slots: &Slots, probe: &mut impl Probe) -> Phase {
+        probe.shape_finished(slots.last_cycle());
+        if self.list.is_some() { Phase::Header } else { Phase::Idle }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        let geometry = Geometry::new(&self.working);
+        let is_masked = |shape: &Shape| {
+            shape.words().iter().zip(SHAPE_REGISTERS).all(|(word, (_, mask))| word & !mask == 0)
+        };
+        let is_reachable = match self.phase {
+            Phase::Idle | Phase::Faulted(_) => true,
+            Phase::Header => self.list.is_some(),
+            Phase::Load(header) => self.list.is_some() && ListHeader::LOAD.get(header) != 0,
+            Phase::Setup { spent } => spent < SHAPE_SETUP,
+            Phase::Row { row, spent } => {
+                row < geometry.rows && spent < ROW_SETUP + geometry.slots(geometry.row(row))
+            }
+        };
+        is_reachable && is_masked(&self.registers) && is_masked(&self.working)
+    }
+}
+
+fn faulted(slots: &Slots, address: u32, rule: Rule) -> Phase {
+    Phase::Faulted(BusFault { cycle: slots.last_cycle(), agent: Agent::Blitter, address, rule })
+}

@@ -1,0 +1,230 @@
+//! A trapezoid, and the rows that it is made of.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
+
+use crate::Rule;
+use crate::video::{self, Extent};
+
+/// Slots spent before a shape's first row, and before each row's first pixel.
+pub(super) const SHAPE_SETUP: u32 = 4;
+pub(super) const ROW_SETUP: u32 = 2;
+
+/// The registers `CTRL` to `V_ROW` in their order, then `OFFSET`: all that defines a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Shape {
+    pub ctrl: u32,
+    pub dst: u32,
+    pub dst_stride: i32,
+    pub clip_min: u32,
+    pub clip_max: u32,
+    pub origin: u32,
+    pub rows: u32,
+    pub start: i32,
+    pub slope: i32,
+    pub end: i32,
+    pub end_inc: i32,
+    pub src: u32,
+    pub src_stride: i32,
+    pub src_mask: u32,
+    pub u: i32,
+    pub v: i32,
+    pub u_col: i32,
+    pub v_col: i32,
+    pub u_row: i32,
+    pub v_row: i32,
+    pub offset: u32,
+}
+
+impl Shape {
+    /// The registers in the order of their offsets, then `OFFSET`.
+    pub fn words(&self) -> &[u32; 21] {
+        bytemuck::cast_ref(self)
+    }
+
+    pub(super) fn words_mut(&mut self) -> &mut [u32; 21] {
+        bytemuck::cast_mut(self)
+    }
+
+    /// `CTRL`.
+    #[inline(always)]
+    pub fn mode(&self) -> BlitCtrl {
+        BlitCtrl::from_bits_retain(self.ctrl)
+    }
+
+    /// The columns of row `row`, before clipping. It is empty if the edges have crossed.
+    #[inline(always)]
+    pub fn columns(&self, row: u32) -> Range<i32> {
+        let edge = |first: i32, step: i32| first.wrapping_add(step.wrapping_mul(row as i32)) >> 16;
+        edge(self.start, self.slope)..edge(self.end, self.end_inc)
+    }
+
+    /// Where a column of a row lands on the target, as (x, y).
+    #[inline(always)]
+    pub fn position(&self, column: i32, row: i32) -> (i32, i32) {
+        let [x, y] = self.axes();
+        let (dx, dy) = if self.mode().contains(BlitCtrl::TRANSPOSE) { (row, column) } else { (column, row) };
+        (x.place(dx), y.place(dy))
+    }
+
+    #[inline(always)]
+    fn axes(&self) -> [Axis; 2] {
+        [(Point::X, BlitCtrl::FLIP_X), (Point::Y, BlitCtrl::FLIP_Y)].map(|(field, flip)| Axis {
+            origin: field.get_signed(self.origin) + field.get_signed(self.offset),
+            clip: (field.get_signed(self.clip_min), field.get_signed(self.clip_max)),
+            is_flipped: self.mode().contains(flip),
+        })
+    }
+
+    /// The address and the rule that make drawing this shape a fault.
+    pub(super) fn fault(&self) -> Option<(u32, Rule)> {
+        if !memory::VIDEO.contains(self.dst) {
+            return Some((self.dst, Rule::BlitTarget));
+        }
+        let is_bad = !self.mode().contains(BlitCtrl::FILL) && !memory::VIDEO.contains(self.src);
+        is_bad.then_some((self.src, Rule::BlitSource))
+    }
+
+    /// The address of the source pixel at the fixed-point position (`u`, `v`).
+    #[inline(always)]
+    pub(super) fn source(&self, u: i32, v: i32) -> u32 {
+        let u = u as u32 >> 16 & SourceMask::U.get(self.src_mask);
+        let v = v as u32 >> 16 & SourceMask::V.get(self.src_mask);
+        self.src.wrapping_add(v.wrapping_mul(self.src_stride as u32)).wrapping_add(u) & video::MASK
+    }
+}
+
+/// The target's x or y.
+#[derive(Clone, Copy)]
+struct Axis {
+    origin: i32,
+    clip: (i32, i32),
+    is_flipped: bool,
+}
+
+impl Axis {
+    #[inline(always)]
+    fn place(self, distance: i32) -> i32 {
+        self.origin.wrapping_add(if self.is_flipped { !distance } else { distance })
+    }
+
+    /// The distances from the origin that land inside the clip rectangle.
+    #[inline(always)]
+    fn unclipped(self) -> Range<i32> {
+        let (min, max) = self.clip;
+        if self.is_flipped {
+            self.origin - max..self.origin - min
+        } else {
+            min - self.origin..max - self.origin
+        }
+    }
+}
+
+/// A shape with its clipping and orientation worked out.
+pub(super) struct Geometry<'a> {
+    pub shape: &'a Shape,
+    pub rows: u32,
+    unclipped_columns: Range<i32>,
+    unclipped_rows: Range<i32>,
+    /// The address of column 0 of row 0, and its steps.
+    corner: u32,
+    row_step: i32,
+    pub column_step: i32,
+    /// A slot writes a whole aligned word.
+    is_packed: bool,
+}
+
+/// Consecutive pixels of one row.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub count: u32,
+    /// The first pixel's address, not yet wrapped, and its source position.
+    pub target: u32,
+    pub u: i32,
+    pub v: i32,
+}
+
+impl<'a> Geometry<'a> {
+    #[inline(always)]
+    pub fn new(shape: &'a Shape) -> Self {
+        let [x, y] = shape.axes();
+        let step = |axis: Axis, size: i32| if axis.is_flipped { size.wrapping_neg() } else { size };
+        let (across, down) = ((x, step(x, 1)), (y, step(y, shape.dst_stride)));
+        let is_transposed = shape.mode().contains(BlitCtrl::TRANSPOSE);
+        let (columns, rows) = if is_transposed { (down, across) } else { (across, down) };
+        Self {
+            shape,
+            rows: BlitRows::COUNT.get(shape.rows),
+            unclipped_columns: columns.0.unclipped(),
+            unclipped_rows: rows.0.unclipped(),
+            corner: shape
+                .dst
+                .wrapping_add_signed(y.place(0).wrapping_mul(shape.dst_stride).wrapping_add(x.place(0))),
+            row_step: rows.1,
+            column_step: columns.1,
+            is_packed: shape.mode().contains(BlitCtrl::FILL) && !is_transposed,
+        }
+    }
+
+    /// The pixels of row `row` inside the clip rectangle, which are always one run.
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> Run {
+        let (shape, columns, row) = (self.shape, self.shape.columns(row), row as i32);
+        let first = columns.start.max(self.unclipped_columns.start);
+        let end = columns.end.min(self.unclipped_columns.end);
+        let k = if shape.mode().contains(BlitCtrl::GRID) { first } else { first - columns.start };
+        let along = |per_row: i32, steps: i32, per_step: i32| {
+            row.wrapping_mul(per_row).wrapping_add(steps.wrapping_mul(per_step))
+        };
+        Run {
+            count: if self.unclipped_rows.contains(&row) { (end - first).max(0) as u32 } else { 0 },
+            target: self.corner.wrapping_add_signed(along(self.row_step, first, self.column_step)),
+            u: shape.u.wrapping_add(along(shape.u_row, k, shape.u_col)),
+            v: shape.v.wrapping_add(along(shape.v_row, k, shape.v_col)),
+        }
+    }
+
+    /// The bytes of its word that a packed run's first pixel leaves behind it.
+    #[inline(always)]
+    fn lead(&self, run: Run) -> u32 {
+        if self.column_step < 0 { !run.target & 3 } else { run.target & 3 }
+    }
+
+    /// The slots that the pixels of `run` take.
+    #[inline(always)]
+    pub fn slots(&self, run: Run) -> u32 {
+        if self.is_packed && run.count != 0 { (self.lead(run) + run.count).div_ceil(4) } else { run.count }
+    }
+
+    /// The pixels that the first `slots` slots of `run` draw, and the rest.
+    #[inline(always)]
+    pub fn split_at_slot(&self, run: Run, slots: u32) -> (Run, Run) {
+        self.split(run, if self.is_packed { (4 * slots).saturating_sub(self.lead(run)) } else { slots })
+    }
+
+    /// The first `count` pixels of `run`, and the rest.
+    #[inline(always)]
+    pub fn split(&self, run: Run, count: u32) -> (Run, Run) {
+        let count = count.min(run.count);
+        let after = |first: i32, step: i32| first.wrapping_add(step.wrapping_mul(count as i32));
+        let rest = Run {
+            count: run.count - count,
+            target: after(run.target as i32, self.column_step) as u32,
+            u: after(run.u, self.shape.u_col),
+            v: after(run.v, self.shape.v_col),
+        };
+        (Run { count, ..run }, rest)
+    }
+
+    /// Covers every byte that `run`, which is not empty, writes.
+    #[inline(always)]
+    pub fn extent(&self, run: Run) -> Extent {
+        let reach = i64::from(self.column_step) * i64::from(run.count - 1);
+        let lowest = run.target.wrapping_add(reach.min(0) as u32);
+        Extent::wrapping(0, video::MASK, lowest, reach.unsigned_abs() + 1)
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads and writes by the owner of the system bus. Accesses are aligned, and cycles only grow.
+
+use slope7_regs::memory::{self, DISPLAY_REGISTERS};
+use slope7_regs::{blit, hdma};
+
+use crate::video::{self, Extent};
+use crate::{Ppu, Probe};
+
+/// The bits of an access of `bytes` bytes at `address`, in place in its word.
+#[inline(always)]
+fn lanes(address: u32, bytes: u32) -> u32 {
+    u32::MAX >> (32 - 8 * bytes) << (8 * (address & 3))
+}
+
+#[inline(always)]
+fn extract(word: u32, address: u32, bytes: u32) -> u32 {
+    (word & lanes(address, bytes)) >> (8 * (address & 3))
+}
+
+#[inline(always)]
+fn insert(word: u32, address: u32, bytes: u32, value: u32) -> u32 {
+    let lanes = lanes(address, bytes);
+    word & !lanes | value << (8 * (address & 3)) & lanes
+}
+
+impl Ppu {
+    /// The register of the display, the blitter or HDMA at `offset`; 0 where there is none.
+    #[inline]
+    pub fn register(&self, offset: u32) -> u32 {
+        match offset {
+            _ if DISPLAY_REGISTERS.contains(&offset) => self.display.registers.get(offset),
+            blit::CTRL..=blit::OFFSET => self.blitter.register(offset),
+            hdma::ENABLE.. => self.hdma.register(offset),
+            _ => 0,
+        }
+    }
+
+    /// Writes a register in `cycle`. `GO` and `LIST` must wait until the blitter is not busy.
+    #[inline(always)]
+    pub fn store_register(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
+        match offset {
+            _ if DISPLAY_REGISTERS.contains(&offset) => self.store_display(offset, value, cycle, probe),
+            blit::GO | blit::LIST => {
+                self.catch_up(cycle + 1, probe);
+                self.blitter.start((offset == blit::LIST).then_some(value));
+                self.horizon = cycle + 1;
+            }
+            blit::CTRL..=blit::OFFSET => self.blitter.set_register(offset, value),
+            hdma::ENABLE.. => self.hdma.set_register(offset, value),
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
+        let Some(value) = self.display.registers.change(offset, value) else { return };
+        let port = self.display.port;
+        if !self.display.is_blank(cycle) || crate::DisplayRegisters::loads_port(offset) {
+            self.catch_up(cycle + 1, probe);
+        }
+        self.display.write_register(offset, value, cycle + 1, &self.video);
+        if self.display.port != port && self.blitter.is_busy() {
+            self.horizon = cycle + 1;
+        }
+    }
+
+    /// Reads the palette or the sprite table.
+    #[inline]
+    pub fn load_table(&self, address: u32, bytes: u32) -> u32 {
+        extract(self.table_word(address), address, bytes)
+    }
+
+    #[inline(always)]
+    fn table_word(&self, address: u32) -> u32 {
+        let index = address as usize / 4;
+        if address < memory::SPRITES.base {
+            self.display.palette.word(index)
+        } else {
+            self.display.sprites.word(index)
+        }
+    }
+
+    /// Writes the palette or the sprite table in `cycle`.
+    #[inline]
+    pub fn store_table(&mut self, address: u32, bytes: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
+        let old = self.table_word(address);
+        let (index, word) = (address as usize / 4, insert(old, address, bytes, value));
+        if word == old {
+            return;
+        }
+        if !self.display.is_blank(cycle) {
+            self.catch_up(cycle + 1, probe);
+        }
+        if address < memory::SPRITES.base {
+            self.display.compose_before(cycle + 1, &self.video);
+            self.display.palette.set_word(index, word);
+        } else {
+            self.display.sprites.set_word(index, word);
+        }
+    }
+
+    /// Reads video memory in `cycle`, which must be a slot.
+    #[inline]
+    pub fn load_video(&mut self, address: u32, bytes: u32, cycle: u64, probe: &mut impl Probe) -> u32 {
+        self.take_slot(cycle, probe);
+        extract(u32::from_le_bytes(self.video.array(address & !3)), address, bytes)
+    }
+
+    /// Writes video memory in `cycle`, which must be a slot.
+    #[inline(always)]
+    pub fn store_video(&mut self, address: u32, bytes: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
+        self.take_slot(cycle, probe);
+        self.change_video(address, bytes, value);
+    }
+
+    /// Changes video memory for the dots from the current cycle on.
+    #[inline(always)]
+    pub(crate) fn change_video(&mut self, address: u32, bytes: u32, value: u32) {
+        let first = address & video::MASK & !3;
+        let old = u32::from_le_bytes(self.video.array(first));
+        let word = insert(old, address, bytes, value);
+        if word != old {
+            let readers = self.display.readers(Extent { first, last: first + 3 });
+            self.display.fetch_before(readers, self.time, &self.video);
+            *self.video.array_mut(first) = word.to_le_bytes();
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! A source's pixel in 16 bits, and a line of them.
+
+use bytemuck::{Pod, Zeroable};
+use slope7_regs::timing::WIDTH;
+
+/// The palette entry.
+pub(super) const ENTRY: u16 = 0x03FF;
+/// Set if the pixel may be blended.
+pub(super) const BLENDS: u16 = 0x0400;
+/// The depth plus 1, or 0 if the pixel is transparent. Being on top, it decides comparisons.
+pub(super) const DEPTH: u16 = 0xF800;
+
+/// The `DEPTH` bits of an opaque pixel.
+#[inline(always)]
+pub(super) const fn at_depth(depth: u32) -> u16 {
+    (depth as u16 + 1) << DEPTH.trailing_zeros()
+}
+
+/// The depth of a pixel, if it is opaque.
+pub(super) fn depth_of(pixel: u16) -> Option<u8> {
+    ((pixel >> DEPTH.trailing_zeros()) as u8).checked_sub(1)
+}
+
+/// Lets a pass run on to the end of its last vector, wherever it starts.
+pub(super) const SLACK: usize = 64;
+
+/// One value for each dot of a line, aligned for vectors.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Line<T>(pub [T; WIDTH + SLACK]);
+
+impl<T: Pod> Default for Line<T> {
+    fn default() -> Self {
+        Self([Zeroable::zeroed(); WIDTH + SLACK])
+    }
+}

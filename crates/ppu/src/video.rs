@@ -1,0 +1,102 @@
+//! VRAM and tile memory.
+
+use slope7_regs::{Bpp, memory};
+
+pub(crate) const SIZE: usize = memory::VIDEO.size as usize;
+/// Wraps an address inside video memory.
+pub(crate) const MASK: u32 = memory::VIDEO.size - 1;
+/// Wraps an address inside VRAM or tile memory.
+pub(crate) const BANK_MASK: u32 = memory::VRAM.size - 1;
+/// Where each starts in video memory.
+pub(crate) const VRAM: u32 = 0;
+pub(crate) const TILES: u32 = memory::VRAM.size;
+/// Lets a vector that starts inside run past the end.
+const SLACK: usize = 64;
+
+pub(crate) struct VideoMemory(pub Box<[u8; SIZE + SLACK]>);
+
+/// Offsets in video memory from `first` to `last`, inclusive.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub first: u32,
+    pub last: u32,
+}
+
+impl Extent {
+    pub const NONE: Self = Self { first: u32::MAX, last: 0 };
+
+    /// Covers `bytes` bytes from `address` on, wrapping by `mask` inside the memory at `base`.
+    #[inline(always)]
+    pub fn wrapping(base: u32, mask: u32, address: u32, bytes: u64) -> Self {
+        let first = address & mask;
+        let last = u64::from(first) + bytes - 1;
+        if last > mask.into() {
+            Self { first: base, last: base + mask }
+        } else {
+            Self { first: base + first, last: base + last as u32 }
+        }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.first <= other.last) & (other.first <= self.last)
+    }
+}
+
+impl VideoMemory {
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0[..SIZE]
+    }
+
+    #[inline(always)]
+    pub fn byte(&self, address: u32) -> u8 {
+        self.0[(address & MASK) as usize]
+    }
+
+    #[inline(always)]
+    pub fn byte_mut(&mut self, address: u32) -> &mut u8 {
+        &mut self.0[(address & MASK) as usize]
+    }
+
+    /// `N` bytes that do not wrap, or whose wrapped part is not used.
+    #[inline(always)]
+    pub fn array<const N: usize>(&self, address: u32) -> [u8; N] {
+        *self.0[(address & MASK) as usize..].first_chunk().expect("the slack covers it")
+    }
+
+    #[inline(always)]
+    pub fn array_mut<const N: usize>(&mut self, address: u32) -> &mut [u8; N] {
+        self.0[(address & MASK) as usize..].first_chunk_mut().expect("the slack covers it")
+    }
+
+    /// The eight packed pixels at `address`, wrapping inside its bank, as one byte each.
+    #[inline(always)]
+    pub fn eight_pixels(&self, address: u32, bpp: Bpp) -> u64 {
+        let packed =
+            if address & BANK_MASK <= BANK_MASK - 7 { self.array(address) } else { self.wrapped(address) };
+        let packed = u64::from_le_bytes(packed);
+        // Each step moves the upper half of every group of pixels to its own half of the result.
+        let spread = |bits: u64| {
+            let ones = |count: u64| (1 << (count * bits)) - 1;
+            let eights = packed & ones(8);
+            let fours = (eights | eights << (32 - 4 * bits)) & (ones(4) * 0x0000_0001_0000_0001);
+            let twos = (fours | fours << (16 - 2 * bits)) & (ones(2) * 0x0001_0001_0001_0001);
+            (twos | twos << (8 - bits)) & (ones(1) * 0x0101_0101_0101_0101)
+        };
+        match bpp {
+            Bpp::One => spread(1),
+            Bpp::Two => spread(2),
+            Bpp::Four => spread(4),
+            Bpp::Eight => packed,
+        }
+    }
+
+    #[cold]
+    fn wrapped(&self, address: u32) -> [u8; 8] {
+        std::array::from_fn(|i| self.byte(address & !BANK_MASK | (address + i as u32) & BANK_MASK))
+    }
+}
