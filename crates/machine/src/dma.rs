@@ -1,0 +1,137 @@
+//! DMA: copies that take the bus from the CPU.
+
+use serde::{Deserialize, Serialize};
+use slope7_cpu::{Bus as _, Code, Width};
+use slope7_ppu::{Agent, BusFault, Rule};
+use slope7_regs::memory::{DISPLAY_REGISTERS, REGISTERS};
+use slope7_regs::{DmaMode, DmaUnit, dma};
+
+use crate::Probe;
+use crate::bus::{Bus, Target};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Dma {
+    source: u32,
+    target: u32,
+    count: u32,
+    /// What `GO` was given, while the transfer runs.
+    mode: Option<u32>,
+    /// A unit that has been read and not yet written.
+    held: Option<u32>,
+}
+
+impl Dma {
+    pub fn register(&self, offset: u32) -> u32 {
+        match offset {
+            dma::SRC => self.source,
+            dma::DST => self.target,
+            dma::COUNT => self.count,
+            _ => 0,
+        }
+    }
+
+    pub fn set_register(&mut self, offset: u32, value: u32) {
+        match offset {
+            dma::SRC => self.source = value,
+            dma::DST => self.target = value,
+            dma::COUNT => self.count = value,
+            dma::GO if self.count != 0 => self.mode = Some(value & DmaMode::LAYOUT.mask()),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    pub fn has_work(&self) -> bool {
+        self.mode.is_some()
+    }
+}
+
+/// What DMA reaches at `address`, or the rule that forbids it.
+#[inline(always)]
+fn target_of(address: u32, width: Width, is_store: bool) -> Result<Target, Rule> {
+    if !width.aligns(address) {
+        return Err(if is_store { Rule::AlignedWrite(width as u8) } else { Rule::AlignedRead(width as u8) });
+    }
+    let is_allowed = |target: &Target| {
+        !matches!(target, Target::Register | Target::BlitStart)
+            || is_store && DISPLAY_REGISTERS.contains(&(address - REGISTERS.base))
+    };
+    Target::of(address, width, is_store).filter(is_allowed).ok_or(if is_store {
+        Rule::DmaTarget
+    } else {
+        Rule::DmaSource
+    })
+}
+
+impl<P: Probe> Bus<'_, P> {
+    /// Runs the transfer from cycle `now` until it ends, or until `limit` at most. Returns the
+    /// first cycle that it did not use.
+    pub fn run_dma(&mut self, code: &Code, now: u64, limit: u64) -> Result<u64, BusFault> {
+        let mut dma = self.system.dma;
+        let mode = DmaMode::from_bits_retain(dma.mode.unwrap_or(0));
+        let advances = !mode.contains(DmaMode::FILL);
+        let end = match DmaUnit::from_field(mode.get(DmaMode::UNIT)) {
+            DmaUnit::Byte => self.transfer(&mut dma, Width::Byte, advances, code, now, limit),
+            DmaUnit::Half => self.transfer(&mut dma, Width::Half, advances, code, now, limit),
+            DmaUnit::Word | DmaUnit::AlsoWord => {
+                self.transfer(&mut dma, Width::Word, advances, code, now, limit)
+            }
+        };
+        if dma.count == 0 {
+            dma.mode = None;
+        }
+        self.system.dma = dma;
+        end
+    }
+
+    #[inline(always)]
+    fn transfer(
+        &mut self,
+        dma: &mut Dma,
+        width: Width,
+        advances: bool,
+        code: &Code,
+        mut now: u64,
+        limit: u64,
+    ) -> Result<u64, BusFault> {
+        let fault = |cycle, address| move |rule| BusFault { cycle, agent: Agent::Dma, address, rule };
+        while dma.count != 0 && now < limit {
+            let value = match dma.held {
+                Some(value) => value,
+                None => {
+                    let source = target_of(dma.source, width, false).map_err(fault(now, dma.source))?;
+                    let Some(cycle) = self.wait_for(source, now, limit) else { return Ok(limit) };
+                    let value = self.load(source, dma.source, width, cycle);
+                    dma.source += if advances { width as u32 } else { 0 };
+                    (dma.held, now) = (Some(value), cycle + 1);
+                    if now == limit {
+                        break;
+                    }
+                    value
+                }
+            };
+            let target = target_of(dma.target, width, true).map_err(fault(now, dma.target))?;
+            let Some(cycle) = self.wait_for(target, now, limit) else { return Ok(limit) };
+            let must_pause = self.store(target, dma.target, width, value, cycle);
+            if target == Target::Plain {
+                code.invalidate(dma.target);
+            }
+            (dma.held, dma.target, dma.count, now) =
+                (None, dma.target + width as u32, dma.count - 1, cycle + 1);
+            if must_pause {
+                break;
+            }
+        }
+        Ok(now)
+    }
+
+    /// The cycle in which `target` is reached, if that is before `limit`.
+    #[inline(always)]
+    fn wait_for(&mut self, target: Target, now: u64, limit: u64) -> Option<u64> {
+        let cycle = self.ready(target, now)?;
+        if cycle > now {
+            self.waited(now..cycle.min(limit));
+        }
+        (cycle < limit).then_some(cycle)
+    }
+}

@@ -1,0 +1,87 @@
+//! The interrupt controller.
+
+use serde::{Deserialize, Serialize};
+use slope7_regs::timing::{
+    self, Beam, FRAME_CYCLES, FRAME_LINES, HBLANK_START, LINE_CYCLES, LINE_DOTS, VBLANK_START,
+};
+use slope7_regs::{BeamPosition, Irq, lookup, system};
+
+const NEVER: u64 = u64::MAX;
+const CAUSES: [Irq; 4] = [Irq::VBLANK, Irq::HBLANK, Irq::RASTER, Irq::BLIT];
+const RASTER: usize = 2;
+const BLIT: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Interrupts {
+    enabled: u32,
+    raster: u32,
+    /// Each cause is pending from this cycle on, so nothing has to be done as the beam moves.
+    pending_from: [u64; 4],
+}
+
+impl Interrupts {
+    pub fn new() -> Self {
+        let raster = lookup(system::RASTER).map_or(0, |raster| raster.register.reset);
+        Self { enabled: 0, raster, pending_from: [VBLANK_START, HBLANK_START, NEVER, NEVER] }
+    }
+
+    #[inline]
+    pub fn read(&self, offset: u32, cycle: u64) -> u32 {
+        match offset {
+            system::IRQ_ENABLE => self.enabled,
+            system::RASTER => self.raster,
+            _ => (0..4)
+                .filter(|&cause| self.pending_from[cause] <= cycle)
+                .map(|cause| CAUSES[cause].bits())
+                .sum(),
+        }
+    }
+
+    /// Writes a register, for the cycles from `from` on.
+    pub fn write(&mut self, offset: u32, value: u32, from: u64) {
+        match offset {
+            system::IRQ_ENABLE => self.enabled = value & Irq::all().bits(),
+            system::RASTER => {
+                self.raster = value & BeamPosition::LAYOUT.mask();
+                if self.pending_from[RASTER] >= from {
+                    self.pending_from[RASTER] = self.next_occurrence(Irq::RASTER, from);
+                }
+            }
+            _ => {
+                for (index, cause) in
+                    CAUSES.into_iter().enumerate().filter(|(_, cause)| value & cause.bits() != 0)
+                {
+                    self.pending_from[index] = self.next_occurrence(cause, from);
+                }
+            }
+        }
+    }
+
+    pub fn raise_blit_done(&mut self) {
+        self.pending_from[BLIT] = 0;
+    }
+
+    /// The cycle from which the CPU's interrupt line is high, unless the blitter raises it sooner.
+    #[inline]
+    pub fn line_rises(&self) -> u64 {
+        let enabled = (0..4).filter(|&cause| self.enabled & CAUSES[cause].bits() != 0);
+        enabled.map(|cause| self.pending_from[cause]).min().unwrap_or(NEVER)
+    }
+
+    fn next_occurrence(&self, cause: Irq, from: u64) -> u64 {
+        let next = |offset: u64, period: u64| from + (offset + period - from % period) % period;
+        match cause {
+            Irq::VBLANK => timing::next_vblank(from.saturating_sub(1)),
+            Irq::HBLANK => match next(HBLANK_START, LINE_CYCLES) {
+                cycle if cycle % FRAME_CYCLES < VBLANK_START => cycle,
+                _ => next(HBLANK_START, FRAME_CYCLES),
+            },
+            Irq::RASTER => {
+                let (line, dot) = (BeamPosition::LINE.get(self.raster), BeamPosition::DOT.get(self.raster));
+                let is_reached = u64::from(line) < FRAME_LINES && u64::from(dot) < LINE_DOTS;
+                if is_reached { next(Beam { frame: 0, line, dot }.cycle(), FRAME_CYCLES) } else { NEVER }
+            }
+            _ => NEVER,
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What the machine reports to an observer.
+
+use std::ops::Range;
+
+use slope7_cpu::Trap;
+
+/// What the system bus is doing when HDMA does not have it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BusUse {
+    /// The CPU is running instructions.
+    Cpu,
+    /// The CPU is in `wfi`.
+    Asleep,
+    /// A store is waiting for the blitter.
+    WaitingForBlitter,
+    /// DMA has it.
+    Dma,
+}
+
+/// An observer of the accelerator and of the rest. `()` observes nothing at no cost.
+#[allow(unused_variables)]
+pub trait Probe: slope7_ppu::Probe {
+    /// With HDMA's turns, these cover every cycle once. How they are cut up depends on the run.
+    fn bus_used(&mut self, cycles: Range<u64>, usage: BusUse) {}
+
+    /// The CPU or DMA spent these of its cycles waiting for a slot.
+    fn waited_for_slot(&mut self, cycles: Range<u64>) {}
+
+    /// The instruction at `pc` finished in `cycle`, after its access was reported.
+    fn retired(&mut self, pc: u32, next: u32, cycle: u64) {}
+
+    /// Taking `trap` finished in `cycle`. With `mtvec` at 0, the machine then stops.
+    fn trapped(&mut self, trap: Trap, handler: u32, cycle: u64) {}
+}
+
+impl Probe for () {}

@@ -1,0 +1,107 @@
+//! The scheduler: gives the bus to its owner until the next cycle in which something may change.
+
+use slope7_cpu::Pause;
+use slope7_ppu::{Agent, BusFault};
+
+use crate::bus::Bus;
+use crate::{BusUse, Fault, FaultCause, Machine, Probe, Stop};
+
+/// The longest stretch that is handed out at once, which keeps counts of cycles small.
+const LONGEST_TURN: u64 = 1 << 30;
+
+impl Machine {
+    /// Like [`Machine::run_until`], reporting to `probe`. Every event before the cycle that the
+    /// machine reaches has been reported when this returns.
+    pub fn run_probed(&mut self, until: u64, probe: &mut impl Probe) -> Option<Stop> {
+        let mut is_asleep = false;
+        loop {
+            self.hear_from_blitter(probe);
+            if self.now >= until || self.system.stop.is_some() {
+                break;
+            }
+            match self.take_turn(until.min(self.now + LONGEST_TURN), &mut is_asleep, probe) {
+                Ok(now) => self.now = now,
+                Err(fault) => {
+                    self.now = fault.cycle + 1;
+                    self.fail(FaultCause::Bus(fault));
+                }
+            }
+        }
+        self.system.ppu.settle(self.now, probe);
+        self.system.stop
+    }
+
+    #[inline(always)]
+    fn hear_from_blitter(&mut self, probe: &mut impl Probe) {
+        let system = &mut self.system;
+        system.ppu.update_blitter(self.now, probe);
+        if system.ppu.take_blit_done() {
+            system.interrupts.raise_blit_done();
+        }
+        if let Some(fault) = system.ppu.blit_fault() {
+            self.fail(FaultCause::Bus(fault));
+        }
+    }
+
+    /// Stops the machine after the cycle that has just run, unless it has stopped already.
+    #[cold]
+    fn fail(&mut self, cause: FaultCause) {
+        let fault = Fault { cycle: self.now.saturating_sub(1), pc: self.cpu.pc(), cause };
+        self.system.stop.get_or_insert(Stop::Fault(fault));
+    }
+
+    /// Lets HDMA, DMA or the CPU work, and returns the first cycle that has then not run.
+    #[inline(always)]
+    fn take_turn(
+        &mut self,
+        until: u64,
+        is_asleep: &mut bool,
+        probe: &mut impl Probe,
+    ) -> Result<u64, BusFault> {
+        let (now, system) = (self.now, &mut self.system);
+        let next_hdma = system.ppu.next_hdma(now);
+        if next_hdma <= now {
+            let limit = until.min(system.ppu.look_ahead(now));
+            return system.ppu.run_hdma(now, limit, &system.memory, probe);
+        }
+        let limit = until.min(next_hdma);
+        if system.dma.has_work() {
+            let limit = limit.min(system.ppu.look_ahead(now));
+            let end = Bus { system, probe, owner: Agent::Dma }.run_dma(&self.code, now, limit);
+            probe.bus_used(now..end.unwrap_or_else(|fault| fault.cycle + 1), BusUse::Dma);
+            return end;
+        }
+
+        let line_rises = system.interrupts.line_rises();
+        let irq = line_rises <= now;
+        let limit = if irq { limit } else { limit.min(line_rises) };
+        if *is_asleep && !self.cpu.wakes(irq) {
+            let end = system.ppu.wait_for_blitter(limit, probe);
+            probe.bus_used(now..end, BusUse::Asleep);
+            return Ok(end);
+        }
+        let horizon = system.ppu.look_ahead(now);
+        let mut bus = Bus { system, probe, owner: Agent::Cpu };
+        let (end, pause) = self.cpu.run(&mut bus, &self.code, now, limit.min(horizon), irq);
+        *is_asleep = pause == Pause::Asleep;
+        // An instruction's last cycle counts as waiting as soon as it has to be repeated.
+        let worked_until = end - u64::from(matches!(pause, Pause::Asleep | Pause::Blocked));
+        if worked_until > now {
+            probe.bus_used(now..worked_until, BusUse::Cpu);
+        }
+        match pause {
+            Pause::Yielded => {}
+            Pause::Asleep => probe.bus_used(worked_until..end, BusUse::Asleep),
+            Pause::Blocked => {
+                let end = self.system.ppu.wait_for_blitter(limit, probe);
+                probe.bus_used(worked_until..end, BusUse::WaitingForBlitter);
+                return Ok(end);
+            }
+            Pause::Unhandled(trap) => {
+                self.now = end;
+                self.fail(FaultCause::Unhandled(trap));
+            }
+        }
+        Ok(end)
+    }
+}
