@@ -8,5 +8,5 @@ mod text;
 
 pub use atomic::{AtomicFile, discard_unfinished_and_exit, write};
 pub use error::FileError;
-pub use read::{read, read_text};
+pub use read::{read, read_text, to_utf8};
 pub use text::printable;

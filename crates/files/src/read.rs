@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -22,6 +23,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 /// Reads a text file of at most `limit` bytes: UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
     Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+}
+
+/// Text as UTF-8 with no byte order mark. Bytes that are not text stay as they are.
+pub fn to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (_, _, true) => bytes.into(),
+        (text, _, false) => text.into_owned().into_bytes().into(),
+    }
 }
 
 #[cfg(test)]

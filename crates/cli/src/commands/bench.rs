@@ -1,0 +1,37 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+use slope7_headless::{Ending, bench};
+
+use crate::arguments::{RomArgument, frames};
+use crate::output::{conclude, print};
+
+/// Time a ROM, drawing every frame in full on one thread
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  slope7 bench racer --frames 6000
+
+A ROM that exits is started again. Its console is not shown.")]
+pub struct Arguments {
+    #[command(flatten)]
+    rom: RomArgument,
+    /// Run this many frames
+    #[arg(long, value_name = "N", value_parser = frames())]
+    frames: u64,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<ExitCode> {
+        let timing = match bench(&self.rom.load()?, self.frames) {
+            Ok(timing) => timing,
+            Err(fault) => return Ok(conclude(&Ending::Fault(fault))),
+        };
+        let (rate, speed, frames) = (timing.rate(), timing.speed(), timing.frames());
+        let seconds = timing.elapsed.as_secs_f64();
+        print(&format!(
+            "{rate:.0} frames/s, {speed:.1}x real time ({frames:.0} frames in {seconds:.3} s)\n"
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,35 @@
+//! One module for each command, with its `Arguments` and a `run` that takes them.
+
+mod bench;
+mod completions;
+mod list;
+mod render;
+mod run;
+mod test;
+
+use std::process::ExitCode;
+
+/// The commands, in the order that `--help` lists them.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Run(run::Arguments),
+    List(list::Arguments),
+    Render(render::Arguments),
+    Test(test::Arguments),
+    Bench(bench::Arguments),
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    /// Runs the command. An error is printed, and ends the process with code 2.
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Run(arguments) => arguments.run(),
+            Self::List(arguments) => arguments.run(),
+            Self::Render(arguments) => arguments.run(),
+            Self::Test(arguments) => arguments.run(),
+            Self::Bench(arguments) => arguments.run(),
+            Self::Completions(arguments) => arguments.run(),
+        }
+    }
+}

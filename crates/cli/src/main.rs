@@ -1,0 +1,56 @@
+//! The `slope7` command: arguments and wiring.
+
+mod arguments;
+mod commands;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+
+/// The exit code for a bad call or an unreadable file.
+const BAD_CALL: u8 = 2;
+/// What a shell reports for a program ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+/// What a shell reports for a program ended by a closed pipe.
+const CLOSED_PIPE: u8 = 141;
+
+/// A cycle-accurate emulator of a 2D accelerator: Mode 7, HDMA, a trapezoid blitter and an RV32IM CPU.
+///
+/// With no command, opens the viewer on the built-in ROMs.
+#[derive(Parser)]
+#[command(
+    name = "slope7",
+    version,
+    after_help = "\
+Examples:
+  slope7                                            the viewer, with the gallery
+  slope7 new game --lang c                          start a project
+  slope7 run game --watch                           run it, and reload on every save
+  slope7 render racer --frames 300 --out racer.gif  record five seconds
+  slope7 test tests/                                check ROMs against their pictures
+
+`slope7 COMMAND --help` tells more."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // This fails only if the signals are ignored already, as under `nohup`, and then they stay so.
+    _ = ctrlc::try_set_handler(|| slope7_files::discard_unfinished_and_exit(INTERRUPTED));
+    match command.unwrap_or(Command::Run(Default::default())).run() {
+        Ok(code) => code,
+        Err(error) if error.downcast_ref().is_some_and(slope7_headless::Error::is_closed_pipe) => {
+            CLOSED_PIPE.into()
+        }
+        Err(error) => {
+            output::say(format_args!("error: {error:#}"));
+            BAD_CALL.into()
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The `slope7` command, called as users call it, on ROMs that the tests assemble.
+
+mod calls;
+mod folder;
+mod guest;
+mod render;
+mod suite;

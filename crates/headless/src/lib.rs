@@ -1,0 +1,21 @@
+//! Runs Slope7 ROMs with no window: to pictures and animations ([`render`]), as tests ([`suite`]) and
+//! against the clock ([`bench()`]).
+
+mod bench;
+mod console;
+mod error;
+mod parallel;
+pub mod picture;
+mod playback;
+mod progress;
+pub mod render;
+pub mod script;
+mod source;
+pub mod suite;
+
+pub use bench::{Timing, bench};
+pub use console::Console;
+pub use error::Error;
+pub use playback::{Ending, MAX_FRAMES, Playback};
+pub use script::Script;
+pub use source::{Program, Source};

@@ -1,0 +1,62 @@
+//! A run of limited length with scripted pads.
+
+use slope7_machine::{Machine, Rom, Stop};
+use slope7_regs::timing::{FRAME_CYCLES, next_vblank, vblanks_at};
+
+use crate::Script;
+
+/// The longest run that can be asked for: over half a year of the machine's time.
+pub const MAX_FRAMES: u64 = 1_000_000_000;
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The frames ran out.
+    Frames,
+    /// The ROM exited with this code.
+    Exit(u8),
+    /// The machine faulted, as described.
+    Fault(String),
+}
+
+impl Ending {
+    /// How `machine` stopped, if it has.
+    pub fn of(machine: &Machine) -> Option<Self> {
+        machine.stop().map(|stop| match stop {
+            Stop::Exit(code) => Self::Exit(code),
+            Stop::Fault(fault) => Self::Fault(machine.describe(&fault)),
+        })
+    }
+
+    /// What the process exits with.
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Frames => 0,
+            Self::Exit(code) => *code,
+            Self::Fault(_) => 125,
+        }
+    }
+}
+
+/// A machine that runs until its ROM stops or a number of frames have passed.
+pub struct Playback<'a> {
+    /// The machine, between steps.
+    pub machine: Machine,
+    script: &'a Script,
+    end: u64,
+}
+
+impl<'a> Playback<'a> {
+    /// Powers on.
+    pub fn new(rom: &Rom, script: &'a Script, frames: u64) -> Self {
+        Self { machine: Machine::new(rom), script, end: frames.saturating_mul(FRAME_CYCLES) }
+    }
+
+    /// Runs to the next complete picture, or to the end.
+    pub fn step(&mut self) -> Option<Ending> {
+        let cycle = self.machine.cycle();
+        self.machine.set_pads(self.script.pads_at(vblanks_at(cycle)));
+        self.machine.run_until(next_vblank(cycle).min(self.end));
+        Ending::of(&self.machine).or((self.machine.cycle() >= self.end).then_some(Ending::Frames))
+    }
+}

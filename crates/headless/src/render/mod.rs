@@ -1,0 +1,142 @@
+//! Runs a ROM into a picture, a numbered series or an animation.
+
+mod animation;
+mod apng;
+mod gif;
+mod report;
+mod target;
+
+use std::io::Write;
+use std::path::Path;
+
+use slope7_files::{AtomicFile, FileError};
+use slope7_machine::Rom;
+
+use crate::parallel::map_in_order;
+use crate::picture::{Effort, Picture};
+use crate::progress::Progress;
+use crate::{Console, Ending, Error, Playback, Script};
+use animation::Animation;
+use report::Report;
+use target::{Series, Target};
+
+/// What to run and what to keep of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// The run lasts this many frames, unless the ROM stops.
+    pub frames: u64,
+    /// What the pads do.
+    pub script: &'a Script,
+    /// A `.png`, `.gif` or `.apng` file, or a series such as `shots/%04d.png`.
+    pub out: Option<&'a Path>,
+    /// A JSON file that says how the run went.
+    pub report: Option<&'a Path>,
+    /// The number of the first picture of a series or an animation. The first of a run is 1.
+    pub from: u64,
+    /// From there on, one picture in this many is kept. The default is 1, or 2 for GIF.
+    pub every: Option<u64>,
+    /// Each pixel becomes a square of this size.
+    pub scale: usize,
+}
+
+/// Does the job. Files are written even if the machine faults.
+pub fn render(rom: &Rom, job: &Job, console: &mut Console<impl Write>) -> Result<Ending, Error> {
+    let target = Target::choose(job)?;
+    // Files are started first, so that a wrong path does not cost a whole run.
+    let report = job.report.map(AtomicFile::create).transpose()?;
+    let playback = Playback::new(rom, job.script, job.frames);
+    let mut run = Run { playback, console, progress: Progress::new(job.frames), ending: None };
+    match target {
+        Target::Nothing => run.finish()?,
+        Target::Last(path) => {
+            let file = AtomicFile::create(path)?;
+            run.finish()?;
+            fill(file, &run.picture().scaled(job.scale).to_png(Effort::Thorough))?;
+        }
+        Target::Series(series) => write_series(&mut run, job, &series)?,
+        Target::Gif(path) => write_animation::<gif::Gif>(&mut run, job, path)?,
+        Target::Apng(path) => write_animation::<apng::Apng>(&mut run, job, path)?,
+    }
+    let ending = run.ending.take().expect("every target runs to the end");
+    if let Some(file) = report {
+        fill(file, Report::new(&run.playback.machine, &ending).to_json().as_bytes())?;
+    }
+    Ok(ending)
+}
+
+fn fill(mut file: AtomicFile, bytes: &[u8]) -> Result<(), FileError> {
+    file.write_all(bytes).map_err(|cause| FileError::writing(file.path(), cause))?;
+    file.commit()
+}
+
+fn write_series(run: &mut Run<impl Write>, job: &Job, series: &Series) -> Result<(), Error> {
+    series.create_folder()?;
+    let write = |(number, picture): (u64, Picture)| {
+        slope7_files::write(&series.path(number), &picture.scaled(job.scale).to_png(Effort::Quick))
+    };
+    map_in_order(run.pictures(job.from, job.every.unwrap_or(1)), write, |written| Ok(written?))
+}
+
+fn write_animation<A: Animation>(run: &mut Run<impl Write>, job: &Job, path: &Path) -> Result<(), Error> {
+    let every = job.every.unwrap_or(A::MIN_EVERY);
+    let failed = |cause| Error::File(FileError::writing(path, cause));
+    let mut animation = A::start(AtomicFile::create(path)?, job.scale).map_err(failed)?;
+    let encode = |(number, picture): (u64, Picture)| {
+        let start = number.saturating_sub(job.from);
+        (A::encode(picture, job.scale), A::delay(start, start + every))
+    };
+    let append = |(frame, delay)| animation.append(frame, delay).map_err(failed);
+    map_in_order(run.pictures(job.from, every), encode, append)?;
+    Ok(animation.finish().map_err(failed)?.commit()?)
+}
+
+/// A playback, with its console and its progress on show.
+struct Run<'a, W> {
+    playback: Playback<'a>,
+    console: &'a mut Console<W>,
+    progress: Progress,
+    ending: Option<Ending>,
+}
+
+impl<W: Write> Run<'_, W> {
+    fn picture(&self) -> Picture {
+        Picture::from_screen(self.playback.machine.picture())
+    }
+
+    /// Runs until a picture whose number is `wanted` is complete, or to the end.
+    fn seek(&mut self, wanted: impl Fn(u64) -> bool) -> Result<Option<u64>, Error> {
+        while self.ending.is_none() {
+            let before = self.playback.machine.frames();
+            self.ending = self.playback.step();
+            let text = self.playback.machine.take_console();
+            if !text.is_empty() || self.ending.is_some() {
+                self.progress.clear();
+            }
+            self.console.print(&text)?;
+            let number = self.playback.machine.frames();
+            if self.ending.is_some() {
+                self.console.finish()?;
+            } else if !self.console.is_mid_line() {
+                self.progress.update(number);
+            }
+            if number > before && wanted(number) {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        self.seek(|_| false).map(drop)
+    }
+
+    /// The chosen pictures with their numbers. If the ROM stops before the first, its last one stands in.
+    fn pictures(&mut self, from: u64, every: u64) -> impl Iterator<Item = Result<(u64, Picture), Error>> {
+        let mut first = true;
+        std::iter::from_fn(move || {
+            let found = self.seek(|number| number >= from && (number - from).is_multiple_of(every));
+            let stand_in = std::mem::take(&mut first).then(|| self.playback.machine.frames());
+            found.map(|number| number.or(stand_in).map(|number| (number, self.picture()))).transpose()
+        })
+    }
+}

@@ -1,0 +1,37 @@
+use serde::Serialize;
+use slope7_machine::Machine;
+
+use crate::Ending;
+
+/// How a run went, as `--report` tells it.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    cycles: u64,
+    frames: u64,
+    stop: &'static str,
+    exit_code: Option<u8>,
+    fault: Option<&'a str>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(machine: &Machine, ending: &'a Ending) -> Self {
+        let (stop, exit_code, fault) = match ending {
+            Ending::Frames => ("frames", None, None),
+            Ending::Exit(code) => ("exit", Some(*code), None),
+            Ending::Fault(description) => ("fault", None, Some(description.as_str())),
+        };
+        Self {
+            cycles: machine.cycle(),
+            frames: machine.frames(),
+            stop,
+            exit_code,
+            fault,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a report has only numbers and text") + "\n"
+    }
+}
