@@ -35,6 +35,7 @@ mod display;
 mod fault;
 mod hdma;
 mod host;
+mod lanes;
 mod port;
 mod probe;
 mod state;

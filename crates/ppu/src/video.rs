@@ -1,5 +1,6 @@
 //! VRAM and tile memory.
 
+use bytemuck::Pod;
 use slope7_regs::{Bpp, memory};
 
 pub(crate) const SIZE: usize = memory::VIDEO.size as usize;
@@ -73,11 +74,23 @@ impl VideoMemory {
         self.0[(address & MASK) as usize..].first_chunk_mut().expect("the slack covers it")
     }
 
-    /// The eight packed pixels at `address`, wrapping inside its bank, as one byte each.
+    /// Reads the value at each of the first `count` addresses, and perhaps a few more.
+    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
+    pub fn gather<T: Pod, const N: usize>(&self, addresses: &[u32; N], values: &mut [T; N], count: usize) {
+        let groups = addresses.as_chunks::<16>().0.iter().zip(values.as_chunks_mut::<16>().0);
+        for (addresses, values) in groups.take(count.div_ceil(16)) {
+            for (&address, value) in addresses.iter().zip(values) {
+                *value = bytemuck::pod_read_unaligned(&self.0[(address & MASK) as usize..][..size_of::<T>()]);
+            }
+        }
+    }
+
+    /// The eight packed pixels that start `back` bytes before `address`, wrapping inside its bank,
+    /// as one byte each.
     #[inline(always)]
-    pub fn eight_pixels(&self, address: u32, bpp: Bpp) -> u64 {
-        let packed =
-            if address & BANK_MASK <= BANK_MASK - 7 { self.array(address) } else { self.wrapped(address) };
+    pub fn eight_pixels(&self, address: u32, back: u32, bpp: Bpp) -> u64 {
+        let start = address.wrapping_sub(back);
+        let packed = if start & BANK_MASK <= BANK_MASK - 7 { self.array(start) } else { self.wrapped(address & !BANK_MASK, start) };
         let packed = u64::from_le_bytes(packed);
         // Each step moves the upper half of every group of pixels to its own half of the result.
         let spread = |bits: u64| {
@@ -96,7 +109,7 @@ impl VideoMemory {
     }
 
     #[cold]
-    fn wrapped(&self, address: u32) -> [u8; 8] {
-        std::array::from_fn(|i| self.byte(address & !BANK_MASK | (address + i as u32) & BANK_MASK))
+    fn wrapped(&self, bank: u32, start: u32) -> [u8; 8] {
+        std::array::from_fn(|i| self.byte(bank | start.wrapping_add(i as u32) & BANK_MASK))
     }
 }

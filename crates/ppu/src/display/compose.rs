@@ -73,7 +73,7 @@ impl Composer {
         let uses_sub = !inputs.screens[1].is_empty();
         for screen in 0..1 + usize::from(uses_sub) {
             self.merge(simd, inputs, screen, dots.clone());
-            inputs.palette.look_up(simd, &self.winners[screen].0, &mut self.colors[screen].0, dots.len());
+            inputs.palette.look_up(simd, &self.winners[screen], &mut self.colors[screen], dots.len());
         }
         let is_plain = !registers.blends() && registers.blend().get(Blend::BLACK) == NOWHERE;
         if is_plain && registers.get(display::BRIGHTNESS) == 15 {

@@ -1,19 +1,24 @@
 //! The palette, and looking pixels up in it.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 
-use super::pixel::ENTRY;
+use super::pixel::{ENTRY, Line};
 
 const COLORS: usize = 1024;
+const PAGE: usize = 256;
+const VECTOR: usize = 64;
 
 #[repr(C, align(64))]
 pub(crate) struct Palette {
     colors: [u16; COLORS],
+    /// The colours' low bytes and their high bytes.
+    planes: [[u8; COLORS]; 2],
 }
 
 impl Palette {
     pub fn new() -> Self {
-        Self { colors: [0; COLORS] }
+        Self { colors: [0; _], planes: [[0; _]; 2] }
     }
 
     pub fn colors(&self) -> &[u16; COLORS] {
@@ -28,15 +33,64 @@ impl Palette {
 
     #[inline(always)]
     pub fn set_word(&mut self, index: usize, word: u32) {
-        self.colors[2 * index % COLORS] = word as u16;
-        self.colors[(2 * index + 1) % COLORS] = (word >> 16) as u16;
+        for (entry, color) in [(2 * index % COLORS, word as u16), ((2 * index + 1) % COLORS, (word >> 16) as u16)] {
+            self.colors[entry] = color;
+            [self.planes[0][entry], self.planes[1][entry]] = color.to_le_bytes();
+        }
     }
 
-    /// Looks up the first `count` pixels. Transparent ones get some colour too.
+    /// Looks up the first `count` pixels, and perhaps a few more. Transparent ones get some colour too.
     #[inline(always)]
-    pub(super) fn look_up<S: Simd>(&self, _simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
-        for (color, pixel) in colors[..count].iter_mut().zip(pixels) {
-            *color = self.colors[usize::from(pixel & ENTRY)];
+    pub(super) fn look_up<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
+        if S::u8s::LEN == VECTOR && count > VECTOR / 4 {
+            self.shuffle(simd, pixels, colors, count);
+        } else {
+            self.index(pixels, colors, count);
         }
+    }
+
+    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
+    fn index(&self, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
+        let groups = pixels.0.as_chunks::<8>().0.iter().zip(colors.0.as_chunks_mut::<8>().0);
+        for (pixels, colors) in groups.take(count.div_ceil(8)) {
+            for (pixel, color) in pixels.iter().zip(colors) {
+                *color = self.colors[usize::from(pixel & ENTRY)];
+            }
+        }
+    }
+
+    /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.
+    #[inline(always)]
+    fn shuffle<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
+        let groups = pixels.0.as_chunks::<VECTOR>().0.iter().zip(colors.0.as_chunks_mut::<VECTOR>().0);
+        for (pixels, colors) in groups.take(count.div_ceil(VECTOR)) {
+            let (first, second) = bytemuck::bytes_of(pixels).split_at(VECTOR);
+            let (entries, pages) = u8x64::from_slice(simd, first).deinterleave(u8x64::from_slice(simd, second));
+            let pages = pages & (ENTRY >> 8) as u8;
+            let [mut low, mut high] = self.shuffle_page(0, entries);
+            if pages.simd_ne(0).any_true() {
+                for page in 1..COLORS / PAGE {
+                    let (is_here, bytes) = (pages.simd_eq(page as u8), self.shuffle_page(page, entries));
+                    (low, high) = (is_here.select(bytes[0], low), is_here.select(bytes[1], high));
+                }
+            }
+            let (first, second) = bytemuck::bytes_of_mut(colors).split_at_mut(VECTOR);
+            let halves = low.interleave(high);
+            halves.0.store_slice(first);
+            halves.1.store_slice(second);
+        }
+    }
+
+    #[inline(always)]
+    fn shuffle_page<S: Simd>(&self, page: usize, entries: u8x64<S>) -> [u8x64<S>; 2] {
+        let mut bytes = [entries; 2];
+        for (bytes, plane) in bytes.iter_mut().zip(&self.planes) {
+            let table = &plane.as_chunks::<VECTOR>().0[page * PAGE / VECTOR..];
+            let (simd, inside) = (entries.simd, entries & 127);
+            let lower = u8x64::load_array(simd, table[0]).concat_swizzle_dyn(table[1], inside);
+            let upper = u8x64::load_array(simd, table[2]).concat_swizzle_dyn(table[3], inside);
+            *bytes = entries.simd_lt(128).select(lower, upper);
+        }
+        bytes
     }
 }

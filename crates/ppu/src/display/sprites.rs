@@ -190,7 +190,7 @@ impl Sprites {
             self.line[(MARGIN as i32 + sprite.x) as usize..][..sprite.width as usize].as_chunks_mut().0;
         for (group, target) in (0..groups).zip(targets) {
             let address = sprite.group_address(sprite.flip(SpriteAttributes::FLIP_X, group, groups), row);
-            let indices = video.eight_pixels(address, sprite.bpp);
+            let indices = video.eight_pixels(address, 0, sprite.bpp);
             let indices = if sprite.attributes.contains(SpriteAttributes::FLIP_X) {
                 indices.swap_bytes()
             } else {
@@ -236,7 +236,7 @@ impl Sprites {
             attributes: sprite.attributes,
             texel: (column as u8, row as u8),
             texel_address: memory::VIDEO.base + address + column % 8 * sprite.bpp.bits() / 8,
-            index: video.eight_pixels(address, sprite.bpp).to_le_bytes()[column as usize % 8],
+            index: video.eight_pixels(address, 0, sprite.bpp).to_le_bytes()[column as usize % 8],
         })
     }
 }

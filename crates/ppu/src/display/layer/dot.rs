@@ -45,16 +45,17 @@ impl Scan {
 
     #[inline(always)]
     fn sample_at(&self, video: &VideoMemory, outside: Outside, position: (i32, i32)) -> LayerSample {
-        let (u, v, is_outside) = self.confine(outside, position.0, position.1);
+        let (u, v, beyond) = self.confine(outside, position.0 as u32, position.1 as u32);
+        let is_outside = beyond != 0;
         let entry_address = (!self.is_bitmap && !is_outside).then(|| self.entry_address(u, v));
         let entry = entry_address.map_or(0, |address| u16::from_le_bytes(video.array(address)));
         let texel = if self.is_bitmap {
             self.bitmap_texel(u, v)
         } else {
-            Self::tile_texel(entry, Self::place_in_tile(u, v)).into()
+            Self::tile_texel(entry, Self::place_in_tile(u, v) as u16).into()
         };
         let texel_address = (!is_outside || outside == Outside::Tile0).then(|| self.texel_address(texel));
-        let index = texel_address.map_or(0, |address| self.unpack(video.byte(address), texel));
+        let index = texel_address.map_or(0, |address| self.unpack(video.byte(address).into(), texel as u16));
         let on_bus = |address: u32| memory::VIDEO.base | address;
         LayerSample {
             position,
@@ -62,7 +63,7 @@ impl Scan {
             entry_address: entry_address.map(on_bus),
             entry: MapEntry::from_bits_retain(entry.into()),
             texel_address: texel_address.map(on_bus),
-            index,
+            index: index as u8,
             pixel: self.shade(index, entry),
         }
     }

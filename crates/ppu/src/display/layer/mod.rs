@@ -52,5 +52,5 @@ fn fetch_span(
     pixels: &mut Line<u16>,
 ) {
     // The copy tells the compiler that writing the buffers cannot change it.
-    dispatch!(level, _ => { *scan }.fetch_span(video, dots, scratch, pixels));
+    dispatch!(level, simd => { *scan }.fetch_span(simd, video, dots, scratch, pixels));
 }

@@ -4,6 +4,7 @@ use slope7_regs::{Bpp, LayerCtrl, LayerDepth, MapEntry, Outside, layer};
 
 use crate::DisplayRegisters;
 use crate::display::pixel::{self, ENTRY};
+use crate::lanes::Lanes;
 use crate::video::{self, BANK_MASK, Extent};
 
 /// One plane coordinate along a line: `(start + step * x) >> Scan::fraction`.
@@ -11,6 +12,13 @@ use crate::video::{self, BANK_MASK, Extent};
 pub(super) struct Ramp {
     pub start: i32,
     pub step: i32,
+}
+
+impl Ramp {
+    #[inline(always)]
+    fn at<V: Lanes<u32>>(self, x: V) -> V {
+        x.times(self.step as u32).offset(self.start as u32)
+    }
 }
 
 /// A layer's registers, worked out for one line.
@@ -25,15 +33,18 @@ pub(crate) struct Scan {
     pub(super) outside: Outside,
     /// The plane's width as a power of two, and its last column and row.
     width_bits: u32,
-    pub(super) last_u: u32,
-    pub(super) last_v: u32,
+    last_u: u32,
+    last_v: u32,
     pub(super) is_bitmap: bool,
     pub(super) bpp: Bpp,
     map: u32,
-    tiles: u32,
+    /// The memory that holds the pixels, and the address of the first.
+    texel_bank: u32,
+    texels: u32,
+    index_mask: u16,
     palette: u16,
     /// Bit 7 with `INDEX_PRIORITY` at 8 bpp, else 0.
-    pub(super) priority_in_index: u16,
+    priority_in_index: u16,
     priority_in_entry: u16,
     depths: [u16; 2],
 }
@@ -63,6 +74,7 @@ impl Scan {
         let [u, v] =
             if ctrl.contains(LayerCtrl::FLIP_X) { [mirror(ramps[0]), mirror(ramps[1])] } else { ramps };
 
+        let is_bitmap = ctrl.contains(LayerCtrl::BITMAP);
         let size_bits = |field| 3 + ctrl.get(field).min(9);
         let bpp = Bpp::from_field(ctrl.get(LayerCtrl::BPP));
         let has_index_priority = bpp == Bpp::Eight && ctrl.contains(LayerCtrl::INDEX_PRIORITY);
@@ -77,10 +89,12 @@ impl Scan {
             width_bits: size_bits(LayerCtrl::WIDTH),
             last_u: (1 << size_bits(LayerCtrl::WIDTH)) - 1,
             last_v: (1 << size_bits(LayerCtrl::HEIGHT)) - 1,
-            is_bitmap: ctrl.contains(LayerCtrl::BITMAP),
+            is_bitmap,
             bpp,
             map: get(layer::MAP),
-            tiles: get(layer::TILES),
+            texel_bank: if is_bitmap { video::VRAM } else { video::TILES },
+            texels: get(if is_bitmap { layer::MAP } else { layer::TILES }),
+            index_mask: (1 << bpp.bits()) - 1,
             palette: get(layer::PALETTE) as u16,
             priority_in_index: if has_index_priority { 0x80 } else { 0 },
             priority_in_entry: if has_index_priority { 0 } else { MapEntry::PRIORITY.bits() as u16 },
@@ -88,74 +102,84 @@ impl Scan {
         }
     }
 
+    /// The first dot of the mosaic block that holds dot `x`.
+    #[inline(always)]
+    pub(super) fn block_start<V: Lanes<u32>>(&self, x: V) -> V {
+        block_start(x, self.mosaic, self.mosaic_inverse)
+    }
+
+    /// The signed plane position for the block that starts at dot `x`.
+    #[inline(always)]
+    pub(super) fn block_position<V: Lanes<u32>>(&self, x: V) -> (V, V) {
+        (self.u.at(x).signed_shr(self.fraction), self.v.at(x).signed_shr(self.fraction))
+    }
+
     /// The plane position for dot `x`.
     #[inline(always)]
     pub fn position(&self, x: u32) -> (i32, i32) {
-        let x = block_start(x, self.mosaic, self.mosaic_inverse) as i32;
-        let along = |ramp: Ramp| ramp.start.wrapping_add(ramp.step.wrapping_mul(x)) >> self.fraction;
-        (along(self.u), along(self.v))
+        let (u, v) = self.block_position(self.block_start(x));
+        (u as i32, v as i32)
     }
 
-    /// Brings a position into the plane by the rule `outside`, and says whether it lay outside in a
-    /// way that still matters.
+    /// Brings a position into the plane by the rule `outside`. The last value is not 0 where the
+    /// position lay outside and the rule cares.
     #[inline(always)]
-    pub(super) fn confine(&self, outside: Outside, u: i32, v: i32) -> (u32, u32, bool) {
-        let fold = |n: i32| if outside == Outside::Fold { n ^ n >> 31 } else { n } as u32;
-        let (u, v) = (fold(u), fold(v));
-        let is_beyond = (u & !self.last_u) | (v & !self.last_v) != 0;
+    pub(super) fn confine<V: Lanes<u32>>(&self, outside: Outside, u: V, v: V) -> (V, V, V) {
+        let beyond = u & !self.last_u | v & !self.last_v;
         match outside {
-            Outside::Tile0 if is_beyond => (u % 8, v % 8, true),
-            _ => (u & self.last_u, v & self.last_v, is_beyond && outside == Outside::Transparent),
+            Outside::Wrap => (u & self.last_u, v & self.last_v, u.all(0)),
+            Outside::Transparent => (u & self.last_u, v & self.last_v, beyond),
+            Outside::Tile0 => (beyond.if_zero(u, u & 7), beyond.if_zero(v, v & 7), beyond),
+            Outside::Fold => ((u ^ u.signed_shr(31)) & self.last_u, (v ^ v.signed_shr(31)) & self.last_v, u.all(0)),
         }
     }
 
-    /// Where the map entry for a confined position lies in video memory.
+    /// Where the map entry for a confined position lies in VRAM.
     #[inline(always)]
-    pub(super) fn entry_address(&self, u: u32, v: u32) -> u32 {
-        video::VRAM | self.map.wrapping_add((v / 8) << (self.width_bits - 2) | (u / 8) << 1) & BANK_MASK & !1
+    pub(super) fn entry_address<V: Lanes<u32>>(&self, u: V, v: V) -> V {
+        (((v >> 3) << self.width_bits | u) >> 2 & !1).offset(self.map & !1) & BANK_MASK
     }
 
     /// The number of a bitmap's pixel.
     #[inline(always)]
-    pub(super) fn bitmap_texel(&self, u: u32, v: u32) -> u32 {
+    pub(super) fn bitmap_texel<V: Lanes<u32>>(&self, u: V, v: V) -> V {
         v << self.width_bits | u
     }
 
     /// The place in a tile of a position: 0 to 63.
     #[inline(always)]
-    pub(super) fn place_in_tile(u: u32, v: u32) -> u16 {
-        (v % 8 * 8 + u % 8) as u16
+    pub(super) fn place_in_tile<V: Lanes<u32>>(u: V, v: V) -> V {
+        (v & 7) << 3 | u & 7
     }
 
     /// The number of a pixel among those of all tiles.
     #[inline(always)]
-    pub(super) fn tile_texel(entry: u16, place: u16) -> u16 {
-        let flip = |flag: MapEntry, bits: u16| if entry & flag.bits() as u16 != 0 { bits } else { 0 };
-        entry << 6 | place ^ flip(MapEntry::FLIP_X, 0o07) ^ flip(MapEntry::FLIP_Y, 0o70)
+    pub(super) fn tile_texel<V: Lanes<u16>>(entry: V, place: V) -> V {
+        // The two flips are the entry's top bits, so shifts spread each over its three bits of `place`.
+        let flips = (entry << 1).signed_shr(15) & 0o07 | entry.signed_shr(15) & 0o70;
+        entry << 6 | (place ^ flips) & 0o77
     }
 
     /// Where the byte that holds pixel number `texel` lies in video memory.
     #[inline(always)]
-    pub(super) fn texel_address(&self, texel: u32) -> u32 {
-        let (bank, base) = if self.is_bitmap { (video::VRAM, self.map) } else { (video::TILES, self.tiles) };
-        bank | base.wrapping_add(texel >> (3 - self.bpp as u32)) & BANK_MASK
+    pub(super) fn texel_address<V: Lanes<u32>>(&self, texel: V) -> V {
+        (texel >> (3 - self.bpp as u32)).offset(self.texels) & BANK_MASK | self.texel_bank
     }
 
     /// Pixel number `texel`, out of the byte that holds it.
     #[inline(always)]
-    pub(super) fn unpack(&self, byte: u8, texel: u32) -> u8 {
-        (u32::from(byte) >> (texel << self.bpp as u32 & 7) & ((1 << self.bpp.bits()) - 1)) as u8
+    pub(super) fn unpack<V: Lanes<u16>>(&self, byte: V, texel: V) -> V {
+        byte >> (texel << self.bpp as u32 & 7) & self.index_mask
     }
 
     /// The layer's pixel for an index, under a map entry that is 0 for a bitmap.
     #[inline(always)]
-    pub(super) fn shade(&self, index: u8, entry: u16) -> u16 {
-        let has_priority =
-            (u16::from(index) & self.priority_in_index) | (entry & self.priority_in_entry) != 0;
-        let index = u16::from(index) & !self.priority_in_index;
-        let palette = (MapEntry::PALETTE.get(entry.into()) as u16).wrapping_mul(1 << self.bpp.bits());
-        let depth = if has_priority { self.depths[1] } else { self.depths[0] };
-        if index == 0 { 0 } else { depth | self.palette.wrapping_add(palette).wrapping_add(index) & ENTRY }
+    pub(super) fn shade<V: Lanes<u16>>(&self, index: V, entry: V) -> V {
+        let priority = index & self.priority_in_index | entry & self.priority_in_entry;
+        let depth = priority.if_zero(index.all(self.depths[0]), index.all(self.depths[1]));
+        let index = index & !self.priority_in_index;
+        let palette = (entry & MapEntry::PALETTE.mask() as u16) >> (MapEntry::PALETTE.shift - self.bpp.bits());
+        index.if_zero(index, palette.offset(self.palette).plus(index) & ENTRY | depth)
     }
 
     /// Covers all that the line can read: its map or bitmap, and its tiles.
@@ -166,10 +190,7 @@ impl Scan {
         let is_in_one_repeat = (first ^ last) & !i64::from(self.last_v) == 0;
         let (top, bottom) = if is_in_one_repeat && !(self.is_bitmap && self.outside == Outside::Tile0) {
             let rule = if self.outside == Outside::Fold { Outside::Fold } else { Outside::Wrap };
-            let [first, last] = [0, 255].map(|x| {
-                self.confine(rule, 0, self.v.start.wrapping_add(self.v.step.wrapping_mul(x)) >> self.fraction)
-                    .1
-            });
+            let [first, last] = [0, 255].map(|x| self.confine(rule, 0, self.block_position(x).1).1);
             (first.min(last), first.max(last))
         } else {
             (0, self.last_v)
@@ -185,7 +206,7 @@ impl Scan {
                 self.entry_address(0, top),
                 (bottom / 8 - top / 8 + 1) * (self.last_u + 1) / 4,
             );
-            [map, extent(video::TILES, self.tiles, 1024 * 8 * self.bpp.bits())]
+            [map, extent(video::TILES, self.texels, 1024 * 8 * self.bpp.bits())]
         }
     }
 }
@@ -201,8 +222,8 @@ const MOSAIC_INVERSES: [u32; 16] = {
 
 /// `n - n % size`, with no division.
 #[inline(always)]
-fn block_start(n: u32, size: u32, inverse: u32) -> u32 {
-    (n.wrapping_mul(inverse) >> 16).wrapping_mul(size)
+fn block_start<V: Lanes<u32>>(n: V, size: u32, inverse: u32) -> V {
+    (n.times(inverse) >> 16).times(size)
 }
 
 #[inline(always)]
