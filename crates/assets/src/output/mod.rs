@@ -78,7 +78,11 @@ fn create_folder(folder: &Path) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, FileError::writing(folder, cause)))
 }
 
+/// Leaves a file alone that is already right, so that build tools see no change.
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if path.is_file() && slope7_files::read(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
     slope7_files::write(path, bytes).map_err(|cause| Error::file(path, cause))
 }
 

@@ -32,7 +32,7 @@ fn read_root(reader: &mut Reader<&[u8]>) -> Result<Value, String> {
     loop {
         match (reader.read_event().map_err(|cause| cause.to_string())?, open.last_mut()) {
             (Event::Start(start), parent) => {
-                let is_cell = parent.is_some_and(|parent| holds_cells(parent) && start.name().0 == "tile");
+                let is_cell = parent.is_some_and(|parent| holds_cells(parent) && start.name().0 == b"tile");
                 elements += usize::from(!is_cell);
                 super::check_elements(elements)?;
                 if open.len() == MAX_DEPTH {
@@ -40,8 +40,12 @@ fn read_root(reader: &mut Reader<&[u8]>) -> Result<Value, String> {
                 }
                 open.push(element(&start)?);
             }
-            (Event::Text(text), Some(parent)) if holds_cells(parent) => parent.text += text.trim(),
-            (Event::CData(text), Some(parent)) if holds_cells(parent) => parent.text += text.trim(),
+            (Event::Text(text), Some(parent)) if holds_cells(parent) => {
+                parent.text += String::from_utf8_lossy(&text).trim()
+            }
+            (Event::CData(text), Some(parent)) if holds_cells(parent) => {
+                parent.text += String::from_utf8_lossy(&text).trim()
+            }
             (Event::End(_), _) => {
                 let mut child = open.pop().ok_or("an element ends that never began")?;
                 let Some(parent) = open.last_mut() else {
@@ -64,7 +68,7 @@ fn element(start: &BytesStart) -> Result<Element, String> {
     let mut fields = Map::new();
     for attribute in start.attributes() {
         let attribute = attribute.map_err(|cause| cause.to_string())?;
-        let key = attribute.key.0;
+        let key = &*String::from_utf8_lossy(attribute.key.0);
         let text = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|cause| cause.to_string())?;
         let is_in = |keys: &str| keys.split(' ').any(|known| known == key);
         let value = if is_in(NUMBERS) {
@@ -82,7 +86,7 @@ fn element(start: &BytesStart) -> Result<Element, String> {
             return Err("an element has more than 64 attributes".into());
         }
     }
-    Ok(Element { tag: start.name().0.into(), fields, text: String::new() })
+    Ok(Element { tag: String::from_utf8_lossy(start.name().0).into(), fields, text: String::new() })
 }
 
 /// Puts `child` where the JSON format has it. Elements that draw nothing are left out.

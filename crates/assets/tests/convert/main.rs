@@ -1,6 +1,7 @@
 //! Conversions of small files that each test makes itself.
 
 mod hostile;
+mod machine;
 mod maps;
 mod output;
 mod pictures;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod convert;
 mod list;
 mod render;
 mod run;
@@ -17,6 +18,7 @@ pub enum Command {
     Render(render::Arguments),
     Test(test::Arguments),
     Bench(bench::Arguments),
+    Convert(convert::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -29,6 +31,7 @@ impl Command {
             Self::Render(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::Convert(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),
         }
     }
