@@ -1,5 +1,8 @@
 //! `cargo xtask`: chores and checks that need more than `cargo test` does.
 
+mod generate;
+mod guest;
+mod roms;
 mod shell;
 mod sysroot;
 
@@ -8,8 +11,11 @@ use anyhow::{Result, bail};
 /// A command's name, its arguments, what it does, and its code.
 type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<()>);
 
-const TASKS: &[Task] =
-    &[("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run)];
+const TASKS: &[Task] = &[
+    ("generate", "[--check]", "make the headers, the SVD file and the register tables", generate::run),
+    ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
+    ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
+];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

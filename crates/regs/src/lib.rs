@@ -16,11 +16,13 @@ mod declare;
 mod describe;
 pub mod memory;
 mod registers;
+mod source;
 pub mod timing;
 mod words;
 
 pub use describe::{Access, Block, Choice, Field, Format, Instance, Layout, Register, instances, lookup};
 pub use registers::{BLOCKS, blit, display, dma, hdma, hdma_channel, layer, system};
+pub use source::SOURCE;
 pub use words::*;
 
 /// 1.0 in the machine's 16.16 fixed-point format.

@@ -1,0 +1,97 @@
+//! What Slope7 programs link: start-up, fixed-point arithmetic, video memory, Mode 7, HDMA and the
+//! blitter's shapes.
+//!
+//! ```no_run
+//! use slope7_sdk::prelude::*;
+//!
+//! let screen = Screen::take();
+//! screen.bitmap(0, 0);
+//! palette::set(1, Color::hex(0xFF8030));
+//! let mut tip = Point::new(128, 40);
+//! loop {
+//!     tip.x += Pad::one().x();
+//!     let mut canvas = screen.canvas();
+//!     canvas.clear(0);
+//!     canvas.triangle([tip, Point::new(60, 180), Point::new(196, 180)], 1);
+//!     screen.present();
+//! }
+//! ```
+//!
+//! A program starts with `#![no_std]`, `#![no_main]` and [`entry!`]. The arithmetic and the shapes
+//! also run on a host, where they are tested; whatever touches the machine panics there.
+#![no_std]
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+mod angle;
+#[cfg(feature = "c")]
+mod c_api;
+mod check;
+mod color;
+pub mod console;
+pub mod cpu;
+pub mod draw;
+#[cfg(not(target_os = "none"))]
+pub mod files;
+mod fixed;
+mod font;
+mod geometry;
+pub mod hdma;
+pub mod hw;
+pub mod irq;
+mod mode7;
+mod pad;
+pub mod palette;
+mod plane;
+mod screen;
+mod sprite;
+#[cfg(target_os = "none")]
+mod start;
+mod text;
+pub mod video;
+
+pub use angle::Angle;
+pub use check::Checks;
+pub use color::Color;
+pub use fixed::{Fixed, fx};
+pub use geometry::{Point, Rect, Vec2};
+pub use mode7::{Camera, Fog, Matrix, Projected, View};
+pub use pad::Pad;
+pub use plane::Plane;
+pub use screen::Screen;
+pub use slope7_regs as regs;
+pub use sprite::Sprite;
+pub use text::{Ink, Text};
+
+/// The picture's width in pixels.
+pub const WIDTH: i32 = regs::timing::WIDTH as i32;
+/// The picture's height in pixels.
+pub const HEIGHT: i32 = regs::timing::HEIGHT as i32;
+
+/// Everything that most programs use.
+pub mod prelude {
+    pub use crate::draw::{
+        BlitList, Canvas, Cells, Image, Mapping, Orientation, Paint, Polygons, Shapes, Target, Trapezoid,
+        Upright, Vertex, Walls,
+    };
+    pub use crate::regs::{Blend, Bpp, Buttons, Irq, Outside, Sources, blit, display, layer};
+    pub use crate::video::Memory;
+    pub use crate::{
+        Angle, Camera, Checks, Color, Fixed, Fog, HEIGHT, Ink, Matrix, Pad, Plane, Point, Projected, Rect,
+        Screen, Sprite, Text, Vec2, View, WIDTH, console, cpu, entry, fx, hdma, hw, irq, palette, print,
+        println, regs, video,
+    };
+    pub use core::fmt::Write as _;
+}
+
+/// Names the function that the program starts in. If it returns, the machine exits with 0.
+#[macro_export]
+macro_rules! entry {
+    ($main:path) => {
+        #[unsafe(export_name = "main")]
+        extern "C" fn slope7_entry() -> i32 {
+            let main: fn() = || $main();
+            main();
+            0
+        }
+    };
+}

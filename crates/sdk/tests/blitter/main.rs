@@ -1,0 +1,5 @@
+//! The SDK's shapes on the real blitter, against plain geometry.
+
+mod meshes;
+mod rig;
+mod shapes;

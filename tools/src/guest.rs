@@ -1,0 +1,127 @@
+//! The compilers that build programs for the machine.
+
+use crate::shell::{Run, cargo, root, work_folder};
+use crate::sysroot::{self, TARGET};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Where the SDK keeps its files for C and assembly, from the top of the checkout.
+pub const C_SDK: &str = "crates/sdk/c";
+
+/// `cargo COMMAND` for the machine, with paths that name no checkout. It builds under [`artifacts`].
+pub fn guest_cargo(command: &str) -> Result<Command> {
+    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+    let cargo_home =
+        cargo_home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).context("no home folder")?;
+    let registries = std::fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten().flatten();
+    // The last prefix that matches wins. Cargo names the ROMs' sources from roms/guest.
+    let mut prefixes = vec![(root().into(), "/slope7"), (PathBuf::from(".."), "/slope7/roms")];
+    prefixes.push((work_folder("guest")?, "/slope7/target"));
+    prefixes.extend(registries.map(|registry| (registry.path(), "/registry")));
+    let mut flags: Vec<_> =
+        prefixes.iter().map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect();
+    flags.extend(sysroot::substitute()?.map(|sysroot| format!("--sysroot={}", sysroot.display())));
+
+    let mut cargo = cargo();
+    cargo.args([command, "--quiet", "--release", "--target", TARGET]);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CARGO_TARGET_DIR", work_folder("guest")?);
+    Ok(cargo)
+}
+
+/// Where [`guest_cargo`] leaves what it builds.
+pub fn artifacts() -> Result<PathBuf> {
+    Ok(work_folder("guest")?.join(TARGET).join("release"))
+}
+
+/// The compiler's own helpers that a C compiler may call, and that clang has no library for.
+const BUILTINS: &str = "memcpy memmove memset memcmp strlen __divdi3 __udivdi3 __moddi3 __umoddi3 __muldi3
+    __ashldi3 __ashrdi3 __lshrdi3 __clzsi2 __ctzsi2 __clzdi2 __ctzdi2 __bswapsi2 __extendsfdf2 __truncdfsf2";
+/// The same for floating point, where `#` stands for `sf` and for `df`.
+const FLOAT_BUILTINS: &str =
+    "__add#3 __sub#3 __mul#3 __div#3 __eq#2 __ne#2 __lt#2 __le#2 __gt#2 __ge#2 __unord#2
+    __fix#si __fixuns#si __fix#di __fixuns#di __floatsi# __floatunsi# __floatdi# __floatundi#";
+
+/// Builds the SDK's `slope7.o` at `object`: one section for each function, and nothing that is not called.
+pub fn build_sdk_object(object: &Path) -> Result<()> {
+    let profile = ["lto=true", "codegen-units=1", "opt-level=2", "debug=false", "panic='abort'"];
+    guest_cargo("rustc")?
+        .args(["--package", "slope7-sdk", "--features", "c", "--crate-type", "staticlib"])
+        .args(profile.map(|setting| format!("--config=profile.release.{setting}")))
+        .run()?;
+
+    let header = std::fs::read_to_string(root().join(C_SDK).join("slope7.h"))?;
+    let helpers = header
+        .split('(')
+        .filter_map(|before| before.rsplit(' ').next())
+        .filter(|name| name.starts_with("s7_"));
+    let builtins = format!(
+        "_start {BUILTINS} {} {}",
+        FLOAT_BUILTINS.replace('#', "sf"),
+        FLOAT_BUILTINS.replace('#', "df")
+    );
+    // Older linkers refuse the attributes' newer names for the instruction set.
+    let script = work_folder("guest")?.join("object.ld");
+    std::fs::write(&script, "SECTIONS { /DISCARD/ : { *(.llvm* .riscv.attributes .comment .eh_frame) } }")?;
+    let host_libraries = Command::new("rustc").args(["--print", "target-libdir"]).read()?;
+    Command::new(Path::new(host_libraries.trim()).with_file_name("bin").join("rust-lld"))
+        .args(["-flavor", "gnu", "--relocatable", "--gc-sections", "--strip-debug", "--discard-locals", "-T"])
+        .arg(script)
+        .args(helpers.chain(builtins.split_whitespace()).map(|name| format!("--undefined={name}")))
+        .arg(artifacts()?.join("libslope7_sdk.a"))
+        .arg("-o")
+        .arg(object)
+        .run()
+}
+
+/// A C compiler: the program, and what tells it about the machine.
+#[derive(Clone, Copy)]
+pub struct Compiler {
+    /// What messages and file names call it.
+    pub name: &'static str,
+    command: &'static str,
+}
+
+/// It builds the committed C and assembly ROMs.
+pub const GCC: Compiler = Compiler {
+    name: "gcc",
+    command: "riscv64-unknown-elf-gcc -march=rv32im -misa-spec=2.2 -mabi=ilp32 -nostdlib",
+};
+
+/// Every compiler that the SDK is checked with.
+pub const COMPILERS: [Compiler; 3] = [
+    GCC,
+    Compiler {
+        name: "zig",
+        command: "python3 -m ziglang cc -target riscv32-freestanding-none -mcpu=generic_rv32+m+zicsr",
+    },
+    Compiler {
+        name: "clang",
+        command: "clang --target=riscv32-unknown-elf -march=rv32im -mno-relax -fuse-ld=lld -nostdlib",
+    },
+];
+
+impl Compiler {
+    /// Builds one C or assembly file, named from the top of the checkout, with the SDK's `object`.
+    pub fn build(self, source: &Path, object: &Path, elf: &Path) -> Result<()> {
+        let mut words = self.command.split(' ');
+        Command::new(words.next().context("no program")?)
+            .current_dir(root())
+            .args(words)
+            .args([
+                "-O2",
+                "-g",
+                "-ffreestanding",
+                "-Wall",
+                "-Wextra",
+                "-Werror",
+                "-Wl,--gc-sections",
+                "-I",
+                C_SDK,
+            ])
+            .arg(format!("-ffile-prefix-map={}=/slope7", root().display()))
+            .args(["-T", &format!("{C_SDK}/slope7.ld")])
+            .args([source, object, Path::new("-o"), elf])
+            .run()
+    }
+}

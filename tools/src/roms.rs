@@ -1,0 +1,158 @@
+//! Builds the committed binaries, `roms/NAME.elf` and the SDK's `slope7.o`, and checks them.
+
+use crate::guest::{C_SDK, COMPILERS, GCC, artifacts, build_sdk_object, guest_cargo};
+use crate::shell::{Run, cargo, root, work_folder};
+use anyhow::{Context, Result, bail, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const MANIFEST: [&str; 2] = ["--manifest-path", "roms/guest/Cargo.toml"];
+const OBJECT: &str = "slope7.o";
+/// Calls every helper in the SDK's object, and checks the results.
+const C_CHECK: &str = "crates/sdk/tests/helpers.c";
+
+/// Rebuilds the named files, or all. With `--check` it writes none, and fails if one behaves differently.
+pub fn run(arguments: &[String]) -> Result<()> {
+    if arguments == ["--check"] {
+        return check();
+    }
+    let wanted = |name: &str| arguments.is_empty() || arguments.iter().any(|argument| argument == name);
+    let sources: Vec<_> = sources()?.into_iter().filter(|source| wanted(name(source))).collect();
+    if let Some(unknown) = arguments
+        .iter()
+        .find(|&wanted| wanted != OBJECT && !sources.iter().any(|source| name(source) == wanted))
+    {
+        bail!("{unknown} is not {OBJECT}, and has no source in roms/demos or roms/checks");
+    }
+    if wanted(OBJECT) {
+        build_sdk_object(&committed_object())?;
+    }
+    for (source, elf) in sources.iter().zip(build(&sources)?) {
+        fs::write(committed(source), fs::read(elf)?)?;
+    }
+    Ok(())
+}
+
+/// The ROMs' main files, from the top of the checkout.
+fn sources() -> Result<Vec<PathBuf>> {
+    let mut sources = Vec::new();
+    for folder in ["roms/demos", "roms/checks"].into_iter().filter(|folder| root().join(folder).exists()) {
+        for entry in fs::read_dir(root().join(folder))? {
+            let source = Path::new(folder).join(entry?.file_name());
+            if source
+                .extension()
+                .is_some_and(|extension| ["rs", "c", "S"].iter().any(|known| extension == *known))
+            {
+                sources.push(source);
+            }
+        }
+    }
+    sources.sort();
+    Ok(sources)
+}
+
+fn name(source: &Path) -> &str {
+    source.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+fn is_rust(source: &Path) -> bool {
+    source.extension().is_some_and(|extension| extension == "rs")
+}
+
+fn committed(source: &Path) -> PathBuf {
+    root().join(format!("roms/{}.elf", name(source)))
+}
+
+fn committed_object() -> PathBuf {
+    root().join(C_SDK).join(OBJECT)
+}
+
+/// Returns the ELF file of each source.
+fn build(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let bins: Vec<_> = sources
+        .iter()
+        .filter(|source| is_rust(source))
+        .map(|source| format!("--bin={}", name(source)))
+        .collect();
+    if !bins.is_empty() {
+        guest_cargo("build")?.args(MANIFEST).args(bins).run()?;
+    }
+    let elf = |source: &PathBuf| {
+        if is_rust(source) {
+            return Ok(artifacts()?.join(name(source)));
+        }
+        let elf = work_folder("roms")?.join(name(source));
+        GCC.build(source, &committed_object(), &elf).map(|()| elf)
+    };
+    sources.iter().map(elf).collect()
+}
+
+fn check() -> Result<()> {
+    cargo().args(["fmt", "--check"]).args(MANIFEST).run()?;
+    guest_cargo("clippy")?.args(MANIFEST).args(["--locked", "--", "-Dwarnings"]).run()?;
+    guest_cargo("clippy")?.args(["--package", "slope7-sdk", "--features", "c", "--", "-Dwarnings"]).run()?;
+
+    let slope7 = headless_slope7()?;
+    let sources = sources()?;
+    for (source, fresh) in sources.iter().zip(build(&sources)?) {
+        let (name, elf) = (name(source), committed(source));
+        let same = fs::read(&elf).ok() == Some(fs::read(&fresh)?)
+            || behaviour(&slope7, &elf)? == behaviour(&slope7, &fresh)?;
+        ensure!(same, "roms/{name}.elf does not behave like its source; run `cargo xtask roms {name}`");
+    }
+    eprintln!("{} ROMs behave like their sources", sources.len());
+    check_sdk_object(&slope7)
+}
+
+fn check_sdk_object(slope7: &Path) -> Result<()> {
+    let folder = work_folder("roms")?;
+    let fresh = folder.join(OBJECT);
+    build_sdk_object(&fresh)?;
+    for compiler in COMPILERS {
+        let elf = folder.join(format!("helpers-{}.elf", compiler.name));
+        let try_with = |object: &Path| {
+            compiler.build(C_CHECK.as_ref(), object, &elf).and_then(|()| behaviour(slope7, &elf))
+        };
+        let result = try_with(&fresh)?;
+        ensure!(result.code == Some(0), "{C_CHECK} fails with {}:\n{}", compiler.name, result.console);
+        let stale =
+            || format!("{C_SDK}/{OBJECT} does not behave like its source; run `cargo xtask roms {OBJECT}`");
+        ensure!(try_with(&committed_object()).with_context(stale)? == result, stale());
+        eprintln!("{OBJECT} works with {}", compiler.name);
+    }
+    Ok(())
+}
+
+/// Builds the command line with no window, and returns its path.
+pub fn headless_slope7() -> Result<PathBuf> {
+    let folder =
+        std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), |folder| root().join(folder));
+    cargo().args(["build", "--quiet", "--package", "slope7", "--no-default-features"]).run()?;
+    // A copy, since a build with the window would take its place.
+    let name = format!("slope7{}", std::env::consts::EXE_SUFFIX);
+    let copy = work_folder("roms")?.join(&name);
+    fs::copy(folder.join("debug").join(name), &copy)?;
+    Ok(copy)
+}
+
+#[derive(PartialEq)]
+struct Behaviour {
+    code: Option<i32>,
+    console: String,
+    pictures: Vec<u8>,
+}
+
+/// Runs a ROM by itself for a while, then with each button held.
+fn behaviour(slope7: &Path, elf: &Path) -> Result<Behaviour> {
+    let (input, pictures) =
+        (root().join("roms/every-button.txt"), work_folder("roms")?.join("behaviour.gif"));
+    let mut render = Command::new(slope7);
+    render.arg("render").arg(elf).args(["--frames", "180", "--input"]).arg(input).arg("--out").arg(&pictures);
+    let output = render.output()?;
+    ensure!(pictures.exists(), "{render:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    let console = String::from_utf8_lossy(&output.stdout).into_owned();
+    let result = Behaviour { code: output.status.code(), console, pictures: fs::read(&pictures)? };
+    fs::remove_file(pictures)?;
+    Ok(result)
+}
