@@ -58,6 +58,7 @@ impl Cpu {
             return self.trap(bus, clock, Cause::StoreFault, address);
         };
         let cycle = self.reach(bus, clock, target, self.takes_interrupt(irq))?;
+        bus.storing(self.pc);
         let must_pause = bus.store(target, address, width, self.x[op.rs2], cycle);
         self.retire(bus, self.pc.wrapping_add(4), cycle)?;
         if must_pause { Flow::Break(Pause::Yielded) } else { Flow::Continue(()) }

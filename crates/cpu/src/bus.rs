@@ -21,6 +21,29 @@ impl Width {
     }
 }
 
+/// A jump that enters or leaves a function, going by RISC-V's convention for the link registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// The jump saves its return address in `ra` or `t0`.
+    Call,
+    /// The jump goes to the address in one of those.
+    Return,
+    /// `mret`.
+    TrapReturn,
+}
+
+impl Link {
+    /// What a jump that writes register `rd` and goes through register `base` is.
+    #[inline(always)]
+    pub(crate) fn of(rd: u8, base: u8) -> Option<Self> {
+        match (rd, base) {
+            (1 | 5, _) => Some(Self::Call),
+            (_, 1 | 5) => Some(Self::Return),
+            _ => None,
+        }
+    }
+}
+
 /// Memory and devices. Each access names the cycle in which it happens, and cycles only grow.
 ///
 /// Loaded values are zero-extended. A stored value may have bits set above its width.
@@ -52,6 +75,12 @@ pub trait Bus {
 
     /// An access waited through these cycles for its target to be ready.
     fn waited(&mut self, _cycles: std::ops::Range<u64>) {}
+
+    /// The instruction at `pc` is about to call [`Bus::store`].
+    fn storing(&mut self, _pc: u32) {}
+
+    /// The jump at `pc`, which is about to be retired, goes to `target`.
+    fn linked(&mut self, _link: Link, _pc: u32, _target: u32) {}
 
     /// The instruction at `pc` finished in `cycle`, and the next one is at `next`.
     fn retired(&mut self, _pc: u32, _next: u32, _cycle: u64) {}

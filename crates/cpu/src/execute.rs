@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Pause, cost};
+use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, Pause, cost};
 
 pub(crate) type Flow = ControlFlow<Pause>;
 
@@ -181,12 +181,18 @@ impl Cpu {
                 Jal => {
                     let next = jump!(cost::SIMPLE, op.imm);
                     x[op.rd] = pc.wrapping_add(4);
+                    if let Some(link) = Link::of(op.rd, 0) {
+                        bus.linked(link, pc, address_of(next));
+                    }
                     next
                 }
                 Jalr => {
                     let next =
                         jump!(cost::INDIRECT_JUMP, (x[op.rs1].wrapping_add(op.imm) & !1).wrapping_sub(pc));
                     x[op.rd] = pc.wrapping_add(4);
+                    if let Some(link) = Link::of(op.rd, op.rs1) {
+                        bus.linked(link, pc, address_of(next));
+                    }
                     next
                 }
                 Beq => branch!(|a, b| a == b),
@@ -261,6 +267,7 @@ impl Cpu {
             Kind::Mret => {
                 let cycle = self.spend(clock, cost::INDIRECT_JUMP)?;
                 self.csr.enabled = std::mem::replace(&mut self.csr.was_enabled, true);
+                bus.linked(Link::TrapReturn, self.pc, self.csr.mepc);
                 self.retire(bus, self.csr.mepc, cycle)
             }
             Kind::Wfi => {

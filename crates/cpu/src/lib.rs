@@ -14,7 +14,7 @@ mod trap;
 
 use serde::{Deserialize, Serialize};
 
-pub use bus::{Bus, Width};
+pub use bus::{Bus, Link, Width};
 pub use code::Code;
 pub use csr::CSR_NAMES;
 pub use decode::{Instruction, Kind};

@@ -1,6 +1,6 @@
 //! The system bus: what each address reaches, and the system registers.
 
-use slope7_cpu::{Trap, Width};
+use slope7_cpu::{Link, Trap, Width};
 use slope7_ppu::{Access, Agent, Ppu};
 use slope7_regs::timing::{self, Beam};
 use slope7_regs::{BeamPosition, blit, dma, memory, system};
@@ -197,6 +197,16 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     #[inline(always)]
     fn waited(&mut self, cycles: std::ops::Range<u64>) {
         self.probe.waited_for_slot(cycles);
+    }
+
+    #[inline(always)]
+    fn storing(&mut self, pc: u32) {
+        self.probe.storing(pc);
+    }
+
+    #[inline(always)]
+    fn linked(&mut self, link: Link, pc: u32, target: u32) {
+        self.probe.linked(link, pc, target);
     }
 
     #[inline(always)]

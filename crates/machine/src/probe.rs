@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use slope7_cpu::Trap;
+use slope7_cpu::{Link, Trap};
 
 /// What the system bus is doing when HDMA does not have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,12 @@ pub trait Probe: slope7_ppu::Probe {
 
     /// The CPU or DMA spent these of its cycles waiting for a slot.
     fn waited_for_slot(&mut self, cycles: Range<u64>) {}
+
+    /// The instruction at `pc` is about to write somewhere other than RAM.
+    fn storing(&mut self, pc: u32) {}
+
+    /// The call or return at `pc`, which is about to be retired, goes to `target`.
+    fn linked(&mut self, link: Link, pc: u32, target: u32) {}
 
     /// The instruction at `pc` finished in `cycle`, after its access was reported.
     fn retired(&mut self, pc: u32, next: u32, cycle: u64) {}

@@ -42,7 +42,7 @@ mod state;
 mod timeline;
 mod video;
 
-pub use blitter::Shape;
+pub use blitter::{DrawnRow, Shape};
 pub use display::{Candidate, Composition, DisplayRegisters, DotOrigin, LayerSample, SpriteSample, rgba};
 pub use fault::{Agent, BusFault, Rule};
 pub use fearless_simd::Level as VectorLevel;
@@ -129,9 +129,13 @@ impl Ppu {
         self.display.sprites.samples(&self.video, x, y)
     }
 
-    /// The pixel at (`u`, `v`) of the plane that `registers` give `layer`, wrapped into the plane.
-    pub fn plane_sample(&self, registers: &DisplayRegisters, layer: usize, u: u32, v: u32) -> LayerSample {
-        display::plane_sample(registers, layer, &self.video, u, v)
+    /// Gives the pixel at any (u, v) of the plane that `registers` give `layer`, wrapped into the plane.
+    pub fn plane_sampler<'a>(
+        &'a self,
+        registers: &DisplayRegisters,
+        layer: usize,
+    ) -> impl Fn(u32, u32) -> LayerSample + use<'a> {
+        display::plane_sampler(registers, layer, &self.video)
     }
 
     /// The pixel at (`x`, `y`) from the top left corner of sprite `number`, if it is that large.

@@ -46,6 +46,11 @@ pub trait Probe {
     /// Whether to report each [`Probe::access`] of a DMA transfer, which is then done unit by unit.
     const WANTS_TRANSFERS: bool = true;
 
+    /// Narrows [`Probe::WANTS_PIXELS`] to some shapes.
+    fn wants_pixels_of(&self, shape: &Shape) -> bool {
+        true
+    }
+
     /// A read or write happened.
     fn access(&mut self, access: Access) {}
 

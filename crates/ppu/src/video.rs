@@ -90,7 +90,11 @@ impl VideoMemory {
     #[inline(always)]
     pub fn eight_pixels(&self, address: u32, back: u32, bpp: Bpp) -> u64 {
         let start = address.wrapping_sub(back);
-        let packed = if start & BANK_MASK <= BANK_MASK - 7 { self.array(start) } else { self.wrapped(address & !BANK_MASK, start) };
+        let packed = if start & BANK_MASK <= BANK_MASK - 7 {
+            self.array(start)
+        } else {
+            self.wrapped(address & !BANK_MASK, start)
+        };
         let packed = u64::from_le_bytes(packed);
         // Each step moves the upper half of every group of pixels to its own half of the result.
         let spread = |bits: u64| {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
-pub use shape::Shape;
+pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
 
 use crate::display::Display;

@@ -22,7 +22,7 @@ pub(super) fn draw<P: Probe>(
     display: &mut Display,
     probe: &mut P,
 ) -> Option<(u32, u32)> {
-    if !P::WANTS_PIXELS {
+    if !(P::WANTS_PIXELS && probe.wants_pixels_of(shape)) {
         return draw_unobserved(shape, row, spent, slots, video, display);
     }
     let (geometry, port) = (Geometry::new(shape), slots.port);

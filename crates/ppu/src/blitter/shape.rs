@@ -40,7 +40,36 @@ pub struct Shape {
     pub offset: u32,
 }
 
+/// The pixels of one row of a shape that lie inside the clip rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DrawnRow {
+    /// How many there are.
+    pub count: u32,
+    /// The first one's address before it wraps inside video memory.
+    pub target: u32,
+    /// The step from that address to the next one's.
+    pub step: i32,
+    /// The first one's source position (u, v), fixed-point and not yet masked.
+    pub source: (i32, i32),
+    /// The slots that the row takes, with its set-up.
+    pub slots: u32,
+}
+
 impl Shape {
+    /// The slots that a shape takes before its first row.
+    pub const SETUP_SLOTS: u32 = SHAPE_SETUP;
+
+    /// What each row draws and costs.
+    #[inline]
+    pub fn drawn_rows(&self) -> impl Iterator<Item = DrawnRow> {
+        let geometry = Geometry::new(self);
+        (0..geometry.rows).map(move |row| {
+            let run = geometry.row(row);
+            let (step, slots) = (geometry.column_step, ROW_SETUP + geometry.slots(run));
+            DrawnRow { count: run.count, target: run.target, step, source: (run.u, run.v), slots }
+        })
+    }
+
     /// The registers in the order of their offsets, then `OFFSET`.
     pub fn words(&self) -> &[u32; 21] {
         bytemuck::cast_ref(self)

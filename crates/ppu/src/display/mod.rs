@@ -24,7 +24,7 @@ pub use compose::rgba;
 use compose::{Composer, Inputs};
 pub use explain::{Candidate, Composition, DotOrigin};
 pub use layer::LayerSample;
-pub(crate) use layer::plane_sample;
+pub(crate) use layer::plane_sampler;
 use layer::{Layer, Scan, Scratch};
 pub use registers::DisplayRegisters;
 pub use sprites::SpriteSample;

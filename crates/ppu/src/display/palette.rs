@@ -33,7 +33,9 @@ impl Palette {
 
     #[inline(always)]
     pub fn set_word(&mut self, index: usize, word: u32) {
-        for (entry, color) in [(2 * index % COLORS, word as u16), ((2 * index + 1) % COLORS, (word >> 16) as u16)] {
+        for (entry, color) in
+            [(2 * index % COLORS, word as u16), ((2 * index + 1) % COLORS, (word >> 16) as u16)]
+        {
             self.colors[entry] = color;
             [self.planes[0][entry], self.planes[1][entry]] = color.to_le_bytes();
         }
@@ -65,7 +67,8 @@ impl Palette {
         let groups = pixels.0.as_chunks::<VECTOR>().0.iter().zip(colors.0.as_chunks_mut::<VECTOR>().0);
         for (pixels, colors) in groups.take(count.div_ceil(VECTOR)) {
             let (first, second) = bytemuck::bytes_of(pixels).split_at(VECTOR);
-            let (entries, pages) = u8x64::from_slice(simd, first).deinterleave(u8x64::from_slice(simd, second));
+            let (entries, pages) =
+                u8x64::from_slice(simd, first).deinterleave(u8x64::from_slice(simd, second));
             let pages = pages & (ENTRY >> 8) as u8;
             let [mut low, mut high] = self.shuffle_page(0, entries);
             if pages.simd_ne(0).any_true() {

@@ -69,12 +69,11 @@ impl Scan {
     }
 }
 
-pub(crate) fn plane_sample(
+pub(crate) fn plane_sampler<'a>(
     registers: &DisplayRegisters,
     layer: usize,
-    video: &VideoMemory,
-    u: u32,
-    v: u32,
-) -> LayerSample {
-    Scan::new(registers, layer % 4, 0).sample_at(video, Outside::Wrap, (u as i32, v as i32))
+    video: &'a VideoMemory,
+) -> impl Fn(u32, u32) -> LayerSample + use<'a> {
+    let scan = Scan::new(registers, layer % 4, 0);
+    move |u, v| scan.sample_at(video, Outside::Wrap, (u as i32, v as i32))
 }

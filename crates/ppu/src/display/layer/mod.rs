@@ -7,7 +7,7 @@ mod span;
 use fearless_simd::{Level, dispatch};
 
 pub use dot::LayerSample;
-pub(crate) use dot::plane_sample;
+pub(crate) use dot::plane_sampler;
 pub(crate) use scan::Scan;
 pub(super) use span::Scratch;
 

@@ -130,7 +130,9 @@ impl Scan {
             Outside::Wrap => (u & self.last_u, v & self.last_v, u.all(0)),
             Outside::Transparent => (u & self.last_u, v & self.last_v, beyond),
             Outside::Tile0 => (beyond.if_zero(u, u & 7), beyond.if_zero(v, v & 7), beyond),
-            Outside::Fold => ((u ^ u.signed_shr(31)) & self.last_u, (v ^ v.signed_shr(31)) & self.last_v, u.all(0)),
+            Outside::Fold => {
+                ((u ^ u.signed_shr(31)) & self.last_u, (v ^ v.signed_shr(31)) & self.last_v, u.all(0))
+            }
         }
     }
 
@@ -178,7 +180,8 @@ impl Scan {
         let priority = index & self.priority_in_index | entry & self.priority_in_entry;
         let depth = priority.if_zero(index.all(self.depths[0]), index.all(self.depths[1]));
         let index = index & !self.priority_in_index;
-        let palette = (entry & MapEntry::PALETTE.mask() as u16) >> (MapEntry::PALETTE.shift - self.bpp.bits());
+        let palette =
+            (entry & MapEntry::PALETTE.mask() as u16) >> (MapEntry::PALETTE.shift - self.bpp.bits());
         index.if_zero(index, palette.offset(self.palette).plus(index) & ENTRY | depth)
     }
 

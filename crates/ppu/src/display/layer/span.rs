@@ -59,14 +59,22 @@ fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line
 impl Scan {
     /// Writes the pixels for `dots` into `line`, and may overwrite what follows them.
     #[inline(always)]
-    pub(super) fn fetch_span<S: Simd>(mut self, simd: S, video: &VideoMemory, dots: Range<usize>, scratch: &mut Scratch, line: &mut Line<u16>) {
+    pub(super) fn fetch_span<S: Simd>(
+        mut self,
+        simd: S,
+        video: &VideoMemory,
+        dots: Range<usize>,
+        scratch: &mut Scratch,
+        line: &mut Line<u16>,
+    ) {
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
         let by_eights = self.fraction == 0 && self.mosaic == 1;
         let (mut first, mut count, mut skip) = (dots.start as u32, dots.len(), 0);
         if by_eights {
             let u = self.position(first).0;
             skip = (if self.u.step < 0 { !u } else { u } & 7) as usize;
-            (self.u.start, self.u.step, first, count) = (u & !7, 8 * self.u.step, 0, (skip + count).div_ceil(8));
+            (self.u.start, self.u.step, first, count) =
+                (u & !7, 8 * self.u.step, 0, (skip + count).div_ceil(8));
         }
         match self.outside {
             Outside::Wrap => self.locate(simd, Outside::Wrap, first, count, scratch),
@@ -88,7 +96,8 @@ impl Scan {
             }
             for i in blocks(dots.len()) {
                 let (indices, entries) = (&scratch.indices.0[skip..], &scratch.repeated.0[skip..]);
-                self.shade(load_bytes(simd, indices, i), load(simd, entries, i)).store_slice(&mut pixels[i..i + BLOCK]);
+                self.shade(load_bytes(simd, indices, i), load(simd, entries, i))
+                    .store_slice(&mut pixels[i..i + BLOCK]);
             }
         } else {
             video.gather(&scratch.addresses.0, &mut scratch.indices.0, count);
@@ -112,7 +121,11 @@ impl Scan {
     fn locate_dots<S: Simd>(&self, outside: Outside, x: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
         let (u, v) = self.block_position(if self.mosaic == 1 { x } else { self.block_start(x) });
         let (u, v, beyond) = self.confine(outside, u, v);
-        let address = if self.is_bitmap { self.texel_address(self.bitmap_texel(u, v)) } else { self.entry_address(u, v) };
+        let address = if self.is_bitmap {
+            self.texel_address(self.bitmap_texel(u, v))
+        } else {
+            self.entry_address(u, v)
+        };
         let place = Self::place_in_tile(u, v);
         (address, beyond.if_zero(place, place | u32::from(OUTSIDE)))
     }
@@ -137,13 +150,16 @@ impl Scan {
     #[inline(always)]
     fn read_eights(&self, video: &VideoMemory, bpp: Bpp, count: usize, scratch: &mut Scratch) {
         let hidden = if self.outside == Outside::Transparent { OUTSIDE } else { 0 };
-        let targets = scratch.indices.0.as_chunks_mut().0.iter_mut().zip(scratch.repeated.0.as_chunks_mut().0);
+        let targets =
+            scratch.indices.0.as_chunks_mut().0.iter_mut().zip(scratch.repeated.0.as_chunks_mut().0);
         for (i, (indices, entries)) in targets.take(count).enumerate() {
             // The position is a multiple of 8, so its place is the last of a row if something flipped it.
             let place = scratch.places.0[i];
             let is_flipped = place & 1 != 0;
-            let pixels = video.eight_pixels(scratch.addresses.0[i], u32::from(place & 7) * bpp.bits() / 8, bpp);
-            let pixels = std::hint::select_unpredictable(is_flipped != (self.u.step < 0), pixels.swap_bytes(), pixels);
+            let pixels =
+                video.eight_pixels(scratch.addresses.0[i], u32::from(place & 7) * bpp.bits() / 8, bpp);
+            let pixels =
+                std::hint::select_unpredictable(is_flipped != (self.u.step < 0), pixels.swap_bytes(), pixels);
             *indices = std::hint::select_unpredictable(place & hidden == 0, pixels, 0).to_le_bytes();
             *entries = [if self.is_bitmap { 0 } else { scratch.entries.0[i] }; 8];
         }
@@ -153,7 +169,8 @@ impl Scan {
     #[inline(always)]
     fn shade_bytes<S: Simd>(&self, simd: S, count: usize, scratch: &Scratch, pixels: &mut [u16]) {
         for i in blocks(count) {
-            let (mut indices, places) = (load_bytes(simd, &scratch.indices.0, i), load(simd, &scratch.places.0, i));
+            let (mut indices, places) =
+                (load_bytes(simd, &scratch.indices.0, i), load(simd, &scratch.places.0, i));
             if self.bpp != Bpp::Eight {
                 indices = self.unpack(indices, places);
             }
