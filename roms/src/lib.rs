@@ -24,10 +24,34 @@ pub struct BuiltIn {
     pub elf: &'static [u8],
 }
 
-/// Every built-in ROM. The viewer opens on the first.
-pub const ALL: &[BuiltIn] = &[];
+macro_rules! built_in {
+    ($($kind:ident $name:literal: $summary:literal, $controls:literal;)*) => {
+        &[$(BuiltIn {
+            name: $name,
+            summary: $summary,
+            controls: $controls,
+            kind: Kind::$kind,
+            elf: include_bytes!(concat!("../", $name, ".elf")),
+        }),*]
+    };
+}
 
-const SOURCES: &[(&str, &str)] = &[];
+/// Every built-in ROM. The viewer opens on the first.
+pub const ALL: &[BuiltIn] = built_in! {
+    Demo "welcome": "A Mode 7 floor by HDMA, with blitter shapes above it",
+        "Left and right steer, up and down change height, A speeds up, B stops";
+    Demo "mode7-basic": "The classic tutorial: floor and ceiling from one 16x16 texture",
+        "The arrows change the scale, A restores it";
+    Demo "mode7-fog": "The tutorial's plane, darkened in proportion to 1/|z|",
+        "The arrows change the fog";
+    Demo "mode7-rotation": "The tutorial's plane, turning through 360 degrees",
+        "Left and right turn, up and down move, L and R step aside, Start lets it turn by itself";
+    Demo "orientations": "One tile in all eight flips and quarter turns",
+        "The arrows choose an orientation, A changes the tile";
+};
+
+/// The path inside `roms/` and the text of each source file.
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 /// The built-in ROM called `name`.
 pub fn find(name: &str) -> Option<&'static BuiltIn> {
@@ -36,5 +60,13 @@ pub fn find(name: &str) -> Option<&'static BuiltIn> {
 
 /// The text of a source file, by the path that a built-in ROM's debug information gives it.
 pub fn source(path: &str) -> Option<&'static str> {
-    SOURCES.iter().find(|(name, _)| path.ends_with(name)).map(|(_, text)| *text)
+    let path = path.strip_prefix("/slope7/").unwrap_or(path);
+    let (_, text) = match path.split_once('/')? {
+        ("crates", inside) => {
+            slope7_sdk::files::rust().find(|(name, _)| name.strip_prefix("slope7-") == Some(inside))?
+        }
+        ("roms", inside) => *SOURCES.iter().find(|(name, _)| *name == inside)?,
+        _ => return None,
+    };
+    Some(text)
 }

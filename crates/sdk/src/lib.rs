@@ -54,7 +54,7 @@ pub use check::Checks;
 pub use color::Color;
 pub use fixed::{Fixed, fx};
 pub use geometry::{Point, Rect, Vec2};
-pub use mode7::{Camera, Fog, Matrix, Projected, View};
+pub use mode7::{Camera, Fog, Matrix, Projected, View, far_to_near};
 pub use pad::Pad;
 pub use plane::Plane;
 pub use screen::Screen;
@@ -77,8 +77,8 @@ pub mod prelude {
     pub use crate::video::Memory;
     pub use crate::{
         Angle, Camera, Checks, Color, Fixed, Fog, HEIGHT, Ink, Matrix, Pad, Plane, Point, Projected, Rect,
-        Screen, Sprite, Text, Vec2, View, WIDTH, console, cpu, entry, fx, hdma, hw, irq, palette, print,
-        println, regs, video,
+        Screen, Sprite, Text, Vec2, View, WIDTH, console, cpu, entry, far_to_near, fx, hdma, hw, irq,
+        palette, print, println, regs, video,
     };
     pub use core::fmt::Write as _;
 }

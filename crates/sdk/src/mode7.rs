@@ -195,3 +195,14 @@ impl Fog {
         ((view.height.abs() / depth).min(Fixed::int(20)) * view.focal).round()
     }
 }
+
+/// Sorts things into the order to draw them in. For a few dozen it is quicker and far smaller than
+/// `sort_unstable`, above all if they are still in last frame's order.
+pub fn far_to_near<T>(things: &mut [T], depth: impl Fn(&T) -> Fixed) {
+    for mut place in 1..things.len() {
+        while place > 0 && depth(&things[place - 1]) < depth(&things[place]) {
+            things.swap(place - 1, place);
+            place -= 1;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Lists the ROMs' source files, to embed them.
+
+use std::path::Path;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let mut entries = Vec::new();
+    for folder in ["demos", "checks"].into_iter().filter(|folder| Path::new(folder).exists()) {
+        println!("cargo::rerun-if-changed={folder}");
+        list(folder, &mut entries)?;
+    }
+    entries.sort();
+    let out = env::var("OUT_DIR").map_err(io::Error::other)?;
+    fs::write(Path::new(&out).join("sources.rs"), format!("&[{}]", entries.concat()))
+}
+
+fn list(folder: &str, entries: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = format!("{folder}/{}", entry?.file_name().display());
+        if Path::new(&path).is_dir() {
+            list(&path, entries)?;
+        } else if [".rs", ".c", ".h", ".S"].iter().any(|extension| path.ends_with(extension)) {
+            entries.push(format!(
+                "({path:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?}))),"
+            ));
+        }
+    }
+    Ok(())
+}

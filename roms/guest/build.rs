@@ -1,0 +1,30 @@
+//! Converts the art: `bitmaps/` for the blitter, at 8 bits a pixel, and `planes/` into tile maps.
+
+use slope7_assets::{Form, Options, convert, identifier, is_art};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=../art");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let bitmaps = Options { form: Some(Form::Bitmap), bpp: Some("8".parse()?), ..Options::default() };
+    let planes = Options { form: Some(Form::Tiles), ..Options::default() };
+    let mut modules = Vec::new();
+    for (folder, options) in [("bitmaps", bitmaps), ("planes", planes)] {
+        for entry in fs::read_dir(Path::new("../art").join(folder))? {
+            let path = entry?.path();
+            if is_art(&path) {
+                let name = identifier(&path.file_stem().unwrap_or_default().to_string_lossy());
+                let art = convert(&path, &options)?;
+                assert!(art.notes.is_empty(), "{} does not fit as it is: {:?}", path.display(), art.notes);
+                art.files(&name)
+                    .into_iter()
+                    .try_for_each(|(file, bytes)| fs::write(out.join(file), bytes))?;
+                modules.push(format!("pub mod {name} {{ include!(\"{name}.rs\"); }}\n"));
+            }
+        }
+    }
+    modules.sort();
+    Ok(fs::write(out.join("modules.rs"), modules.concat())?)
+}
