@@ -48,10 +48,31 @@ pub const ALL: &[BuiltIn] = built_in! {
         "Left and right turn, up and down move, L and R step aside, Start lets it turn by itself";
     Demo "orientations": "One tile in all eight flips and quarter turns",
         "The arrows choose an orientation, A changes the tile";
+    Demo "hello-c": "The smallest Mode 7 and blitter program in C, on raw registers",
+        "Left and right steer, up and down zoom";
+    Demo "hello-asm": "The smallest Mode 7 and blitter program in assembly",
+        "Left and right steer";
+    Test "test-cpu": "Checks arithmetic, loads, jumps, control registers and exceptions",
+        "No controls";
+    Test "test-timing": "Checks the cycles of instructions, of the raster and of waits for the video port",
+        "No controls";
+    Test "test-interrupts": "Checks each cause of an interrupt, and how the CPU takes one",
+        "No controls";
+    Test "test-dma": "Checks what DMA moves and how long it takes",
+        "No controls";
+    Test "test-hdma": "Checks what HDMA writes before which line, and what it costs",
+        "No controls";
+    Test "test-mode7": "Checks Mode 7's registers, its matrix for each line and its share of the video port",
+        "No controls";
+    Test "test-blitter": "Checks the blitter's pixels, and that slanted costs no more and wide less than tall",
+        "No controls";
 };
 
 /// The path inside `roms/` and the text of each source file.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+
+/// The program that flies over a picture or map, once `slope7-project` has added that to it.
+pub const FLYOVER: &[u8] = include_bytes!("../flyover.elf");
 
 /// The built-in ROM called `name`.
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

@@ -1,0 +1,81 @@
+/* The smallest Mode 7 and blitter program, on raw registers: the blitter draws a trapezoid that sways, and
+   the matrix turns it. Left and right steer. */
+#include "slope7_regs.h"
+
+/* Sets a register. s0 holds REGISTERS_BASE throughout. */
+.macro put register, value
+    li t0, \value
+    sw t0, \register(s0)
+.endm
+
+.text
+.globl _start
+_start:
+    li s0, REGISTERS_BASE
+    li t1, PALETTE_BASE
+    li t0, COLOR_RED(31) | COLOR_GREEN(17) | COLOR_BLUE(5)
+    sh t0, 2(t1)                    /* Colour 1. */
+    put OFS_BACKDROP, (COLOR_RED(5)|COLOR_GREEN(6)|COLOR_BLUE(15))
+
+    /* Layer 0 shows a bitmap of 64 by 64 bytes, repeated, with its (0, 0) in the middle of the screen. */
+    put OFS_LAYER0_CTRL, (LAYER_BITMAP|LAYER_BPP_8|LAYER_WIDTH(3)|LAYER_HEIGHT(3)|LAYER_MATRIX)
+    put OFS_LAYER0_MAP, VRAM_BASE
+    put OFS_LAYER0_SCROLL_X, (-SCREEN_WIDTH/2*FIXED_ONE)
+    put OFS_LAYER0_SCROLL_Y, (-SCREEN_HEIGHT/2*FIXED_ONE)
+    put OFS_MAIN, SOURCE_LAYER0
+
+    /* In row i the shape runs from START + i * SLOPE to END + i * END_INC. */
+    put OFS_BLIT_DST, VRAM_BASE
+    put OFS_BLIT_DST_STRIDE, 64
+    put OFS_BLIT_ORIGIN, POINT_Y(12)
+    put OFS_BLIT_ROWS, 40
+    put OFS_BLIT_START, (26*FIXED_ONE)
+    put OFS_BLIT_END, (38*FIXED_ONE)
+
+    /* Let vblank end wfi. Interrupts stay off in mstatus, so no handler is needed. */
+    put OFS_IRQ_ENABLE, IRQ_VBLANK
+    li t0, 1 << 11
+    csrs mie, t0
+
+    li s1, 0                        /* The sine of the angle. */
+    li s2, FIXED_ONE                /* Its cosine. */
+    li s3, FIXED_ONE / 4            /* How fast each edge spreads. */
+
+frame:
+    put OFS_IRQ_PENDING, IRQ_VBLANK
+    wfi
+
+    li a0, 1                        /* The speed of turning. */
+    lw t1, OFS_PAD(s0)
+    andi t0, t1, BUTTON_LEFT
+    beqz t0, 1f
+    li a0, 4
+1:  andi t0, t1, BUTTON_RIGHT
+    beqz t0, 2f
+    li a0, -4
+
+    /* Two small shears turn (cosine, sine) and keep its length. */
+2:  mul t0, s1, a0
+    srai t0, t0, 7
+    sub s2, s2, t0
+    mul t0, s2, a0
+    srai t0, t0, 7
+    add s1, s1, t0
+    sw s2, OFS_LAYER0_A(s0)
+    neg t0, s1
+    sw t0, OFS_LAYER0_B(s0)
+    sw s1, OFS_LAYER0_C(s0)
+    sw s2, OFS_LAYER0_D(s0)
+
+    /* The registers still describe the last shape, so filling it with 0 erases it. */
+    put OFS_BLIT_CTRL, BLIT_FILL
+    sw zero, OFS_BLIT_GO(s0)
+
+    srai t1, s1, 2                  /* The lean. */
+    sub t0, t1, s3
+    sw t0, OFS_BLIT_SLOPE(s0)
+    add t0, t1, s3
+    sw t0, OFS_BLIT_END_INC(s0)
+    put OFS_BLIT_CTRL, (BLIT_FILL|BLIT_COLOR(1))
+    sw zero, OFS_BLIT_GO(s0)        /* This waits until the erasing is done. */
+    j frame
