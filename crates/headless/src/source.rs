@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use slope7_machine::{Rom, rom::MAX_FILE_BYTES};
+use slope7_project::{BuildError, Built};
 use slope7_roms::BuiltIn;
 
 use crate::Error;
@@ -30,7 +31,7 @@ pub struct Program {
 impl Source {
     /// Takes a `ROM` argument. The user's own file or project goes before a built-in ROM of its name.
     pub fn find(argument: &Path) -> Result<Self, Error> {
-        let is_users = argument.is_file();
+        let is_users = argument.is_file() || (argument.is_dir() && slope7_project::is_buildable(argument));
         match argument.to_str().and_then(|name| slope7_roms::find(&name.to_ascii_lowercase())) {
             Some(built_in) if !is_users => Ok(Self::BuiltIn(built_in)),
             None if argument.try_exists().is_ok_and(|exists| !exists) => Err(Error::in_file(
@@ -65,8 +66,17 @@ impl Source {
     pub fn load(&self) -> Result<Program, Error> {
         match self {
             Self::BuiltIn(built_in) => self.parse(built_in.elf, Vec::new()),
+            Self::Path(path) if slope7_project::is_buildable(path) => {
+                self.take_build(slope7_project::build(path))
+            }
             Self::Path(path) => self.parse(&slope7_files::read(path, MAX_FILE_BYTES)?, Vec::new()),
         }
+    }
+
+    /// Takes the result of building this source.
+    pub fn take_build(&self, result: Result<Built, BuildError>) -> Result<Program, Error> {
+        let built = result.map_err(|error| Error::Invalid(error.to_string()))?;
+        self.parse(&built.elf, built.notes)
     }
 
     fn parse(&self, elf: &[u8], notes: Vec<String>) -> Result<Program, Error> {

@@ -1,9 +1,11 @@
 //! One module for each command, with its `Arguments` and a `run` that takes them.
 
 mod bench;
+mod build;
 mod completions;
 mod convert;
 mod list;
+mod new;
 mod render;
 mod run;
 mod test;
@@ -18,6 +20,8 @@ pub enum Command {
     Render(render::Arguments),
     Test(test::Arguments),
     Bench(bench::Arguments),
+    New(new::Arguments),
+    Build(build::Arguments),
     Convert(convert::Arguments),
     Completions(completions::Arguments),
 }
@@ -31,6 +35,8 @@ impl Command {
             Self::Render(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::New(arguments) => arguments.run(),
+            Self::Build(arguments) => arguments.run(),
             Self::Convert(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),
         }

@@ -3,5 +3,6 @@
 mod calls;
 mod folder;
 mod guest;
+mod projects;
 mod render;
 mod suite;

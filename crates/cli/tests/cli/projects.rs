@@ -1,0 +1,77 @@
+//! `new`, `build` and `convert`, as far as they need no compiler.
+
+use slope7_assets::Picture;
+
+use crate::folder::Folder;
+
+const ORANGE: [u8; 4] = [255, 132, 0, 255];
+
+fn with_picture(width: usize, height: usize) -> Folder {
+    let (folder, mut picture) = (Folder::with_rom(b""), Picture::new(width, height));
+    picture.pixels.fill(ORANGE);
+    folder.write("Art.PNG", picture.to_png(None));
+    folder
+}
+
+#[test]
+fn a_picture_of_any_size_is_flown_over_with_no_compiler() {
+    for (width, height) in [(1, 1), (16, 16), (300, 77), (5000, 2100)] {
+        let folder = with_picture(width, height);
+        let mut render = folder.command("render Art.PNG --frames 5 --out shot.png");
+        assert!(render.env("PATH", "").output().unwrap().status.success());
+        let shot = Picture::load(&folder.path("shot.png")).unwrap();
+        assert_eq!(shot.pixels[132 * 256 + 128], ORANGE, "{width}×{height}");
+        assert_ne!(shot.pixels[0], ORANGE);
+    }
+}
+
+#[test]
+fn convert_writes_nothing_if_the_preview_would_replace_its_source() {
+    let folder = with_picture(8, 8);
+    folder.call("convert Art.PNG --out out --preview Art.PNG", 2);
+    assert_eq!(folder.list(""), ["Art.PNG", "rom.elf"]);
+    for depth in [4, 8] {
+        let printed = folder.call(&format!("convert Art.PNG --out out --bpp {depth} --preview out/p.png"), 0);
+        assert!(printed.err.contains(&format!("8×8 at {depth} bpp")));
+        assert_eq!(folder.read("out/art.tiles.bin").len(), 8 * depth);
+    }
+}
+
+#[test]
+fn new_takes_only_a_folder_with_no_work_in_it() {
+    let folder = with_picture(8, 8);
+    folder.write("game/.gitignore", "mine");
+    folder.call("new game --lang c", 0);
+    assert_eq!(folder.list("game"), [".gitignore", "README.md", "art", "build", "sdk", "slope7.toml", "src"]);
+    assert_eq!(folder.text("game/.gitignore"), "mine");
+
+    folder.write("game/src/main.c", "mine");
+    assert!(folder.call("new game --lang c", 2).err.contains("already has"));
+    assert!(folder.call("new Art.PNG", 2).err.contains("is a file"));
+    assert_eq!(folder.text("game/src/main.c"), "mine");
+    assert_eq!(folder.list(""), ["Art.PNG", "game", "rom.elf"]);
+}
+
+#[test]
+fn a_missing_compiler_is_named_with_the_line_that_installs_one() {
+    let folder = with_picture(8, 8);
+    for (language, words) in
+        [("c", "pip install ziglang"), ("asm", "pip install ziglang"), ("rust", "rustup")]
+    {
+        folder.call(&format!("new deep/{language} --lang {language}"), 0);
+        let mut build = folder.command(&format!("build deep/{language}"));
+        let output = build.env("PATH", "").env_remove("SLOPE7_CC").output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
+    }
+}
+
+#[test]
+fn build_replaces_only_an_elf_file() {
+    let folder = with_picture(8, 8);
+    assert!(folder.call("build Art.PNG --out Art.PNG", 2).err.contains("no ELF file"));
+    folder.call("build Art.PNG", 0);
+    folder.call("build Art.PNG", 0);
+    folder.call("render Art.elf --frames 2", 0);
+    assert!(folder.call("build .", 2).err.contains("no slope7.toml"));
+}

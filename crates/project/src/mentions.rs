@@ -1,0 +1,86 @@
+//! What a source file needs, as far as its text tells: the files that it includes, and its art.
+
+use std::path::{Path, PathBuf};
+
+use slope7_assets::identifier;
+
+use crate::art::Art;
+use crate::{Inputs, disk, program, rust};
+
+/// The text of `sources`, and of the sources that they name, and so on. Every file named goes into `inputs`.
+pub fn follow(sources: &[PathBuf], inputs: &mut Inputs) -> String {
+    let (mut waiting, mut seen, mut all) = (sources.to_vec(), Inputs::new(), String::new());
+    while let Some(file) = waiting.pop() {
+        let is_new = file.canonicalize().is_ok_and(|real| seen.insert(real));
+        if is_new && program::TEXT.contains(&disk::extension(&file).as_str()) {
+            let bytes = disk::read(&file).unwrap_or_default();
+            let text = String::from_utf8_lossy(&bytes);
+            let named = text.lines().flat_map(named_by).map(|name| file.with_file_name(name));
+            waiting.extend(named.filter(|file| file.is_file()));
+            all += &text;
+        }
+        inputs.insert(file);
+    }
+    all
+}
+
+fn named_by(line: &str) -> Vec<String> {
+    let module = line.split_once("mod ").and_then(|(_, rest)| rest.trim_end().strip_suffix(';'));
+    let includes = ["include", "incbin", "path"].iter().any(|word| line.contains(word));
+    match (module, line.split('"').nth(1)) {
+        (_, Some(quoted)) if includes => vec![quoted.into()],
+        (Some(name), _) => vec![format!("{name}.rs"), format!("{name}/mod.rs")],
+        _ => Vec::new(),
+    }
+}
+
+/// The pictures and maps beside a lone `source`, or in `art` beside it, that its `text` asks for.
+pub fn art_of(source: &Path, text: &str) -> Vec<Art> {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_wanted = |name: &str| match text.contains(rust::ART_VARIABLE) {
+        true => text.split(|letter| !is_word(letter)).any(|word| word == name),
+        false => [".h", ".inc"]
+            .map(|end| name.to_owned() + end)
+            .iter()
+            .any(|file| text.contains(&format!("\"{file}\"")) && !source.with_file_name(file).exists()),
+    };
+    let mut art: Vec<Art> = Vec::new();
+    // A map comes before a picture of its name, which is likely its tileset.
+    for extensions in [&["tmx", "tmj"][..], &["png"]] {
+        let folders = [source.with_file_name(""), source.with_file_name("art")];
+        for file in folders.iter().flat_map(|folder| disk::files_under(folder, 1, extensions)) {
+            let name = identifier(&file.file_stem().unwrap_or_default().to_string_lossy());
+            if is_wanted(&name) && art.iter().all(|known| known.name != name) {
+                art.push(Art { name, file, options: Default::default() });
+            }
+        }
+    }
+    art
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn includes_are_followed_and_only_named_art_is_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [
+            ("main.c", "#include \"sub/a.h\"\n#include \"own.h\""),
+            ("sub/a.h", "#include \"../main.c\"\n#include \"my_floor.h\""),
+            ("own.h", ""),
+            ("own.png", ""),
+            ("other.png", ""),
+            ("art/My Floor.PNG", ""),
+        ];
+        files
+            .iter()
+            .for_each(|(file, text)| disk::write(&folder.path().join(file), text.as_bytes()).unwrap());
+        let (main, mut inputs) = (folder.path().join("main.c"), Inputs::new());
+        let art = art_of(&main, &follow(std::slice::from_ref(&main), &mut inputs));
+        assert_eq!(art.iter().map(|art| &art.name).collect::<Vec<_>>(), ["my_floor"]);
+        assert!(
+            inputs.contains(&folder.path().join("sub/a.h")) && inputs.contains(&folder.path().join("own.h"))
+        );
+    }
+}

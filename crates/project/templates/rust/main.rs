@@ -1,0 +1,45 @@
+//! Circles over art/floor.png. Left and right turn, and up and down move in and out.
+#![no_std]
+#![no_main]
+
+use slope7_sdk::prelude::*;
+
+/// A module for each piece of art in slope7.toml.
+mod art {
+    include!(env!("SLOPE7_ART"));
+}
+use art::floor;
+
+const SKY: Color = Color::hex(0x3868C8);
+const HAZE: Color = Color::hex(0xD8E8F8);
+const HORIZON: i32 = 56;
+
+entry!(main);
+
+fn main() {
+    let screen = Screen::take();
+    palette::load(0, floor::PALETTE);
+    screen.layer(0, Plane::load(floor::CTRL, floor::MAP, floor::TILES).mode7());
+    let sky = |line| [SKY.mix(HAZE, (256 * line / HORIZON) as u32).into()];
+    screen.hdma(display::BACKDROP).each_line(HORIZON, sky).hold(HEIGHT, [floor::BACKDROP]);
+
+    // Lengths follow the picture's size, so that any picture looks right.
+    let size = Fixed::int((floor::WIDTH + floor::HEIGHT) as i32 / 2);
+    let middle = Vec2::int(floor::WIDTH as i32, floor::HEIGHT as i32) * Fixed::HALF;
+    let fog = Fog { color: HAZE, near: size, far: size * 5 };
+    let mut camera = Camera { height: size / 3, horizon: HORIZON, ..Camera::default() };
+    let mut distance = size * 2 / 3;
+
+    loop {
+        let pad = Pad::one();
+        camera.heading += Angle(64 + 256 * pad.x());
+        distance += size / 128 * pad.y();
+        camera.position = middle;
+        camera.advance(-distance);
+
+        let view = camera.view();
+        screen.floor(0, &view);
+        screen.fog(Sources::LAYER0, &view, &fog);
+        screen.present();
+    }
+}
