@@ -102,12 +102,18 @@ pub const COMPILERS: [Compiler; 3] = [
 ];
 
 impl Compiler {
+    /// The compiler, told about the machine.
+    pub fn command(self) -> Command {
+        let mut words = self.command.split(' ');
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words);
+        command
+    }
+
     /// Builds one C or assembly file, named from the top of the checkout, with the SDK's `object`.
     pub fn build(self, source: &Path, object: &Path, elf: &Path) -> Result<()> {
-        let mut words = self.command.split(' ');
-        Command::new(words.next().context("no program")?)
+        self.command()
             .current_dir(root())
-            .args(words)
             .args([
                 "-O2",
                 "-g",

@@ -5,6 +5,8 @@ mod guest;
 mod roms;
 mod shell;
 mod sysroot;
+mod templates;
+mod toolchains;
 
 use anyhow::{Result, bail};
 
@@ -15,6 +17,8 @@ const TASKS: &[Task] = &[
     ("generate", "[--check]", "make the headers, the SVD file and the register tables", generate::run),
     ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
+    ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
+    ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),
 ];
 
 fn main() -> Result<()> {

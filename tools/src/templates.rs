@@ -1,0 +1,169 @@
+//! Follows the tutorial as a user would, in each language and with each compiler.
+
+use crate::roms::headless_slope7;
+use crate::shell::root;
+use crate::sysroot;
+use anyhow::{Context, Result, bail, ensure};
+use slope7_assets::Picture;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The language, its main file, and the compiler.
+const CASES: [(&str, &str, &str); 7] = [
+    ("rust", "src/main.rs", ""),
+    ("c", "src/main.c", "gcc"),
+    ("c", "src/main.c", "zig"),
+    ("c", "src/main.c", "clang"),
+    ("asm", "src/main.S", "gcc"),
+    ("asm", "src/main.S", "zig"),
+    ("asm", "src/main.S", "clang"),
+];
+
+const PURPLE: [u8; 4] = [165, 0, 255, 255];
+const LIME: [u8; 4] = [165, 255, 0, 255];
+
+/// With `--pictures`, it also takes the tutorial's pictures anew.
+pub fn run(arguments: &[String]) -> Result<()> {
+    let takes_pictures = match arguments {
+        [] => false,
+        [flag] if flag == "--pictures" => true,
+        _ => bail!("usage: cargo xtask templates [--pictures]"),
+    };
+    let slope7 = headless_slope7()?;
+    for (language, main, compiler) in CASES {
+        // Outside the checkout, and with a name that is awkward for every tool.
+        let home = tempfile::Builder::new().prefix("slope 七, ").tempdir()?;
+        let user = User { slope7: &slope7, home: home.path(), compiler };
+        follow_tutorial(&user, language, main, takes_pictures && language == "rust")
+            .and_then(|template| use_own_picture(&user, main, &template))
+            .with_context(|| format!("the template for {language} {compiler}"))?;
+        eprintln!("the template and the tutorial work in {language} {compiler}");
+    }
+    Ok(())
+}
+
+struct User<'a> {
+    slope7: &'a Path,
+    home: &'a Path,
+    compiler: &'a str,
+}
+
+impl User<'_> {
+    fn file(&self, name: &str) -> PathBuf {
+        self.home.join("game").join(name)
+    }
+
+    /// Calls `slope7`, which must exit with `code`, and returns its standard error.
+    fn call(&self, arguments: &str, code: i32) -> Result<String> {
+        let mut command = Command::new(self.slope7);
+        command.args(arguments.split(' ')).current_dir(self.home).env("SLOPE7_CC", self.compiler);
+        command.env("XDG_CACHE_HOME", root().join("target/xtask/cache")).env_remove("CARGO_TARGET_DIR");
+        command.envs(
+            sysroot::substitute()?
+                .map(|path| (sysroot::FLAGS_VARIABLE, format!("--sysroot {}", path.display()))),
+        );
+        let output = command.output()?;
+        let words = String::from_utf8_lossy(&output.stderr).into_owned();
+        ensure!(
+            output.status.code() == Some(code),
+            "`slope7 {arguments}` ended with {}:\n{words}",
+            output.status
+        );
+        ensure!(code != 0 || !words.contains("warning"), "`slope7 {arguments}` warned:\n{words}");
+        Ok(words)
+    }
+
+    fn shot(&self, arguments: &str) -> Result<Picture> {
+        self.call(&format!("render {arguments} --out shot.png"), 0)?;
+        Ok(Picture::load(&self.home.join("shot.png"))?)
+    }
+}
+
+/// Returns the program as it was at first.
+fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool) -> Result<String> {
+    let keep = |name: &str| -> Result<()> {
+        let out = root().join(format!("docs/pictures/tutorial-{name}.png"));
+        if takes_pictures {
+            user.shot("game --frames 20 --scale 2")?;
+            fs::copy(user.home.join("shot.png"), out)?;
+        }
+        Ok(())
+    };
+    user.call(&format!("new game --lang {language}"), 0)?;
+    user.call("build game", 0)?;
+    let shot =
+        |rest: &str| user.shot(&format!("game/build/game.elf --frames {rest}")).map(|shot| shot.pixels);
+    let plain = shot("20")?;
+    ensure!(plain != shot("21")?, "it does not move in each frame");
+    for button in ["left", "up"] {
+        fs::write(user.home.join("pad.txt"), format!("5-15 {button}"))?;
+        ensure!(plain != shot("20 --input pad.txt")?, "it does not answer {button}");
+    }
+    keep("new")?;
+    let template = fs::read_to_string(user.file(main))?;
+
+    let ship = root().join("docs/pictures/ship.png");
+    fs::copy(&ship, user.file("art/ship.png"))?;
+    for file in ["slope7.toml", main] {
+        fs::write(user.file(file), apply_tutorial(file, fs::read_to_string(user.file(file))?)?)?;
+    }
+    let shown = user.shot("game --frames 20")?;
+    for (at, pixel) in Picture::load(&ship)?.pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+        let found = shown.pixels[(168 + at / 32) * shown.width + 112 + at % 32];
+        ensure!(found.map(|value| value >> 3) == pixel.map(|value| value >> 3), "the ship is not shown");
+    }
+    keep("ship").map(|()| template)
+}
+
+/// `text` with the changes that the tutorial's diff for `file` makes.
+fn apply_tutorial(file: &str, mut text: String) -> Result<String> {
+    let tutorial = fs::read_to_string(root().join("docs/tutorial.md"))?;
+    let (_, rest) =
+        tutorial.split_once(&format!("```diff\n--- {file}\n")).context("the tutorial has no diff")?;
+    for hunk in rest.split("```").next().unwrap_or_default().split("@@\n") {
+        let without = |sign| {
+            hunk.lines()
+                .filter(|line| !line.starts_with(sign))
+                .map(|line| format!("{}\n", &line[1..]))
+                .collect()
+        };
+        let (old, new): (String, String) = (without('+'), without('-'));
+        ensure!(text.matches(&old).count() == 1, "the tutorial does not fit {file} at:\n{old}");
+        text = text.replace(&old, &new);
+    }
+    Ok(text)
+}
+
+fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
+    // Tiny, of an odd size, with too many tiles, and too large for video memory.
+    for (width, height) in [(2, 2), (301, 203), (500, 500), (5000, 3000)] {
+        let (mut picture, mut random) = (Picture::new(width, height), fastrand::Rng::with_seed(1));
+        for (at, pixel) in picture.pixels.iter_mut().enumerate() {
+            let is_speck = width == 500 && random.u8(..8) == 0;
+            *pixel = if (at % width < width / 2) != is_speck { PURPLE } else { LIME };
+        }
+        fs::write(user.file("art/floor.png"), picture.to_png(None))?;
+        ensure_shows_halves(&user.shot("game --frames 5")?)
+            .with_context(|| format!("at {width}×{height}"))?;
+    }
+
+    let lone = main.replace("src/main", "lone");
+    fs::write(user.home.join(&lone), template)?;
+    fs::rename(user.file("art"), user.home.join("art"))?;
+    ensure_shows_halves(&user.shot(&format!("{lone} --frames 5"))?).context("as a lone file")?;
+
+    fs::write(user.home.join(&lone), "a mistake")?;
+    let words = user.call(&format!("build {lone}"), 2)?;
+    ensure!(words.contains(&format!("{lone}:1")), "a mistake is not shown with its line:\n{words}");
+    Ok(())
+}
+
+/// The camera starts below the picture's middle and looks up it.
+fn ensure_shows_halves(shot: &Picture) -> Result<()> {
+    let count = |left: usize, color| {
+        (140..160).flat_map(|y| &shot.pixels[y * 256 + left..][..40]).filter(|&&pixel| pixel == color).count()
+    };
+    ensure!(count(70, PURPLE) > 600 && count(146, LIME) > 600, "the user's picture is not shown");
+    Ok(())
+}
