@@ -4,7 +4,7 @@ use slope7_regs::memory::{self, DISPLAY_REGISTERS};
 use slope7_regs::{blit, hdma};
 
 use crate::video::{self, Extent};
-use crate::{Ppu, Probe};
+use crate::{DisplayRegisters, Ppu, Probe};
 
 /// The bits of an access of `bytes` bytes at `address`, in place in its word.
 #[inline(always)]
@@ -53,9 +53,17 @@ impl Ppu {
 
     #[inline(always)]
     fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
-        let Some(value) = self.display.registers.change(offset, value) else { return };
+        if self.display.is_blank(cycle) && DisplayRegisters::is_plain_layer_register(offset) {
+            // Nothing has yet been worked out from it for the next line.
+            self.display.registers.set(offset, value);
+        } else if let Some(value) = self.display.registers.change(offset, value) {
+            self.change_display(offset, value, cycle, probe);
+        }
+    }
+
+    fn change_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         let port = self.display.port;
-        if !self.display.is_blank(cycle) || crate::DisplayRegisters::loads_port(offset) {
+        if !self.display.is_blank(cycle) || DisplayRegisters::loads_port(offset) {
             self.catch_up(cycle + 1, probe);
         }
         self.display.write_register(offset, value, cycle + 1, &self.video);

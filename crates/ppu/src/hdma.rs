@@ -47,8 +47,8 @@ enum Step {
     Idle,
     Header,
     Address,
-    Read { word: u8 },
-    Write { word: u8, value: u32 },
+    /// Reads this word of the record, or writes it if it is held.
+    Record { word: u8, held: Option<u32> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,7 +128,7 @@ impl Hdma {
 
     pub fn is_valid(&self, cycle: u64) -> bool {
         let word = match self.step {
-            Step::Read { word } | Step::Write { word, .. } => word,
+            Step::Record { word, .. } => word,
             _ => 0,
         };
         let setups = self.channels.iter().map(|channel| &channel.setup).chain(&self.registers);
@@ -165,82 +165,125 @@ impl Ppu {
             self.catch_up(now, probe);
         }
         while self.hdma.waiting != 0 && now < limit.min(self.horizon) {
-            let (number, start) = (self.hdma.waiting.trailing_zeros() as u8, now);
-            let (mut channel, mut step) = (self.hdma.channels[usize::from(number)], Some(self.hdma.step));
-            while let Some(this) = step.filter(|_| now < limit.min(self.horizon)) {
-                step = self.hdma_cycle(number, &mut channel, this, now, tables, probe)?;
-                now += 1;
-            }
-            if step.is_none() {
+            let (number, start) = (self.hdma.waiting.trailing_zeros() as u8 % 8, now);
+            let mut turn = Turn { number, now, limit: limit.min(self.horizon), ppu: self, tables, probe };
+            let result = turn.run();
+            now = turn.now;
+            probe.hdma_turn(number, start..now + u64::from(result.is_err()));
+            let agent = Agent::Hdma(number);
+            let unfinished = result.map_err(|(address, rule)| BusFault { cycle: now, agent, address, rule })?;
+            self.hdma.step = unfinished.unwrap_or(Step::Idle);
+            if unfinished.is_none() {
+                let channel = &mut self.hdma.channels[usize::from(number)];
                 channel.lines_left = channel.lines_left.saturating_sub(1);
                 self.hdma.waiting &= !(1 << number);
             }
-            (self.hdma.channels[usize::from(number)], self.hdma.step) = (channel, step.unwrap_or(Step::Idle));
-            probe.hdma_turn(number, start..now);
         }
         Ok(now)
     }
+}
 
-    /// Does one cycle of a channel's turn, and returns the next step unless the turn is over.
+/// One channel's time on the bus. Its errors are the address and the rule of a fault in cycle `now`.
+struct Turn<'a, T, P> {
+    number: u8,
+    now: u64,
+    limit: u64,
+    ppu: &'a mut Ppu,
+    tables: &'a T,
+    probe: &'a mut P,
+}
+
+impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
     #[inline(always)]
-    fn hdma_cycle(
-        &mut self,
-        number: u8,
-        channel: &mut Channel,
-        step: Step,
-        cycle: u64,
-        tables: &impl TableMemory,
-        probe: &mut impl Probe,
-    ) -> Result<Option<Step>, BusFault> {
-        const RECORD: Step = Step::Read { word: 0 };
-        let agent = Agent::Hdma(number);
-        let fault = |address, rule| BusFault { cycle, agent, address, rule };
-        let mut read = |cursor: &mut u32| {
-            let address = *cursor;
-            if !address.is_multiple_of(4) {
-                return Err(fault(address, Rule::AlignedRead(4)));
+    fn channel(&mut self) -> &mut Channel {
+        &mut self.ppu.hdma.channels[usize::from(self.number)]
+    }
+
+    /// Goes through the steps in their order. Returns the next one if the limit comes first.
+    #[inline(always)]
+    fn run(&mut self) -> Result<Option<Step>, (u32, Rule)> {
+        const RECORD: Step = Step::Record { word: 0, held: None };
+        let mut step = self.ppu.hdma.step;
+        if step == Step::Idle {
+            self.now += 1;
+            step = match self.channel() {
+                Channel { lines_left: 0, .. } => Step::Header,
+                Channel { each_line: true, .. } => RECORD,
+                _ => return Ok(None),
+            };
+        }
+        if step == Step::Header && self.now < self.limit {
+            self.channel().records = None;
+            let header = HdmaHeader::from_bits_retain(self.read_next()?);
+            self.channel().lines_left = header.get(HdmaHeader::LINES) as u16;
+            self.channel().each_line = header.contains(HdmaHeader::EACH_LINE);
+            if self.channel().lines_left == 0 {
+                self.ppu.hdma.active &= !(1 << self.number);
+                return Ok(None);
             }
-            let value = tables.word(address).ok_or(fault(address, Rule::HdmaSource))?;
-            probe.access(Access { cycle, agent, is_write: false, address, bytes: 4, value });
-            *cursor = address.wrapping_add(4);
-            Ok(value)
-        };
-        Ok(match step {
-            Step::Idle if channel.lines_left == 0 => Some(Step::Header),
-            Step::Idle => channel.each_line.then_some(RECORD),
-            Step::Header => {
-                let header = HdmaHeader::from_bits_retain(read(&mut channel.setup.table)?);
-                channel.lines_left = header.get(HdmaHeader::LINES) as u16;
-                (channel.each_line, channel.records) = (header.contains(HdmaHeader::EACH_LINE), None);
-                if channel.lines_left == 0 {
-                    self.hdma.active &= !(1 << number);
-                    return Ok(None);
-                }
-                Some(if header.contains(HdmaHeader::INDIRECT) { Step::Address } else { RECORD })
+            step = if header.contains(HdmaHeader::INDIRECT) { Step::Address } else { RECORD };
+        }
+        if step == Step::Address && self.now < self.limit {
+            self.channel().records = Some(self.read_next()?);
+            step = RECORD;
+        }
+        match step {
+            Step::Record { word, held } => self.copy_record(word, held),
+            step => Ok(Some(step)),
+        }
+    }
+
+    #[inline(always)]
+    fn copy_record(&mut self, first: u8, mut held: Option<u32>) -> Result<Option<Step>, (u32, Rule)> {
+        let Setup { target, last_word, .. } = self.channel().setup;
+        for word in first..last_word as u8 + 1 {
+            if held.is_none() && self.now < self.limit {
+                held = Some(self.read_next()?);
             }
-            Step::Address => {
-                channel.records = Some(read(&mut channel.setup.table)?);
-                Some(RECORD)
+            match held.take() {
+                Some(value) if self.now < self.limit => self.write(target.wrapping_add(4 * u32::from(word)), value)?,
+                held => return Ok(Some(Step::Record { word, held })),
             }
-            Step::Read { word } => {
-                let value = read(channel.records.as_mut().unwrap_or(&mut channel.setup.table))?;
-                Some(Step::Write { word, value })
-            }
-            Step::Write { word, value } => {
-                let address = channel.setup.target.wrapping_add(4 * u32::from(word));
-                let offset = address.wrapping_sub(memory::REGISTERS.base);
-                if !address.is_multiple_of(4) {
-                    return Err(fault(address, Rule::AlignedWrite(4)));
-                } else if DISPLAY_REGISTERS.contains(&offset) {
-                    self.store_register(offset, value, cycle, probe);
-                } else if memory::PALETTE.contains(address) || memory::SPRITES.contains(address) {
-                    self.store_table(address, 4, value, cycle, probe);
-                } else {
-                    return Err(fault(address, Rule::HdmaTarget));
-                }
-                probe.access(Access { cycle, agent, is_write: true, address, bytes: 4, value });
-                (u32::from(word) < channel.setup.last_word).then_some(Step::Read { word: word + 1 })
-            }
-        })
+        }
+        Ok(None)
+    }
+
+    /// Reads the next word of an indirect entry's records, or else of the table.
+    #[inline(always)]
+    fn read_next(&mut self) -> Result<u32, (u32, Rule)> {
+        let channel = &mut self.ppu.hdma.channels[usize::from(self.number)];
+        let cursor = channel.records.as_mut().unwrap_or(&mut channel.setup.table);
+        let address = *cursor;
+        if !address.is_multiple_of(4) {
+            return Err((address, Rule::AlignedRead(4)));
+        }
+        let value = self.tables.word(address).ok_or((address, Rule::HdmaSource))?;
+        *cursor = address.wrapping_add(4);
+        self.finish_cycle(false, address, value);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u32, value: u32) -> Result<(), (u32, Rule)> {
+        let offset = address.wrapping_sub(memory::REGISTERS.base);
+        if !address.is_multiple_of(4) {
+            return Err((address, Rule::AlignedWrite(4)));
+        } else if DISPLAY_REGISTERS.contains(&offset) {
+            self.ppu.store_register(offset, value, self.now, self.probe);
+            self.limit = self.limit.min(self.ppu.horizon);
+        } else if memory::PALETTE.contains(address) || memory::SPRITES.contains(address) {
+            self.ppu.store_table(address, 4, value, self.now, self.probe);
+        } else {
+            return Err((address, Rule::HdmaTarget));
+        }
+        self.finish_cycle(true, address, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish_cycle(&mut self, is_write: bool, address: u32, value: u32) {
+        let (cycle, agent) = (self.now, Agent::Hdma(self.number));
+        self.probe.access(Access { cycle, agent, is_write, address, bytes: 4, value });
+        self.now += 1;
     }
 }

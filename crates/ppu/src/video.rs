@@ -1,7 +1,7 @@
 //! VRAM and tile memory.
 
 use bytemuck::Pod;
-use slope7_regs::{Bpp, memory};
+use slope7_regs::memory;
 
 pub(crate) const SIZE: usize = memory::VIDEO.size as usize;
 /// Wraps an address inside video memory.
@@ -83,37 +83,5 @@ impl VideoMemory {
                 *value = bytemuck::pod_read_unaligned(&self.0[(address & MASK) as usize..][..size_of::<T>()]);
             }
         }
-    }
-
-    /// The eight packed pixels that start `back` bytes before `address`, wrapping inside its bank,
-    /// as one byte each.
-    #[inline(always)]
-    pub fn eight_pixels(&self, address: u32, back: u32, bpp: Bpp) -> u64 {
-        let start = address.wrapping_sub(back);
-        let packed = if start & BANK_MASK <= BANK_MASK - 7 {
-            self.array(start)
-        } else {
-            self.wrapped(address & !BANK_MASK, start)
-        };
-        let packed = u64::from_le_bytes(packed);
-        // Each step moves the upper half of every group of pixels to its own half of the result.
-        let spread = |bits: u64| {
-            let ones = |count: u64| (1 << (count * bits)) - 1;
-            let eights = packed & ones(8);
-            let fours = (eights | eights << (32 - 4 * bits)) & (ones(4) * 0x0000_0001_0000_0001);
-            let twos = (fours | fours << (16 - 2 * bits)) & (ones(2) * 0x0001_0001_0001_0001);
-            (twos | twos << (8 - bits)) & (ones(1) * 0x0101_0101_0101_0101)
-        };
-        match bpp {
-            Bpp::One => spread(1),
-            Bpp::Two => spread(2),
-            Bpp::Four => spread(4),
-            Bpp::Eight => packed,
-        }
-    }
-
-    #[cold]
-    fn wrapped(&self, bank: u32, start: u32) -> [u8; 8] {
-        std::array::from_fn(|i| self.byte(bank | start.wrapping_add(i as u32) & BANK_MASK))
     }
 }

@@ -12,9 +12,9 @@ mod pictures;
 mod pixel;
 mod registers;
 mod sprites;
+mod unpack;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u16x8, u64x2};
+use fearless_simd::{Level, dispatch};
 use slope7_regs::timing::{
     Beam, DOT_CYCLES, FRAME_CYCLES, HBLANK_START, HEIGHT, LINE_CYCLES, VBLANK_START, WIDTH,
 };
@@ -71,12 +71,6 @@ pub(crate) struct Display {
     footprints: Option<[[Extent; 2]; 4]>,
     scratch: Scratch,
     composer: Composer,
-}
-
-/// Eight bytes as eight lanes.
-#[inline(always)]
-fn widen<S: Simd>(simd: S, bytes: u64) -> u16x8<S> {
-    u64x2::splat(simd, bytes).bitcast::<u8x16<S>>().widen().0
 }
 
 /// The numbers of the layers in a set of sources.

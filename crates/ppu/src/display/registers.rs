@@ -92,6 +92,12 @@ impl DisplayRegisters {
         offset <= display::SUB || offset == MATRIX_CTRL[0] || offset == MATRIX_CTRL[1]
     }
 
+    /// Whether `offset` lies in a layer, and is not its `CTRL`.
+    #[inline(always)]
+    pub(crate) fn is_plain_layer_register(offset: u32) -> bool {
+        offset >= layer::BLOCK.base && offset % layer::BLOCK.stride != layer::CTRL
+    }
+
     #[inline(always)]
     pub(crate) fn blend(&self) -> Blend {
         Blend::from_bits_retain(self.get(display::BLEND))

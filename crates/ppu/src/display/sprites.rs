@@ -6,6 +6,7 @@ use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Point, SpriteAttributes, memory};
 
 use super::pixel::{BLENDS, SLACK};
+use super::unpack::{MIRRORED, eight_pixels};
 use crate::video::{self, VideoMemory};
 
 const COUNT: usize = 128;
@@ -186,17 +187,12 @@ impl Sprites {
         }
         let row = sprite.flip(SpriteAttributes::FLIP_Y, (i32::from(y) - sprite.y) as u32, sprite.height);
         let (groups, base) = (sprite.width / 8, pixel_base(sprite.attributes));
+        let order = if sprite.attributes.contains(SpriteAttributes::FLIP_X) { MIRRORED } else { 0 };
         let targets =
             self.line[(MARGIN as i32 + sprite.x) as usize..][..sprite.width as usize].as_chunks_mut().0;
         for (group, target) in (0..groups).zip(targets) {
             let address = sprite.group_address(sprite.flip(SpriteAttributes::FLIP_X, group, groups), row);
-            let indices = video.eight_pixels(address, 0, sprite.bpp);
-            let indices = if sprite.attributes.contains(SpriteAttributes::FLIP_X) {
-                indices.swap_bytes()
-            } else {
-                indices
-            };
-            let indices = super::widen(simd, indices);
+            let indices = eight_pixels(simd, video, address, sprite.bpp, order);
             let earlier = u16x8::load_array_ref(simd, target);
             (earlier.simd_eq(0) & indices.simd_ne(0)).select(indices + base, earlier).store_array(target);
         }
@@ -231,12 +227,13 @@ impl Sprites {
         let column = sprite.flip(SpriteAttributes::FLIP_X, column, sprite.width);
         let row = sprite.flip(SpriteAttributes::FLIP_Y, row, sprite.height);
         let address = sprite.group_address(column / 8, row);
+        let pixels = dispatch!(Level::baseline(), simd => eight_pixels(simd, video, address, sprite.bpp, 0).to_array());
         Some(SpriteSample {
             number,
             attributes: sprite.attributes,
             texel: (column as u8, row as u8),
             texel_address: memory::VIDEO.base + address + column % 8 * sprite.bpp.bits() / 8,
-            index: video.eight_pixels(address, 0, sprite.bpp).to_le_bytes()[column as usize % 8],
+            index: pixels[column as usize % 8] as u8,
         })
     }
 }

@@ -40,7 +40,7 @@ pub(crate) struct Scan {
     map: u32,
     /// The memory that holds the pixels, and the address of the first.
     texel_bank: u32,
-    texels: u32,
+    pub(super) texels: u32,
     index_mask: u16,
     palette: u16,
     /// Bit 7 with `INDEX_PRIORITY` at 8 bpp, else 0.

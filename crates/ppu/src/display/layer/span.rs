@@ -6,12 +6,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::{u16x8, u16x32, u32x16};
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Outside};
 
 use super::Scan;
 use crate::display::pixel::Line;
+use crate::display::unpack::{BLANK, MIRRORED, eight_pixels};
 use crate::lanes::Lanes;
 use crate::video::VideoMemory;
 
@@ -28,9 +29,9 @@ pub(crate) struct Scratch {
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
     places: Line<u16>,
     entries: Line<u16>,
-    indices: Line<u8>,
-    /// `entries`, each repeated for the eight pixels of a scrolled tile.
-    repeated: Line<u16>,
+    bytes: Line<u8>,
+    /// The indices and the entries of groups of eight pixels, pixel by pixel.
+    eights: [Line<u16>; 2],
 }
 
 /// The first dots of the blocks that cover `count` dots.
@@ -68,7 +69,7 @@ impl Scan {
         line: &mut Line<u16>,
     ) {
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
-        let by_eights = self.fraction == 0 && self.mosaic == 1;
+        let by_eights = self.fraction == 0 && self.mosaic == 1 && self.texels.is_multiple_of(self.bpp.bits());
         let (mut first, mut count, mut skip) = (dots.start as u32, dots.len(), 0);
         if by_eights {
             let u = self.position(first).0;
@@ -82,25 +83,21 @@ impl Scan {
             Outside::Tile0 => self.locate(simd, Outside::Tile0, first, count, scratch),
             Outside::Fold => self.locate(simd, Outside::Fold, first, count, scratch),
         }
-        if !self.is_bitmap {
+        if self.is_bitmap {
+            blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
+        } else {
             video.gather(&scratch.addresses.0, &mut scratch.entries.0, count);
             self.enter_tiles(simd, count, scratch);
         }
         let pixels = &mut line.0[dots.start.min(WIDTH)..];
         if by_eights {
-            match self.bpp {
-                Bpp::One => self.read_eights(video, Bpp::One, count, scratch),
-                Bpp::Two => self.read_eights(video, Bpp::Two, count, scratch),
-                Bpp::Four => self.read_eights(video, Bpp::Four, count, scratch),
-                Bpp::Eight => self.read_eights(video, Bpp::Eight, count, scratch),
-            }
+            self.read_eights(simd, video, count, scratch);
+            let (indices, entries) = (&scratch.eights[0].0[skip..], &scratch.eights[1].0[skip..]);
             for i in blocks(dots.len()) {
-                let (indices, entries) = (&scratch.indices.0[skip..], &scratch.repeated.0[skip..]);
-                self.shade(load_bytes(simd, indices, i), load(simd, entries, i))
-                    .store_slice(&mut pixels[i..i + BLOCK]);
+                self.shade(load(simd, indices, i), load(simd, entries, i)).store_slice(&mut pixels[i..i + BLOCK]);
             }
         } else {
-            video.gather(&scratch.addresses.0, &mut scratch.indices.0, count);
+            video.gather(&scratch.addresses.0, &mut scratch.bytes.0, count);
             self.shade_bytes(simd, count, scratch, pixels);
         }
     }
@@ -148,20 +145,16 @@ impl Scan {
 
     /// Reads the eight pixels around each address, in the order of the screen.
     #[inline(always)]
-    fn read_eights(&self, video: &VideoMemory, bpp: Bpp, count: usize, scratch: &mut Scratch) {
-        let hidden = if self.outside == Outside::Transparent { OUTSIDE } else { 0 };
-        let targets =
-            scratch.indices.0.as_chunks_mut().0.iter_mut().zip(scratch.repeated.0.as_chunks_mut().0);
-        for (i, (indices, entries)) in targets.take(count).enumerate() {
-            // The position is a multiple of 8, so its place is the last of a row if something flipped it.
-            let place = scratch.places.0[i];
-            let is_flipped = place & 1 != 0;
-            let pixels =
-                video.eight_pixels(scratch.addresses.0[i], u32::from(place & 7) * bpp.bits() / 8, bpp);
-            let pixels =
-                std::hint::select_unpredictable(is_flipped != (self.u.step < 0), pixels.swap_bytes(), pixels);
-            *indices = std::hint::select_unpredictable(place & hidden == 0, pixels, 0).to_le_bytes();
-            *entries = [if self.is_bitmap { 0 } else { scratch.entries.0[i] }; 8];
+    fn read_eights<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &mut Scratch) {
+        let blank = if self.outside == Outside::Transparent { BLANK } else { 0 };
+        let mirrored = if self.u.step < 0 { MIRRORED } else { 0 };
+        let [indices, entries] = &mut scratch.eights;
+        for i in 0..count.min(WIDTH / 8 + 1) {
+            // The position is a multiple of 8, so its place is odd only if something has flipped it.
+            let place = usize::from(scratch.places.0[i]);
+            let order = (place & MIRRORED ^ mirrored) | (place / usize::from(OUTSIDE) * BLANK & blank);
+            eight_pixels(simd, video, scratch.addresses.0[i], self.bpp, order).store_slice(&mut indices.0[8 * i..][..8]);
+            u16x8::splat(simd, scratch.entries.0[i]).store_slice(&mut entries.0[8 * i..][..8]);
         }
     }
 
@@ -169,16 +162,14 @@ impl Scan {
     #[inline(always)]
     fn shade_bytes<S: Simd>(&self, simd: S, count: usize, scratch: &Scratch, pixels: &mut [u16]) {
         for i in blocks(count) {
-            let (mut indices, places) =
-                (load_bytes(simd, &scratch.indices.0, i), load(simd, &scratch.places.0, i));
+            let (mut indices, places) = (load_bytes(simd, &scratch.bytes.0, i), load(simd, &scratch.places.0, i));
             if self.bpp != Bpp::Eight {
                 indices = self.unpack(indices, places);
             }
             if self.outside == Outside::Transparent {
                 indices = (places & OUTSIDE).if_zero(indices, indices.all(0));
             }
-            let entries = if self.is_bitmap { indices.all(0) } else { load(simd, &scratch.entries.0, i) };
-            self.shade(indices, entries).store_slice(&mut pixels[i..i + BLOCK]);
+            self.shade(indices, load(simd, &scratch.entries.0, i)).store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
 }
