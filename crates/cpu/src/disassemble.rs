@@ -44,9 +44,9 @@ pub fn disassemble(word: u32, pc: u32) -> Disassembly {
         (Csrrw, "zero", ..) => ("csrw", format!("{csr}, {rs1}")),
         (Lui | Auipc, ..) => (name, format!("{rd}, {:#x}", op.imm >> 12)),
         (Jal, ..) => (name, format!("{rd}, {to:#x}")),
-        (Beq | Bne | Blt | Bge | Bltu | Bgeu, ..) => (name, format!("{rs1}, {rs2}, {to:#x}")),
-        (Jalr | Lb | Lh | Lw | Lbu | Lhu, ..) => (name, format!("{rd}, {imm}({rs1})")),
-        (Sb | Sh | Sw, ..) => (name, format!("{rs2}, {imm}({rs1})")),
+        _ if op.kind.is_branch() => (name, format!("{rs1}, {rs2}, {to:#x}")),
+        _ if op.kind == Jalr || op.kind.is_load() => (name, format!("{rd}, {imm}({rs1})")),
+        _ if op.kind.is_store() => (name, format!("{rs2}, {imm}({rs1})")),
         (Addi | Slti | Sltiu | Xori | Ori | Andi | Slli | Srli | Srai, ..) => {
             (name, format!("{rd}, {rs1}, {imm}"))
         }
@@ -57,6 +57,6 @@ pub fn disassemble(word: u32, pc: u32) -> Disassembly {
         (Illegal | Undecoded, ..) => (".word", format!("{word:#010x}")),
         _ => (name, format!("{rd}, {rs1}, {rs2}")),
     };
-    let target = matches!(op.kind, Jal | Beq | Bne | Blt | Bge | Bltu | Bgeu).then_some(to);
+    let target = (op.kind == Jal || op.kind.is_branch()).then_some(to);
     Disassembly { mnemonic: mnemonic.to_string(), operands, target }
 }

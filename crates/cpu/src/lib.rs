@@ -3,7 +3,9 @@
 //! [`Cpu::run`] can stop in any cycle, even in the middle of an instruction, and go on from there.
 
 mod access;
+mod alu;
 mod bus;
+mod chain;
 mod code;
 mod csr;
 mod decode;

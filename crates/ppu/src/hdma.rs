@@ -48,7 +48,10 @@ enum Step {
     Header,
     Address,
     /// Reads this word of the record, or writes it if it is held.
-    Record { word: u8, held: Option<u32> },
+    Record {
+        word: u8,
+        held: Option<u32>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,7 +174,8 @@ impl Ppu {
             now = turn.now;
             probe.hdma_turn(number, start..now + u64::from(result.is_err()));
             let agent = Agent::Hdma(number);
-            let unfinished = result.map_err(|(address, rule)| BusFault { cycle: now, agent, address, rule })?;
+            let unfinished =
+                result.map_err(|(address, rule)| BusFault { cycle: now, agent, address, rule })?;
             self.hdma.step = unfinished.unwrap_or(Step::Idle);
             if unfinished.is_none() {
                 let channel = &mut self.hdma.channels[usize::from(number)];
@@ -241,7 +245,9 @@ impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
                 held = Some(self.read_next()?);
             }
             match held.take() {
-                Some(value) if self.now < self.limit => self.write(target.wrapping_add(4 * u32::from(word)), value)?,
+                Some(value) if self.now < self.limit => {
+                    self.write(target.wrapping_add(4 * u32::from(word)), value)?
+                }
                 held => return Ok(Some(Step::Record { word, held })),
             }
         }

@@ -71,10 +71,12 @@ impl Shape {
     }
 
     /// The registers in the order of their offsets, then `OFFSET`.
+    #[inline(always)]
     pub fn words(&self) -> &[u32; 21] {
         bytemuck::cast_ref(self)
     }
 
+    #[inline(always)]
     pub(super) fn words_mut(&mut self) -> &mut [u32; 21] {
         bytemuck::cast_mut(self)
     }

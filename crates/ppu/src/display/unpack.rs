@@ -35,7 +35,13 @@ pub(super) const BLANK: usize = 2;
 
 /// The aligned group of eight pixels that holds the byte at `address`, one to a lane.
 #[inline(always)]
-pub(super) fn eight_pixels<S: Simd>(simd: S, video: &VideoMemory, address: u32, bpp: Bpp, order: usize) -> u16x8<S> {
+pub(super) fn eight_pixels<S: Simd>(
+    simd: S,
+    video: &VideoMemory,
+    address: u32,
+    bpp: Bpp,
+    order: usize,
+) -> u16x8<S> {
     let recipe = &RECIPES[bpp as usize][order % 4];
     let packed = u64::from_le_bytes(video.array(address & !(bpp.bits() - 1)));
     let bytes = u64x2::splat(simd, packed).bitcast::<u8x16<S>>().swizzle_dyn_within_blocks(recipe.bytes);

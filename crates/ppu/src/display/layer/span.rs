@@ -94,7 +94,8 @@ impl Scan {
             self.read_eights(simd, video, count, scratch);
             let (indices, entries) = (&scratch.eights[0].0[skip..], &scratch.eights[1].0[skip..]);
             for i in blocks(dots.len()) {
-                self.shade(load(simd, indices, i), load(simd, entries, i)).store_slice(&mut pixels[i..i + BLOCK]);
+                self.shade(load(simd, indices, i), load(simd, entries, i))
+                    .store_slice(&mut pixels[i..i + BLOCK]);
             }
         } else {
             video.gather(&scratch.addresses.0, &mut scratch.bytes.0, count);
@@ -153,7 +154,8 @@ impl Scan {
             // The position is a multiple of 8, so its place is odd only if something has flipped it.
             let place = usize::from(scratch.places.0[i]);
             let order = (place & MIRRORED ^ mirrored) | (place / usize::from(OUTSIDE) * BLANK & blank);
-            eight_pixels(simd, video, scratch.addresses.0[i], self.bpp, order).store_slice(&mut indices.0[8 * i..][..8]);
+            eight_pixels(simd, video, scratch.addresses.0[i], self.bpp, order)
+                .store_slice(&mut indices.0[8 * i..][..8]);
             u16x8::splat(simd, scratch.entries.0[i]).store_slice(&mut entries.0[8 * i..][..8]);
         }
     }
@@ -162,7 +164,8 @@ impl Scan {
     #[inline(always)]
     fn shade_bytes<S: Simd>(&self, simd: S, count: usize, scratch: &Scratch, pixels: &mut [u16]) {
         for i in blocks(count) {
-            let (mut indices, places) = (load_bytes(simd, &scratch.bytes.0, i), load(simd, &scratch.places.0, i));
+            let (mut indices, places) =
+                (load_bytes(simd, &scratch.bytes.0, i), load(simd, &scratch.places.0, i));
             if self.bpp != Bpp::Eight {
                 indices = self.unpack(indices, places);
             }

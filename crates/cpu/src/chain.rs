@@ -1,0 +1,224 @@
+//! The hot path: each instruction's handler ends by calling the next one's.
+//!
+//! Optimised, those calls are jumps, and the host predicts each on its own, which makes this about
+//! twice as fast as one `match` in a loop. A chain is cut off after a number of cycles, so that the
+//! stack stays small where they remain calls.
+
+use std::cell::Cell;
+
+use crate::execute::{Clock, Flow};
+use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, alu, cost};
+
+const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 2048 };
+
+/// The slots from the current instruction to the end of its window.
+type Rest<'a> = &'a [Cell<Instruction>];
+type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter);
+
+/// Cycles left in the upper half and instructions done in the lower, so one addition counts both.
+#[derive(Clone, Copy)]
+struct Meter(i64);
+
+impl Meter {
+    #[inline(always)]
+    fn after(self, cost: i64) -> Self {
+        Self(self.0 - (cost << 32) + 1)
+    }
+
+    #[inline(always)]
+    fn cycles(self) -> i64 {
+        self.0 >> 32
+    }
+}
+
+/// Why a chain ended.
+pub(crate) enum End {
+    /// The next instruction lies in another window or chain.
+    Moved,
+    /// The instruction at the pc takes more cycles than the run has left.
+    OutOfTime,
+    Trap(Cause, u32),
+    /// The instruction at the pc may change what interrupts are taken.
+    System(Instruction),
+    /// A load or store did not simply go on to the next instruction.
+    Access(Flow),
+}
+
+struct Chain<'a, B> {
+    bus: &'a mut B,
+    code: &'a Code,
+    /// The window, and the address just past it.
+    slots: Rest<'a>,
+    window_end: u32,
+    /// Its `left` holds only the cycles that are not on the meter.
+    clock: Clock,
+    irq: bool,
+    end: End,
+}
+
+/// Runs instructions from the pc on, inside one window of `code`.
+#[inline(always)]
+pub(crate) fn run<B: Bus>(cpu: &mut Cpu, bus: &mut B, code: &Code, clock: &mut Clock, irq: bool) -> End {
+    let (base, slots) = code.window(cpu.pc);
+    let metered = clock.left.min(LONGEST_CHAIN);
+    let window_end = base.wrapping_add(4 * slots.len() as u32);
+    let reserve = Clock { left: clock.left - metered, ..*clock };
+    let mut chain = Chain { bus, code, slots, window_end, clock: reserve, irq, end: End::Moved };
+    chain.jump(cpu, cpu.pc, Meter(metered << 32));
+    *clock = chain.clock;
+    chain.end
+}
+
+macro_rules! handlers {
+    ($($kind:ident)*) => {{
+        let mut table: [Handler<B>; Kind::Illegal as usize + 1] = [system; _];
+        table[Kind::Undecoded as usize] = decode;
+        $(table[Kind::$kind as usize] = |cpu, chain, rest, meter| chain.execute(Kind::$kind, cpu, rest, meter);)*
+        table
+    }};
+}
+
+impl<'a, B: Bus> Chain<'a, B> {
+    const HANDLERS: [Handler<B>; Kind::Illegal as usize + 1] = handlers!(
+        Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
+        Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
+        Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
+    );
+
+    #[inline(always)]
+    fn pc(&self, rest: Rest) -> u32 {
+        self.window_end.wrapping_sub(4 * rest.len() as u32)
+    }
+
+    #[inline(always)]
+    fn clock(&self, meter: Meter) -> Clock {
+        Clock { left: self.clock.left + meter.cycles(), ..self.clock }
+    }
+
+    #[inline(always)]
+    fn stop(&mut self, cpu: &mut Cpu, pc: u32, meter: Meter, end: End) {
+        cpu.pc = pc;
+        cpu.csr.instret = cpu.csr.instret.wrapping_add(u64::from(meter.0 as u32));
+        (self.clock, self.end) = (self.clock(meter), end);
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
+        match rest.first() {
+            Some(slot) => Self::HANDLERS[slot.get().kind as usize](cpu, self, rest, meter),
+            None => leave(cpu, self, self.window_end, meter),
+        }
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, cpu: &mut Cpu, target: u32, meter: Meter) {
+        let from_end = (self.window_end.wrapping_sub(target) / 4) as usize;
+        match self.slots.get(self.slots.len().wrapping_sub(from_end)..) {
+            Some(rest) => self.go_on(cpu, rest, meter),
+            None => leave(cpu, self, target, meter),
+        }
+    }
+
+    /// Runs the first instruction of `rest`, which is of the constant `kind`, and then the others.
+    #[inline(always)]
+    fn execute(&mut self, kind: Kind, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
+        let [slot, following @ ..] = rest else { return };
+        let (op, pc) = (slot.get(), self.pc(rest));
+        let (a, b) = (cpu.x[op.rs1], cpu.x[op.rs2]);
+        let target = alu::jump_target(kind, pc, a, b, op.imm);
+        if let Some(target) = target.filter(|target| target & 2 != 0) {
+            return misaligned_jump(cpu, self, rest, meter, target);
+        }
+        let after =
+            meter.after(if kind.is_branch() && target.is_some() { cost::BRANCH_TAKEN } else { kind.cost() });
+        let (cycle, address) = (self.clock(after).last_cycle_of(0), a.wrapping_add(op.imm));
+        if kind.is_load() {
+            let loaded = if after.0 < 0 { None } else { self.bus.load_plain(address, kind.width(), cycle) };
+            let Some(value) = loaded else { return access::<B, false>(cpu, self, rest, meter) };
+            cpu.x[op.rd] = kind.extend(value);
+        } else if kind.is_store() {
+            if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
+                return access::<B, true>(cpu, self, rest, meter);
+            }
+            self.code.invalidate(address);
+        } else if after.0 < 0 {
+            return out_of_time(cpu, self, rest, meter);
+        } else if let Some(result) = alu::result(kind, pc, a, b, op.imm) {
+            cpu.x[op.rd] = result;
+        }
+        self.bus.retired(pc, target.unwrap_or(pc.wrapping_add(4)), cycle);
+        match target {
+            Some(target) => self.jump(cpu, target, after),
+            None => self.go_on(cpu, following, after),
+        }
+    }
+}
+
+// The rest are out of line, so that the handlers above need no stack.
+
+#[inline(never)]
+fn access<'a, B: Bus, const IS_STORE: bool>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    rest: Rest<'a>,
+    meter: Meter,
+) {
+    let [slot, following @ ..] = rest else { return };
+    if meter.after(cost::ACCESS).0 < 0 && chain.clock.left > 0 {
+        return out_of_time(cpu, chain, rest, meter);
+    }
+    let (pc, mut clock) = (chain.pc(rest), chain.clock(meter));
+    let left = clock.left;
+    cpu.pc = pc;
+    let flow = if IS_STORE {
+        cpu.store(chain.bus, &mut clock, slot.get(), chain.irq)
+    } else {
+        cpu.load(chain.bus, &mut clock, slot.get())
+    };
+    let meter = Meter(meter.0 - ((left - clock.left) << 32));
+    if flow.is_continue() && cpu.pc == pc.wrapping_add(4) {
+        chain.go_on(cpu, following, meter);
+    } else {
+        chain.stop(cpu, cpu.pc, meter, End::Access(flow));
+    }
+}
+
+#[inline(never)]
+fn decode<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    let pc = chain.pc(rest);
+    let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
+        return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
+    };
+    slot.set(Instruction::decode(word));
+    chain.go_on(cpu, rest, meter);
+}
+
+#[inline(never)]
+fn system<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    chain.stop(cpu, chain.pc(rest), meter, rest.first().map_or(End::Moved, |slot| End::System(slot.get())));
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    let end = if chain.clock.left > 0 { End::Moved } else { End::OutOfTime };
+    chain.stop(cpu, chain.pc(rest), meter, end);
+}
+
+#[cold]
+#[inline(never)]
+fn misaligned_jump<'a, B: Bus>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    rest: Rest<'a>,
+    meter: Meter,
+    target: u32,
+) {
+    chain.stop(cpu, chain.pc(rest), meter, End::Trap(Cause::MisalignedJump, target));
+}
+
+#[cold]
+#[inline(never)]
+fn leave<B: Bus>(cpu: &mut Cpu, chain: &mut Chain<B>, pc: u32, meter: Meter) {
+    chain.stop(cpu, pc, meter, End::Moved);
+}
