@@ -1,0 +1,54 @@
+//! The scenes that exist both as a Slope7 ROM and as a SNES ROM.
+
+use anyhow::{Result, ensure};
+use slope7_machine::{Machine, Rom};
+
+use crate::libretro::{Core, Playing};
+use crate::timing::{Work, race};
+use crate::{data, heading, read_rom, roms};
+
+/// Each scene repeats after this many frames.
+const LOOP: usize = 16;
+
+pub fn report(cores: &[Core], rounds: u32) -> Result<()> {
+    heading("Twins", &["scene and emulator", "frames a second", "Slope7 is faster by", "pixels that agree"]);
+    for scene in ["floor", "racer", "tiles"] {
+        let rom = read_rom(&data(&format!("twins/{scene}.elf")))?;
+        let games = cores
+            .iter()
+            .map(|core| core.play(&data(&format!("twins/{scene}.sfc"))))
+            .collect::<Result<Vec<_>>>()?;
+        let mut contestants = vec![roms::frames_of(&rom)];
+        contestants.extend(games.iter().map(|game| Box::new(|| game.run_frame()) as Work));
+        let seconds = race(rounds, &mut contestants);
+        println!("| `{scene}`, Slope7 | {:.0} | | |", 1.0 / seconds[0]);
+        for ((core, game), theirs) in cores.iter().zip(&games).zip(&seconds[1..]) {
+            let share = agreement(&rom, game);
+            let percent = (share * 1000.0).floor() / 10.0;
+            println!(
+                "| `{scene}`, {} | {:.0} | {:.1}× | {percent}% |",
+                core.name,
+                1.0 / theirs,
+                theirs / seconds[0]
+            );
+            ensure!(share == 1.0 || !core.name.contains("bsnes"), "{} draws {scene} differently", core.name);
+        }
+    }
+    Ok(())
+}
+
+/// The share of pixels that are equal at 5 bits a channel over one loop, where the loops line up best.
+fn agreement(rom: &Rom, game: &Playing) -> f64 {
+    let mut machine = Machine::new(rom);
+    let pictures = std::iter::repeat_with(|| {
+        machine.run_frame();
+        machine.picture().chunks(4).map(|pixel| [pixel[0] >> 3, pixel[1] >> 3, pixel[2] >> 3]).collect()
+    });
+    let ours: Vec<Vec<[u8; 3]>> = pictures.skip(LOOP).take(LOOP).collect();
+    let theirs: Vec<_> = (0..LOOP).map(|_| game.next_picture()).collect();
+    let equal = |shift: usize| -> usize {
+        let pixels = (0..LOOP).flat_map(|frame| ours[frame].iter().zip(&theirs[(frame + shift) % LOOP]));
+        pixels.filter(|(ours, theirs)| ours == theirs).count()
+    };
+    (0..LOOP).map(equal).max().unwrap_or(0) as f64 / (LOOP * ours[0].len()) as f64
+}
