@@ -54,7 +54,7 @@ pub trait Bus {
     /// The instruction at `address`, if code may run there.
     fn fetch(&self, address: u32) -> Option<u32>;
 
-    /// The quick way to load: `None` unless `address` is aligned and in memory that never waits.
+    /// The quick way to load: it may give a value if `address` is aligned and in memory that never waits.
     fn load_plain(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32>;
 
     /// The quick way to store, and the only way into [`Code`](crate::Code)'s writable window: false

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use crate::execute::{Clock, Flow};
-use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, alu, cost};
+use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
 const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 2048 };
 
@@ -106,7 +106,7 @@ impl<'a, B: Bus> Chain<'a, B> {
     fn go_on(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
         match rest.first() {
             Some(slot) => Self::HANDLERS[slot.get().kind as usize](cpu, self, rest, meter),
-            None => leave(cpu, self, self.window_end, meter),
+            None => run_off(cpu, self, rest, meter),
         }
     }
 
@@ -119,6 +119,15 @@ impl<'a, B: Bus> Chain<'a, B> {
         }
     }
 
+    #[inline(always)]
+    fn jump_by(&mut self, cpu: &mut Cpu, rest: Rest<'a>, distance: u32, meter: Meter) {
+        let index = (self.slots.len() - rest.len()).wrapping_add_signed((distance as i32 >> 2) as isize);
+        match self.slots.get(index..) {
+            Some(rest @ [_, ..]) => self.go_on(cpu, rest, meter),
+            _ => leave(cpu, self, self.pc(rest).wrapping_add(distance), meter),
+        }
+    }
+
     /// Runs the first instruction of `rest`, which is of the constant `kind`, and then the others.
     #[inline(always)]
     fn execute(&mut self, kind: Kind, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
@@ -126,7 +135,9 @@ impl<'a, B: Bus> Chain<'a, B> {
         let (op, pc) = (slot.get(), self.pc(rest));
         let (a, b) = (cpu.x[op.rs1], cpu.x[op.rs2]);
         let target = alu::jump_target(kind, pc, a, b, op.imm);
-        if let Some(target) = target.filter(|target| target & 2 != 0) {
+        if let Some(target) =
+            target.filter(|&target| if kind == Kind::Jalr { target } else { op.imm } & 2 != 0)
+        {
             return misaligned_jump(cpu, self, rest, meter, target);
         }
         let after =
@@ -140,15 +151,23 @@ impl<'a, B: Bus> Chain<'a, B> {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
                 return access::<B, true>(cpu, self, rest, meter);
             }
-            self.code.invalidate(address);
         } else if after.0 < 0 {
             return out_of_time(cpu, self, rest, meter);
         } else if let Some(result) = alu::result(kind, pc, a, b, op.imm) {
             cpu.x[op.rd] = result;
         }
+        if let (Kind::Jal | Kind::Jalr, Some(target)) = (kind, target)
+            && let Some(link) = Link::of(op.rd, if kind == Kind::Jalr { op.rs1 } else { 0 })
+        {
+            self.bus.linked(link, pc, target);
+        }
         self.bus.retired(pc, target.unwrap_or(pc.wrapping_add(4)), cycle);
         match target {
-            Some(target) => self.jump(cpu, target, after),
+            Some(target) if kind == Kind::Jalr => self.jump(cpu, target, after),
+            Some(_) => self.jump_by(cpu, rest, op.imm, after),
+            None if kind.is_store() && self.code.may_hold(address) => {
+                overwrite(cpu, self, following, after, address)
+            }
             None => self.go_on(cpu, following, after),
         }
     }
@@ -184,12 +203,30 @@ fn access<'a, B: Bus, const IS_STORE: bool>(
 }
 
 #[inline(never)]
+fn overwrite<'a, B: Bus>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    rest: Rest<'a>,
+    meter: Meter,
+    address: u32,
+) {
+    chain.code.invalidate(address);
+    chain.go_on(cpu, rest, meter);
+}
+
+#[cold]
+#[inline(never)]
+fn run_off<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    chain.stop(cpu, chain.pc(rest), meter, End::Moved);
+}
+
+#[inline(never)]
 fn decode<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
     let pc = chain.pc(rest);
     let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
         return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
     };
-    slot.set(Instruction::decode(word));
+    chain.code.fill(slot, pc, Instruction::decode(word));
     chain.go_on(cpu, rest, meter);
 }
 

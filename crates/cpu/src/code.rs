@@ -12,6 +12,8 @@ type Slots = Box<[Cell<Instruction>]>;
 pub struct Code {
     writable_base: u32,
     writable: Slots,
+    /// No instruction of the writable window has been decoded from this address on.
+    decoded_end: Cell<u32>,
     constant_base: u32,
     constant: Slots,
     elsewhere: [Cell<Instruction>; 1],
@@ -28,9 +30,23 @@ impl Code {
         Self {
             writable_base: writable.start,
             writable: slots(&writable),
+            decoded_end: Cell::new(0),
             constant_base: constant.start,
             constant: slots(&constant),
             elsewhere: bytemuck::Zeroable::zeroed(),
+        }
+    }
+
+    /// Whether a write to `address`, in the writable window, may call for [`Code::invalidate`].
+    #[inline(always)]
+    pub fn may_hold(&self, address: u32) -> bool {
+        address < self.decoded_end.get()
+    }
+
+    pub(crate) fn fill(&self, slot: &Cell<Instruction>, address: u32, instruction: Instruction) {
+        slot.set(instruction);
+        if ((address.wrapping_sub(self.writable_base) / 4) as usize) < self.writable.len() {
+            self.decoded_end.set(self.decoded_end.get().max(address.saturating_add(4)));
         }
     }
 
@@ -46,7 +62,8 @@ impl Code {
 
     /// Forgets the whole writable window.
     pub fn invalidate_all(&mut self) {
-        self.writable = bytemuck::zeroed_slice_box(self.writable.len());
+        let decoded = self.decoded_end.take().saturating_sub(self.writable_base).div_ceil(4);
+        self.writable[..decoded as usize].fill(bytemuck::Zeroable::zeroed());
     }
 
     /// The window that holds `pc`: its first address and its slots.

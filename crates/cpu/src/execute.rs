@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::chain::{self, End};
-use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Pause, cost};
+use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, Pause, cost};
 
 pub(crate) type Flow = ControlFlow<Pause>;
 

@@ -133,7 +133,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
 
     #[inline(always)]
     fn load_plain(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32> {
-        let value = self.system.memory.load(address, width)?;
+        let value = self.system.memory.load_quickly(address, width)?;
         report(self.probe, self.owner, false, address, width, value, cycle);
         Some(value)
     }

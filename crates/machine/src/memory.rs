@@ -35,14 +35,21 @@ impl Memory {
         Self { rom: rom.clone(), image: rom.image().clone(), ram: bytemuck::zeroed_box() }
     }
 
+    /// Reads RAM or the loaded part of ROM, if `address` is aligned and in either.
+    #[inline(always)]
+    pub fn load_quickly(&self, address: u32, width: Width) -> Option<u32> {
+        match in_ram(address, width) {
+            Some(offset) => read(&self.ram[..], offset, width),
+            None if width.aligns(address) => read(&self.image, address.wrapping_sub(ROM.base), width),
+            None => None,
+        }
+    }
+
     /// Reads ROM or RAM, if `address` is aligned and in either.
     #[inline(always)]
     pub fn load(&self, address: u32, width: Width) -> Option<u32> {
-        if let Some(offset) = in_ram(address, width) {
-            return read(&self.ram[..], offset, width);
-        }
-        let is_rom = ROM.contains(address) && width.aligns(address);
-        is_rom.then(|| read(&self.image, address - ROM.base, width).unwrap_or(0))
+        self.load_quickly(address, width)
+            .or_else(|| (ROM.contains(address) && width.aligns(address)).then_some(0))
     }
 
     /// Writes RAM, if `address` is aligned and in it.
