@@ -22,7 +22,7 @@ pub fn say(line: impl Display) {
 /// Reports a fault, and gives the exit code of a headless run.
 pub fn conclude(ending: &Ending) -> ExitCode {
     if let Ending::Fault(description) = ending {
-        say(format_args!("fault: {description}"));
+        say(description);
     }
     ending.exit_code().into()
 }

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use slope7_regs::{display, system};
+use slope7_regs::system;
 
 use crate::folder::{Folder, next_colour};
 use crate::guest::{Guest, rgb, showing};
@@ -34,7 +34,7 @@ fn an_exit_gives_its_code_and_a_fault_125() {
 
     folder.write("rom.elf", Guest::new().fault());
     assert_eq!(report(&folder, 125)["stop"], "fault");
-    assert!(folder.call("render rom.elf --frames 1", 125).err.starts_with("fault: "));
+    assert!(folder.call("render rom.elf --frames 1", 125).err.contains("illegal instruction"));
 }
 
 #[test]
@@ -81,22 +81,6 @@ fn a_gif_has_exact_colours_and_delays_that_browsers_keep() {
     for (frame, (delay, pixels)) in (0..).step_by(2).zip(&frames) {
         assert!(*delay >= 2);
         assert_eq!(pixels[pixels.len() - 4..][..3], rgb(frame));
-    }
-}
-
-#[test]
-fn a_gif_of_too_many_colours_stays_close() {
-    // The beam's dot gives each column a colour, and the last store ends up dimmed differently.
-    let guest = Guest::new().copy(system::BEAM, display::BACKDROP).copy(system::BEAM, display::BRIGHTNESS);
-    let folder = Folder::with_rom(&guest.repeat());
-    folder.call("render rom.elf --frames 1 --out run.gif", 0);
-    folder.call("render rom.elf --frames 1 --out run.png", 0);
-    let mut exact = vec![0; 256 * 224 * 3];
-    folder.png("run.png").next_frame(&mut exact).unwrap();
-    let colours = exact.chunks(3).collect::<std::collections::HashSet<_>>().len();
-    assert!(colours > 100, "{colours}");
-    for (exact, shown) in exact.chunks(3).zip(gif_frames(&folder)[0].1.chunks(4)) {
-        assert!(exact.iter().zip(shown).all(|(a, b)| a.abs_diff(*b) <= 16), "{exact:?} became {shown:?}");
     }
 }
 

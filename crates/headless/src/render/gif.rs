@@ -28,8 +28,7 @@ impl Animation for Gif {
     }
 
     fn encode(picture: Picture, scale: usize) -> Self::Frame {
-        let (palette, indices) =
-            exact_palette(&picture.pixels).unwrap_or_else(|| reduced_palette(&picture.pixels));
+        let (palette, indices) = index(&picture.pixels);
         let (width, height) = size(scale);
         let indices = enlarge(indices, WIDTH, scale);
         let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette.as_flattened(), None);
@@ -57,6 +56,11 @@ fn io_error(error: gif::EncodingError) -> io::Error {
     }
 }
 
+/// A palette, and each pixel's place in it.
+fn index(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
+    exact_palette(pixels).unwrap_or_else(|| reduced_palette(pixels))
+}
+
 /// The picture's own colours, if they fit. The machine has only 15 bits of colour, so a table finds them.
 fn exact_palette(pixels: &[[u8; 3]]) -> Option<(Vec<[u8; 3]>, Vec<u8>)> {
     let mut index_of = vec![None; 1 << 15];
@@ -82,4 +86,21 @@ fn reduced_palette(pixels: &[[u8; 3]]) -> (Vec<[u8; 3]>, Vec<u8>) {
         .expect("a screen is neither empty nor huge")
         .color_map(PaletteSize::MAX);
     (cast::into_array_slice(map.palette()).to_vec(), map.map_to_indices(colours))
+}
+
+#[test]
+fn up_to_256_colours_are_exact_and_more_stay_close() {
+    for (colours, tolerance) in [(256, 0), (257, 9), (1024, 9)] {
+        let colour = |n: usize| [n % 32, n / 32, 9].map(|channel| (channel << 3 | channel >> 2) as u8);
+        let pixels: Vec<_> = (0..WIDTH * HEIGHT).map(|n| colour(n % colours)).collect();
+        let (palette, indices) = index(&pixels);
+        assert!(palette.len() <= 256);
+        for (pixel, index) in pixels.iter().zip(indices) {
+            let shown = palette[usize::from(index)];
+            assert!(
+                pixel.iter().zip(shown).all(|(a, b)| a.abs_diff(b) <= tolerance),
+                "{pixel:?} became {shown:?}"
+            );
+        }
+    }
 }

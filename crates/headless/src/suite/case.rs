@@ -39,7 +39,7 @@ impl Case {
                     let written = self.accept(&actual)?;
                     new_count = table.map(|_| actual.cycles);
                     let written: Vec<_> = written.into_iter().chain(table.map(Path::to_owned)).collect();
-                    Ok(if written.is_empty() { Verdict::Passed } else { Verdict::Accepted(written) })
+                    Ok(if written.is_empty() { Verdict::Passed(None) } else { Verdict::Accepted(written) })
                 }
                 _ => self.judge(&actual, options, tables),
             }
@@ -87,7 +87,7 @@ impl Case {
         let picture = self.beside("png");
         let mut reasons = Vec::new();
         match &actual.ending {
-            Ending::Fault(description) => reasons.push(format!("fault: {description}")),
+            Ending::Fault(description) => reasons.push(description.clone()),
             Ending::Exit(code @ 1..) => {
                 reasons.push(format!("exited with code {code}\n{}", diff::last_lines(&actual.console)));
             }
@@ -110,7 +110,12 @@ impl Case {
         {
             reasons.push(format!("ran {} cycles, but {} has {expected}", actual.cycles, table.display()));
         }
-        Ok(if reasons.is_empty() { Verdict::Passed } else { Verdict::Failed(reasons) })
+        let unlisted_in = self.source.path().and_then(|rom| tables.outdated_by(rom, actual.cycles));
+        Ok(if reasons.is_empty() {
+            Verdict::Passed(unlisted_in.map(Path::to_owned))
+        } else {
+            Verdict::Failed(reasons)
+        })
     }
 
     fn compare_picture(&self, expected: &Picture, actual: &Picture, options: &Options) -> Option<String> {

@@ -18,7 +18,7 @@ pub fn cases(paths: &[PathBuf]) -> Result<Vec<Case>, Error> {
     }
     for path in paths {
         match Source::find(path)? {
-            Source::Path(folder) if folder.is_dir() => {
+            Source::Path(folder) if folder.is_dir() && !slope7_project::is_buildable(&folder) => {
                 sources.extend(elf_files(&folder)?.into_iter().map(Source::Path));
             }
             source => sources.push(source),

@@ -24,7 +24,7 @@ impl Junit {
 
     pub fn add(&mut self, outcome: &Outcome) {
         let trouble = match &outcome.verdict {
-            Verdict::Passed | Verdict::Accepted(_) => None,
+            Verdict::Passed(_) | Verdict::Accepted(_) => None,
             Verdict::Failed(reasons) => Some(("failure", reasons.join("\n"))),
             Verdict::Error(error) => Some(("error", error.to_string())),
         };

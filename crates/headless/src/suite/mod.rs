@@ -44,7 +44,8 @@ pub struct Totals {
 }
 
 enum Verdict {
-    Passed,
+    /// With the `cycles.tsv` above the ROM, if that has no line for it.
+    Passed(Option<PathBuf>),
     /// Passes now that these files are written.
     Accepted(Vec<PathBuf>),
     Failed(Vec<String>),
@@ -72,7 +73,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Totals, Error> {
         |case| (case, case.run(options, &tables)),
         |(case, (outcome, new_count))| {
             *match outcome.verdict {
-                Verdict::Passed | Verdict::Accepted(_) => &mut totals.passed,
+                Verdict::Passed(_) | Verdict::Accepted(_) => &mut totals.passed,
                 Verdict::Failed(_) => &mut totals.failed,
                 Verdict::Error(_) => &mut totals.errors,
             } += 1;
@@ -94,7 +95,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Totals, Error> {
 impl std::fmt::Display for Outcome {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (word, details) = match &self.verdict {
-            Verdict::Passed => ("ok", Vec::new()),
+            Verdict::Passed(table) => {
+                ("ok", table.iter().map(|table| format!("has no line in {}", table.display())).collect())
+            }
             Verdict::Accepted(files) => {
                 ("new", files.iter().map(|file| format!("wrote {}", file.display())).collect())
             }
