@@ -2,11 +2,13 @@
 
 mod generate;
 mod guest;
+mod install;
 mod roms;
 mod shell;
 mod sysroot;
 mod templates;
 mod toolchains;
+mod window;
 
 use anyhow::{Result, bail};
 
@@ -16,9 +18,11 @@ type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<(
 const TASKS: &[Task] = &[
     ("generate", "[--check]", "make the headers, the SVD file and the register tables", generate::run),
     ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
+    ("install", "", "install the last commit from git and from packages, and use it", install::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),
+    ("window", "", "check the real window under Xvfb", window::run),
 ];
 
 fn main() -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod interrupt;
 mod output;
 
 use std::process::ExitCode;
@@ -12,8 +13,6 @@ use commands::Command;
 
 /// The exit code for a bad call or an unreadable file.
 const BAD_CALL: u8 = 2;
-/// What a shell reports for a program ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
 /// What a shell reports for a program ended by a closed pipe.
 const CLOSED_PIPE: u8 = 141;
 
@@ -39,11 +38,13 @@ struct Cli {
     command: Option<Command>,
 }
 
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    interrupt::clean_up_on_interrupt()?;
+    cli.command.unwrap_or(Command::Run(Default::default())).run()
+}
+
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    // This fails only if the signals are ignored already, as under `nohup`, and then they stay so.
-    _ = ctrlc::try_set_handler(|| slope7_files::discard_unfinished_and_exit(INTERRUPTED));
-    match command.unwrap_or(Command::Run(Default::default())).run() {
+    match run(Cli::parse()) {
         Ok(code) => code,
         Err(error) if error.downcast_ref().is_some_and(slope7_headless::Error::is_closed_pipe) => {
             CLOSED_PIPE.into()

@@ -19,14 +19,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     file.commit()
 }
 
-/// Removes what every uncommitted [`AtomicFile`] has written and ends the process. For Ctrl-C.
-pub fn discard_unfinished_and_exit(code: i32) -> ! {
-    // The lock stays held, so no other thread can start a draft before the exit.
+/// Removes what every uncommitted [`AtomicFile`] has written. For a process that is about to end, as on
+/// Ctrl-C: any later attempt to start or finish a file waits for ever.
+pub fn discard_unfinished() {
     let drafts = drafts();
     for draft in drafts.iter() {
         _ = fs::remove_file(draft);
     }
-    std::process::exit(code)
+    std::mem::forget(drafts);
 }
 
 /// A buffered file that appears, whole, only on [`commit`](Self::commit). Until then the bytes go to

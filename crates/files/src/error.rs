@@ -56,6 +56,9 @@ fn explain_write(cause: &io::Error) -> String {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
             "the file or its folder is read-only; choose another place".into()
         }
+        ErrorKind::FileTooLarge => {
+            "it would pass the limit on file size; write less or choose another place".into()
+        }
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
             "the disk is full; free some space or choose another place".into()
         }

@@ -6,7 +6,7 @@ mod error;
 mod read;
 mod text;
 
-pub use atomic::{AtomicFile, discard_unfinished_and_exit, write};
+pub use atomic::{AtomicFile, discard_unfinished, write};
 pub use error::FileError;
 pub use read::{read, read_text, to_utf8};
 pub use text::printable;

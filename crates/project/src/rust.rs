@@ -45,7 +45,9 @@ pub fn build(folder: &Path, art: &Path, arguments: &[&str]) -> Result<Built, Bui
     ]);
     let printed = match tool::run(cargo.args(["--target", TARGET]).args(arguments)) {
         Err(cause) => {
-            return Err(BuildError(format!("cannot run cargo: {cause}; install Rust from https://rustup.rs")));
+            return Err(BuildError(format!(
+                "cannot run cargo: {cause}; install Rust from https://rustup.rs"
+            )));
         }
         Ok(Err(error)) if error.0.contains("can't find crate for `core`") => {
             return Err(BuildError(format!(

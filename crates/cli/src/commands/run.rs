@@ -22,6 +22,24 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    #[cfg(feature = "window")]
+    pub fn run(self) -> Result<ExitCode> {
+        use slope7_headless::Source;
+        use slope7_viewer::Start;
+
+        let start = match self.rom.as_deref().map(Source::find).transpose()? {
+            None => Start::Gallery,
+            Some(Source::Path(path)) if self.watch => Start::Watch(path),
+            Some(source) if self.watch => {
+                anyhow::bail!("{source} is built in and cannot change; leave out --watch")
+            }
+            Some(source) => Start::Program(source.load()?),
+        };
+        slope7_viewer::run(start)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    #[cfg(not(feature = "window"))]
     pub fn run(self) -> Result<ExitCode> {
         anyhow::bail!("this slope7 has no window; use `slope7 render`, or build it with the default features")
     }

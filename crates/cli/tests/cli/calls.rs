@@ -48,9 +48,9 @@ fn endless_run() -> (Folder, std::process::Child) {
     (folder, child)
 }
 
-fn assert_ends_quietly(folder: &Folder, child: std::process::Child, code: i32) {
+fn assert_ends_quietly(folder: &Folder, child: std::process::Child, code: Option<i32>) {
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(code));
+    assert_eq!(output.status.code(), code);
     assert!(!String::from_utf8_lossy(&output.stderr).contains("error"));
     assert_eq!(folder.list(""), ["old.gif", "rom.elf"]);
     assert_eq!(folder.text("old.gif"), "old");
@@ -60,16 +60,31 @@ fn assert_ends_quietly(folder: &Folder, child: std::process::Child, code: i32) {
 fn a_closed_pipe_ends_the_run() {
     let (folder, mut child) = endless_run();
     drop(child.stdout.take());
-    assert_ends_quietly(&folder, child, 141);
+    assert_ends_quietly(&folder, child, Some(141));
 }
 
 #[cfg(unix)]
 #[test]
 fn an_interrupted_run_leaves_nothing_behind() {
     let (folder, child) = endless_run();
-    let kill = format!("kill -TERM {}", child.id());
+    let kill = format!("kill -INT {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert_ends_quietly(&folder, child, 130);
+    assert_ends_quietly(&folder, child, None);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_file() {
+    let folder = Folder::with_rom(&showing(system::FRAME));
+    folder.write("old.apng", "old");
+    let limited = "ulimit -f 1; exec \"$0\" render rom.elf --frames 20 --out old.apng";
+    let mut shell = std::process::Command::new("sh");
+    let shell = shell.args(["-c", limited, env!("CARGO_BIN_EXE_slope7")]).current_dir(folder.path(""));
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write old.apng"));
+    assert_eq!(folder.list(""), ["old.apng", "rom.elf"]);
+    assert_eq!(folder.text("old.apng"), "old");
 }
 
 #[cfg(target_os = "linux")]

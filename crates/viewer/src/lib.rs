@@ -1,0 +1,29 @@
+//! The Slope7 window.
+//!
+//! `viewer::Viewer` holds all that the user sees and does, and knows only `egui`. `window` puts it on
+//! the screen with `winit` and `pixels`. Only `player::Player` touches the machine.
+
+mod input;
+mod loader;
+mod pacer;
+mod player;
+mod screenshot;
+mod ui;
+mod viewer;
+mod window;
+
+use std::path::PathBuf;
+
+use slope7_headless::Program;
+
+pub use window::{WindowError, run};
+
+/// What the window opens on.
+pub enum Start {
+    /// The first built-in ROM, running, beside the gallery.
+    Gallery,
+    /// This ROM.
+    Program(Program),
+    /// This ELF file, source file or project, loaded again whenever it changes.
+    Watch(PathBuf),
+}

@@ -1,0 +1,79 @@
+//! Keeps the machine's time by the clock, whatever the monitor's rate.
+
+use std::time::{Duration, Instant};
+
+use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES};
+
+const FRAME: Duration = Duration::from_nanos(FRAME_CYCLES * 1_000_000_000 / CLOCK_HZ);
+/// Time lost beyond this, as in a suspend, is given up rather than raced through.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+const MEASURING_TIME: Duration = Duration::from_secs(2);
+
+/// Says when frames are due, and measures how many were run.
+pub struct Pacer {
+    next: Instant,
+    measuring_since: Instant,
+    measured_frames: u32,
+    rate: Option<f32>,
+}
+
+impl Pacer {
+    /// The first frame is due at once.
+    pub fn new(now: Instant) -> Self {
+        Self { next: now, measuring_since: now, measured_frames: 0, rate: None }
+    }
+
+    /// When the next frame is due.
+    pub fn next(&self) -> Instant {
+        self.next
+    }
+
+    /// How many frames have come due since the last call.
+    pub fn take_due(&mut self, now: Instant) -> u32 {
+        let Some(late) = now.checked_duration_since(self.next) else { return 0 };
+        if late > LONGEST_CATCH_UP {
+            self.next = now;
+        }
+        let due = ((now - self.next).as_nanos() / FRAME.as_nanos()) as u32 + 1;
+        self.next += FRAME * due;
+        due
+    }
+
+    /// Notes that `frames` were run.
+    pub fn count(&mut self, frames: u32, now: Instant) {
+        let elapsed = now - self.measuring_since;
+        if elapsed >= MEASURING_TIME {
+            self.rate = Some(self.measured_frames as f32 / elapsed.as_secs_f32());
+            (self.measuring_since, self.measured_frames) = (now, 0);
+        }
+        self.measured_frames += frames;
+    }
+
+    /// Frames a second of late.
+    pub fn rate(&self) -> Option<f32> {
+        self.rate
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_monitor_gets_60_point_1_frames_a_second() {
+        for hertz in [24, 50, 60, 75, 144, 360] {
+            let start = Instant::now();
+            let mut pacer = Pacer::new(start);
+            let refreshes = (0..=100 * hertz).map(|n| start + Duration::from_secs(1) * n / hertz);
+            assert_eq!(refreshes.map(|now| pacer.take_due(now)).sum::<u32>(), 6010, "at {hertz} Hz");
+        }
+    }
+
+    #[test]
+    fn a_long_stall_is_not_raced_through() {
+        let start = Instant::now();
+        let mut pacer = Pacer::new(start);
+        assert_eq!(pacer.take_due(start + Duration::from_secs(3600)), 1);
+        assert_eq!(pacer.take_due(start + Duration::from_secs(3600)), 0);
+    }
+}

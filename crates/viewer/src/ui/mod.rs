@@ -1,0 +1,62 @@
+//! What the window shows.
+
+mod gallery;
+mod keys;
+mod notices;
+mod screen;
+mod status;
+mod theme;
+mod toolbar;
+
+use egui::{CentralPanel, Frame, TextureId, Ui, Vec2, vec2};
+use slope7_headless::Source;
+
+use crate::viewer::Viewer;
+pub use gallery::Gallery;
+pub use notices::{Notices, log};
+pub use theme::apply_theme;
+
+/// A new window is at least this wide, so that the bars fit.
+const BAR_WIDTH: f32 = 816.0;
+/// Room around the picture in a new window.
+const MARGIN: f32 = 24.0;
+
+/// Lays out one frame. `screen` is the texture with the machine's picture.
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
+    viewer.full_screen = ui.input(|input| input.viewport().fullscreen == Some(true));
+    if let Some(path) = ui.input(|input| input.raw.dropped_files.first().and_then(|file| file.path.clone())) {
+        viewer.open(Source::Path(path));
+    }
+    // A small window keeps its room for the picture.
+    let has_bars =
+        !viewer.full_screen && ui.available_height() >= screen::SIZE.y + toolbar::HEIGHT + status::HEIGHT;
+    if has_bars {
+        toolbar::show(ui, viewer);
+        status::show(ui, viewer);
+    }
+    if viewer.gallery.open {
+        gallery::show(ui, viewer);
+    }
+    let backdrop = if viewer.full_screen { egui::Color32::BLACK } else { theme::BACKDROP };
+    let stage = CentralPanel::default().frame(Frame::new().fill(backdrop)).show(ui, |ui| {
+        if viewer.player.is_some() {
+            screen::show(ui, screen);
+        }
+    });
+    let ending =
+        viewer.player.as_ref().and_then(|player| status::ending(player.ending()?)).filter(|_| !has_bars);
+    viewer.notices.show(ui, stage.response.rect, ending);
+    keys::show(ui, viewer);
+}
+
+/// A size for a new window, with the largest picture that leaves some of the `monitor` free.
+pub fn window_size(viewer: &Viewer, monitor: Option<Vec2>) -> Vec2 {
+    let gallery = if viewer.gallery.open { gallery::WIDTH } else { 0.0 };
+    let at_scale = |scale: f32| {
+        let stage = screen::SIZE * scale + Vec2::splat(MARGIN);
+        vec2((stage.x + gallery).max(BAR_WIDTH), stage.y + toolbar::HEIGHT + status::HEIGHT)
+    };
+    let fits = |size: &Vec2| monitor.is_some_and(|room| size.x <= room.x && size.y <= room.y * 0.9);
+    let size = [4.0, 3.0].map(at_scale).into_iter().find(fits).unwrap_or(at_scale(2.0));
+    monitor.filter(|room| room.min_elem() >= screen::SIZE.x).map_or(size, |room| size.min(room))
+}
