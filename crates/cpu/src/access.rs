@@ -74,19 +74,13 @@ impl Cpu {
         gives_up: bool,
     ) -> ControlFlow<Pause, u64> {
         let first_try = self.spend(clock, cost::ACCESS)?;
-        let pause = match bus.ready(target, first_try) {
-            Some(cycle) if cycle == first_try => return ControlFlow::Continue(cycle),
-            Some(cycle) => {
-                bus.waited(first_try..cycle.min(clock.limit));
-                if clock.wait(cycle - first_try) {
-                    return ControlFlow::Continue(cycle);
-                }
-                Pause::Yielded
-            }
-            None if gives_up => return ControlFlow::Break(Pause::Yielded),
-            None => Pause::Blocked,
+        let Some(cycle) = bus.wait_for(target, first_try, clock.limit, gives_up) else {
+            return ControlFlow::Break(Pause::Yielded);
         };
+        if clock.wait(cycle - first_try) {
+            return ControlFlow::Continue(cycle);
+        }
         self.spent = cost::ACCESS as u8 - 1;
-        ControlFlow::Break(pause)
+        ControlFlow::Break(Pause::Yielded)
     }
 }

@@ -64,17 +64,15 @@ pub trait Bus {
     /// What an aligned access reaches, or `None` for an access fault.
     fn target(&self, address: u32, width: Width, is_store: bool) -> Option<Self::Target>;
 
-    /// The first cycle from `cycle` on in which `target` can be reached, or `None` while it is busy.
-    fn ready(&self, target: Self::Target, cycle: u64) -> Option<u64>;
+    /// Waits from `cycle` on until `target` can be reached, or until `limit`, and returns that cycle.
+    /// With `gives_up`, a wait for a busy device is not begun and this returns `None`.
+    fn wait_for(&mut self, target: Self::Target, cycle: u64, limit: u64, gives_up: bool) -> Option<u64>;
 
     /// Loads from a target that is ready.
     fn load(&mut self, target: Self::Target, address: u32, width: Width, cycle: u64) -> u32;
 
     /// Stores to a target that is ready. Returns true if the CPU must pause after this cycle.
     fn store(&mut self, target: Self::Target, address: u32, width: Width, value: u32, cycle: u64) -> bool;
-
-    /// An access waited through these cycles for its target to be ready.
-    fn waited(&mut self, _cycles: std::ops::Range<u64>) {}
 
     /// The instruction at `pc` is about to call [`Bus::store`].
     fn storing(&mut self, _pc: u32) {}

@@ -43,8 +43,6 @@ pub enum Pause {
     Yielded,
     /// A `wfi` is waiting. Nothing changes until the interrupt line does.
     Asleep,
-    /// A store is waiting for a busy device.
-    Blocked,
     /// A trap was taken while `mtvec` was 0.
     Unhandled(Trap),
 }

@@ -9,7 +9,7 @@ use crate::dma::Dma;
 use crate::interrupts::Interrupts;
 use crate::memory::Memory;
 use crate::pads::Pads;
-use crate::{Probe, Rom, Stop};
+use crate::{BusUse, Probe, Rom, Stop};
 
 /// Everything but the CPU.
 pub(crate) struct System {
@@ -82,6 +82,28 @@ impl System {
         Self { memory, ppu, dma, interrupts, pads, console: Vec::new(), stop: None }
     }
 
+    /// Takes note of a blit that was done before `now`.
+    #[inline(always)]
+    pub fn hear_from_blitter(&mut self, now: u64, probe: &mut impl Probe) {
+        self.ppu.update_blitter(now, probe);
+        if self.ppu.take_blit_done() {
+            self.interrupts.raise_blit_done();
+        }
+    }
+
+    /// Whether the blitter may stop the machine or raise the interrupt line. If not, the owner of
+    /// the bus can run past its end, and finds that out when it asks.
+    #[inline(always)]
+    pub fn must_watch_blitter(&self) -> bool {
+        self.ppu.may_blit_fault() || self.ppu.is_blitting() && self.interrupts.awaits_blit()
+    }
+
+    /// `limit`, or the sooner cycle up to which the blitter can surprise nobody.
+    #[inline(always)]
+    pub fn safe_limit(&mut self, now: u64, limit: u64) -> u64 {
+        if self.must_watch_blitter() { limit.min(self.ppu.look_ahead(now)) } else { limit }
+    }
+
     #[inline(always)]
     pub fn register(&self, offset: u32, cycle: u64) -> u32 {
         match offset {
@@ -120,7 +142,49 @@ pub(crate) fn is_system_register(offset: u32) -> bool {
 pub(crate) struct Bus<'a, P> {
     pub system: &'a mut System,
     pub probe: &'a mut P,
-    pub owner: Agent,
+    owner: Agent,
+    /// The first cycle of this turn whose use the probe has not been told.
+    unreported: u64,
+}
+
+impl<'a, P: Probe> Bus<'a, P> {
+    #[inline(always)]
+    pub fn new(system: &'a mut System, probe: &'a mut P, owner: Agent, now: u64) -> Self {
+        Self { system, probe, owner, unreported: now }
+    }
+
+    /// Tells the probe what the bus did in the cycles before `end`.
+    #[inline(always)]
+    pub fn used(&mut self, end: u64, usage: BusUse) {
+        if self.unreported < end {
+            self.probe.bus_used(std::mem::replace(&mut self.unreported, end)..end, usage);
+        }
+    }
+
+    #[inline(never)]
+    fn wait_for_blitter(&mut self, cycle: u64, limit: u64, gives_up: bool) -> Option<u64> {
+        let ppu = &mut self.system.ppu;
+        let end = if ppu.is_blitting() {
+            ppu.wait_for_blitter(if gives_up { cycle } else { limit }, self.probe)
+        } else {
+            cycle
+        };
+        if gives_up && ppu.is_blitting() {
+            return None;
+        }
+        self.used(cycle, BusUse::Cpu);
+        self.used(end, BusUse::WaitingForBlitter);
+        Some(end.max(cycle))
+    }
+
+    /// Brings the blitter up to `cycle` if the register at `offset` depends on it.
+    #[inline(always)]
+    fn sync_register(&mut self, offset: u32, cycle: u64) {
+        if matches!(offset, blit::BUSY | system::IRQ_PENDING) {
+            self.system.hear_from_blitter(cycle, self.probe);
+            self.system.ppu.look_ahead(cycle);
+        }
+    }
 }
 
 impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
@@ -153,16 +217,23 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
-    fn ready(&self, target: Target, cycle: u64) -> Option<u64> {
+    fn wait_for(&mut self, target: Target, cycle: u64, limit: u64, gives_up: bool) -> Option<u64> {
         match target {
-            Target::Video => Some(self.system.ppu.next_slot(cycle)),
-            Target::BlitStart if self.system.ppu.is_blitting() => None,
+            Target::Video => {
+                let slot = self.system.ppu.next_slot(cycle).min(limit);
+                if slot > cycle {
+                    self.probe.waited_for_slot(cycle..slot);
+                }
+                Some(slot)
+            }
+            Target::BlitStart => self.wait_for_blitter(cycle, limit, gives_up),
             _ => Some(cycle),
         }
     }
 
     #[inline(always)]
     fn load(&mut self, target: Target, address: u32, width: Width, cycle: u64) -> u32 {
+        self.sync_register(address.wrapping_sub(memory::REGISTERS.base), cycle);
         let system = &mut *self.system;
         let value = match target {
             Target::Plain => system.memory.load(address, width).unwrap_or(0),
@@ -176,7 +247,9 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
 
     #[inline(always)]
     fn store(&mut self, target: Target, address: u32, width: Width, value: u32, cycle: u64) -> bool {
-        let (system, offset) = (&mut *self.system, address.wrapping_sub(memory::REGISTERS.base));
+        let offset = address.wrapping_sub(memory::REGISTERS.base);
+        self.sync_register(offset, cycle);
+        let system = &mut *self.system;
         let mut must_pause = false;
         match target {
             Target::Plain => _ = system.memory.store(address, width, value),
@@ -187,16 +260,11 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
             }
             _ => {
                 system.ppu.store_register(offset, value, cycle, self.probe);
-                must_pause = system.ppu.horizon() <= cycle + 1;
+                must_pause = system.ppu.horizon() <= cycle + 1 && system.must_watch_blitter();
             }
         }
         report(self.probe, self.owner, true, address, width, value, cycle);
         must_pause
-    }
-
-    #[inline(always)]
-    fn waited(&mut self, cycles: std::ops::Range<u64>) {
-        self.probe.waited_for_slot(cycles);
     }
 
     #[inline(always)]

@@ -100,7 +100,7 @@ impl<P: Probe> Bus<'_, P> {
                 Some(value) => value,
                 None => {
                     let source = target_of(dma.source, width, false).map_err(fault(now, dma.source))?;
-                    let Some(cycle) = self.wait_for(source, now, limit) else { return Ok(limit) };
+                    let Some(cycle) = self.reach(source, now, limit) else { return Ok(limit) };
                     let value = self.load(source, dma.source, width, cycle);
                     dma.source += if advances { width as u32 } else { 0 };
                     (dma.held, now) = (Some(value), cycle + 1);
@@ -111,7 +111,7 @@ impl<P: Probe> Bus<'_, P> {
                 }
             };
             let target = target_of(dma.target, width, true).map_err(fault(now, dma.target))?;
-            let Some(cycle) = self.wait_for(target, now, limit) else { return Ok(limit) };
+            let Some(cycle) = self.reach(target, now, limit) else { return Ok(limit) };
             let must_pause = self.store(target, dma.target, width, value, cycle);
             if target == Target::Plain {
                 code.invalidate(dma.target);
@@ -127,11 +127,7 @@ impl<P: Probe> Bus<'_, P> {
 
     /// The cycle in which `target` is reached, if that is before `limit`.
     #[inline(always)]
-    fn wait_for(&mut self, target: Target, now: u64, limit: u64) -> Option<u64> {
-        let cycle = self.ready(target, now)?;
-        if cycle > now {
-            self.waited(now..cycle.min(limit));
-        }
-        (cycle < limit).then_some(cycle)
+    fn reach(&mut self, target: Target, now: u64, limit: u64) -> Option<u64> {
+        self.wait_for(target, now, limit, false).filter(|&cycle| cycle < limit)
     }
 }

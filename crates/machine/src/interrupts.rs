@@ -61,6 +61,12 @@ impl Interrupts {
         self.pending_from[BLIT] = 0;
     }
 
+    /// Whether blit done would be news to the CPU.
+    #[inline]
+    pub fn awaits_blit(&self) -> bool {
+        self.enabled & Irq::BLIT.bits() != 0 && self.pending_from[BLIT] == NEVER
+    }
+
     /// The cycle from which the CPU's interrupt line is high, unless the blitter raises it sooner.
     #[inline]
     pub fn line_rises(&self) -> u64 {

@@ -33,12 +33,8 @@ impl Machine {
 
     #[inline(always)]
     fn hear_from_blitter(&mut self, probe: &mut impl Probe) {
-        let system = &mut self.system;
-        system.ppu.update_blitter(self.now, probe);
-        if system.ppu.take_blit_done() {
-            system.interrupts.raise_blit_done();
-        }
-        if let Some(fault) = system.ppu.blit_fault() {
+        self.system.hear_from_blitter(self.now, probe);
+        if let Some(fault) = self.system.ppu.blit_fault() {
             self.fail(FaultCause::Bus(fault));
         }
     }
@@ -66,9 +62,10 @@ impl Machine {
         }
         let limit = until.min(next_hdma);
         if system.dma.has_work() {
-            let limit = limit.min(system.ppu.look_ahead(now));
-            let end = Bus { system, probe, owner: Agent::Dma }.run_dma(&self.code, now, limit);
-            probe.bus_used(now..end.unwrap_or_else(|fault| fault.cycle + 1), BusUse::Dma);
+            let limit = system.safe_limit(now, limit);
+            let mut bus = Bus::new(system, probe, Agent::Dma, now);
+            let end = bus.run_dma(&self.code, now, limit);
+            bus.used(end.unwrap_or_else(|fault| fault.cycle + 1), BusUse::Dma);
             return end;
         }
 
@@ -80,27 +77,16 @@ impl Machine {
             probe.bus_used(now..end, BusUse::Asleep);
             return Ok(end);
         }
-        let horizon = system.ppu.look_ahead(now);
-        let mut bus = Bus { system, probe, owner: Agent::Cpu };
-        let (end, pause) = self.cpu.run(&mut bus, &self.code, now, limit.min(horizon), irq);
+        let limit = system.safe_limit(now, limit);
+        let mut bus = Bus::new(system, probe, Agent::Cpu, now);
+        let (end, pause) = self.cpu.run(&mut bus, &self.code, now, limit, irq);
         *is_asleep = pause == Pause::Asleep;
-        // An instruction's last cycle counts as waiting as soon as it has to be repeated.
-        let worked_until = end - u64::from(matches!(pause, Pause::Asleep | Pause::Blocked));
-        if worked_until > now {
-            probe.bus_used(now..worked_until, BusUse::Cpu);
-        }
-        match pause {
-            Pause::Yielded => {}
-            Pause::Asleep => probe.bus_used(worked_until..end, BusUse::Asleep),
-            Pause::Blocked => {
-                let end = self.system.ppu.wait_for_blitter(limit, probe);
-                probe.bus_used(worked_until..end, BusUse::WaitingForBlitter);
-                return Ok(end);
-            }
-            Pause::Unhandled(trap) => {
-                self.now = end;
-                self.fail(FaultCause::Unhandled(trap));
-            }
+        // The last cycle of a `wfi` counts as sleep as soon as it has to be repeated.
+        bus.used(end - u64::from(*is_asleep), BusUse::Cpu);
+        bus.used(end, BusUse::Asleep);
+        if let Pause::Unhandled(trap) = pause {
+            self.now = end;
+            self.fail(FaultCause::Unhandled(trap));
         }
         Ok(end)
     }

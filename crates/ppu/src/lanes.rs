@@ -24,6 +24,9 @@ pub(crate) trait Lanes<T>:
     /// An arithmetic shift.
     fn signed_shr(self, bits: u32) -> Self;
     fn if_zero(self, then: Self, otherwise: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn signed_min(self, other: Self) -> Self;
+    fn signed_max(self, other: Self) -> Self;
 
     #[inline(always)]
     fn offset(self, amount: T) -> Self {
@@ -31,9 +34,27 @@ pub(crate) trait Lanes<T>:
     }
 }
 
+macro_rules! signed_operations {
+    () => {
+        #[inline(always)]
+        fn signed_shr(self, bits: u32) -> Self {
+            (self.cast_signed() >> bits).cast_unsigned()
+        }
+        #[inline(always)]
+        fn signed_min(self, other: Self) -> Self {
+            self.cast_signed().min(other.cast_signed()).cast_unsigned()
+        }
+        #[inline(always)]
+        fn signed_max(self, other: Self) -> Self {
+            self.cast_signed().max(other.cast_signed()).cast_unsigned()
+        }
+    };
+}
+
 macro_rules! lanes {
     ($scalar:ty, $vector:ident) => {
         impl Lanes<$scalar> for $scalar {
+            signed_operations!();
             #[inline(always)]
             fn all(self, value: $scalar) -> Self {
                 value
@@ -47,16 +68,17 @@ macro_rules! lanes {
                 self.wrapping_mul(factor)
             }
             #[inline(always)]
-            fn signed_shr(self, bits: u32) -> Self {
-                (self.cast_signed() >> bits).cast_unsigned()
-            }
-            #[inline(always)]
             fn if_zero(self, then: Self, otherwise: Self) -> Self {
                 std::hint::select_unpredictable(self == 0, then, otherwise)
+            }
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
             }
         }
 
         impl<S: Simd> Lanes<$scalar> for $vector<S> {
+            signed_operations!();
             #[inline(always)]
             fn all(self, value: $scalar) -> Self {
                 Self::splat(self.simd, value)
@@ -70,12 +92,12 @@ macro_rules! lanes {
                 self * factor
             }
             #[inline(always)]
-            fn signed_shr(self, bits: u32) -> Self {
-                (self.cast_signed() >> bits).cast_unsigned()
-            }
-            #[inline(always)]
             fn if_zero(self, then: Self, otherwise: Self) -> Self {
                 self.simd_eq(0).select(then, otherwise)
+            }
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self - other
             }
         }
     };

@@ -92,7 +92,7 @@ impl Ppu {
     /// Other users of the port only delay the blitter, so this ignores them.
     fn earliest_blit_end(&self, now: u64) -> u64 {
         let port = self.display.port.at(now);
-        let end = port.cycle_of(port.slots_before(now) + self.blitter.safe_slots() - 1) + 1;
+        let end = port.cycle_of(port.slots_before(now) + self.blitter.safe_slots(self.display.level) - 1) + 1;
         if port == Port::FREE { end } else { end.min(next_vblank(now)) }
     }
 
@@ -100,6 +100,12 @@ impl Ppu {
     #[inline]
     pub fn is_blitting(&self) -> bool {
         self.blitter.is_busy()
+    }
+
+    /// Whether the blitter may yet fault in the shape or list that it has begun.
+    #[inline]
+    pub fn may_blit_fault(&self) -> bool {
+        self.blitter.may_fault()
     }
 
     /// Whether the blitter has raised blit done since the last call.

@@ -17,25 +17,20 @@ const SLACK: usize = 64;
 pub(crate) struct VideoMemory(pub Box<[u8; SIZE + SLACK]>);
 
 /// Offsets in video memory from `first` to `last`, inclusive.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
-    pub first: u32,
-    pub last: u32,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent<V = u32> {
+    pub first: V,
+    pub last: V,
 }
 
 impl Extent {
-    pub const NONE: Self = Self { first: u32::MAX, last: 0 };
-
-    /// Covers `bytes` bytes from `address` on, wrapping by `mask` inside the memory at `base`.
+    /// Covers `bytes` bytes from `address` on, wrapping inside the bank that starts at `bank`.
     #[inline(always)]
-    pub fn wrapping(base: u32, mask: u32, address: u32, bytes: u64) -> Self {
-        let first = address & mask;
-        let last = u64::from(first) + bytes - 1;
-        if last > mask.into() {
-            Self { first: base, last: base + mask }
-        } else {
-            Self { first: base + first, last: base + last as u32 }
-        }
+    pub fn in_bank(bank: u32, address: u32, bytes: u32) -> Self {
+        let first = address & BANK_MASK;
+        let (first, last) =
+            if first + bytes - 1 > BANK_MASK { (0, BANK_MASK) } else { (first, first + bytes - 1) };
+        Self { first: bank + first, last: bank + last }
     }
 
     #[inline(always)]
@@ -72,6 +67,17 @@ impl VideoMemory {
     #[inline(always)]
     pub fn array_mut<const N: usize>(&mut self, address: u32) -> &mut [u8; N] {
         self.0[(address & MASK) as usize..].first_chunk_mut().expect("the slack covers it")
+    }
+
+    /// The bytes at sixteen addresses.
+    #[inline(always)]
+    pub fn gather_piece(&self, addresses: &[u32; 16]) -> [u8; 16] {
+        // Loading the addresses back from memory is faster than taking them out of a vector.
+        let addresses = std::hint::black_box(addresses);
+        std::array::from_fn(
+            #[inline(always)]
+            |i| self.byte(addresses[i]),
+        )
     }
 
     /// Reads the value at each of the first `count` addresses, and perhaps a few more.

@@ -134,8 +134,14 @@ impl Blitter {
         if let Phase::Faulted(fault) = self.phase { Some(fault) } else { None }
     }
 
+    /// Whether the blitter may yet fault in what it is doing.
+    #[inline]
+    pub fn may_fault(&self) -> bool {
+        self.is_busy() && (self.list.is_some() || self.working.fault().is_some())
+    }
+
     /// How many slots pass, at least, up to and including one in which it finishes or faults.
-    pub fn safe_slots(&self) -> u64 {
+    pub fn safe_slots(&self, level: fearless_simd::Level) -> u64 {
         let (setup, row, spent) = match self.phase {
             Phase::Idle | Phase::Faulted(_) | Phase::Header => return 1,
             Phase::Load(header) => return u64::from(ListHeader::LOAD.get(header).count_ones()) + 1,
@@ -143,16 +149,9 @@ impl Blitter {
             Phase::Setup { spent } => (SHAPE_SETUP - spent, 0, 0),
             Phase::Row { row, spent } => (0, row, spent),
         };
-        let geometry = Geometry::new(&self.working);
-        let mut pixel_slots = 0;
-        for row in row..geometry.rows.min(row + LOOK_AHEAD / ROW_SETUP) {
-            pixel_slots += geometry.slots(geometry.row(row));
-            if pixel_slots > spent + LOOK_AHEAD {
-                break;
-            }
-        }
+        let pixel_slots = rows::pixel_slots(level, &self.working, row, spent + LOOK_AHEAD);
         let next_header = u32::from(self.list.is_some());
-        (setup + ROW_SETUP * (geometry.rows - row) + pixel_slots + next_header - spent).into()
+        (setup + ROW_SETUP * (self.working.rows - row) + pixel_slots + next_header - spent).into()
     }
 
     /// Uses the slots among `cycles`, in which the display has no event. If the blitter finishes or
@@ -173,7 +172,9 @@ impl Blitter {
                 Phase::Header | Phase::Load(_) => self.read_list(&mut slots, video, probe),
                 Phase::Setup { spent } => self.set_up(spent, &mut slots, probe),
                 Phase::Row { row, spent } => {
-                    match rows::draw(&self.working, row, spent, &mut slots, video, display, probe) {
+                    match (rows::Drawing { shape: &self.working, slots: &mut slots, video, display })
+                        .draw((row, spent), probe)
+                    {
                         Some((row, spent)) => Phase::Row { row, spent },
                         None => self.finish_shape(&slots, probe),
                     }

@@ -1,18 +1,51 @@
 //! Drawing a run of pixels.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+use fearless_simd::{u8x16, u32x16};
 use slope7_regs::{BlitCtrl, ONE, SourceMask, memory};
 
-use super::shape::{Geometry, Run};
-use crate::video::{self, Extent, VideoMemory};
+use super::shape::{Geometry, Run, Shape};
+use crate::video::{self, VideoMemory};
 use crate::{BlitPixel, Probe};
 
-/// Pixels in a vector, and in a batch that is gathered before it is written.
-const LANES: u32 = 16;
-const BATCH: usize = 64;
-/// Below this, gathering in passes costs more than it saves.
-const SHORTEST_BATCH: u32 = 6;
+/// A run is drawn in pieces of this many pixels.
+const PIECE: u32 = 16;
+
+/// Where pixels come from.
+pub(super) const FILL: u8 = 0;
+pub(super) const STRAIGHT: u8 = 1;
+pub(super) const RESAMPLED: u8 = 2;
+/// How the target address steps from pixel to pixel: by 1, by -1, or by anything.
+pub(super) const RIGHT: i32 = 1;
+pub(super) const LEFT: i32 = -1;
+pub(super) const DOWN: i32 = 0;
+
+impl Shape {
+    #[inline(always)]
+    pub(super) fn source_kind(&self) -> u8 {
+        match (self.mode().contains(BlitCtrl::FILL), self.u_col, self.v_col) {
+            (true, ..) => FILL,
+            (_, u_col, 0) if u_col == ONE as i32 => STRAIGHT,
+            _ => RESAMPLED,
+        }
+    }
+
+    #[inline(always)]
+    fn color(&self) -> u8 {
+        self.mode().get(BlitCtrl::COLOR) as u8
+    }
+
+    #[inline(always)]
+    fn is_keyed(&self) -> bool {
+        self.mode() & (BlitCtrl::KEYED | BlitCtrl::FILL) == BlitCtrl::KEYED
+    }
+}
+
+#[inline(always)]
+fn put(texel: u8, color: u8, is_keyed: bool, target: &mut u8) {
+    let drawn = texel.wrapping_add(color);
+    *target = if is_keyed { std::hint::select_unpredictable(texel == 0, *target, drawn) } else { drawn };
+}
 
 /// The rule itself, one pixel after another. All pixels are reported as drawn in `cycle`.
 #[inline(always)]
@@ -23,191 +56,153 @@ pub(super) fn pixel_by_pixel(
     cycle: u64,
     probe: &mut impl Probe,
 ) {
-    let mode = geometry.shape.mode();
-    let color = mode.get(BlitCtrl::COLOR) as u8;
+    let shape = &geometry.shape;
     while run.count != 0 {
-        let source = (!mode.contains(BlitCtrl::FILL)).then(|| geometry.shape.source(run.u, run.v));
+        let source = (!shape.mode().contains(BlitCtrl::FILL)).then(|| shape.source(run.u, run.v));
         let texel = source.map_or(0, |source| video.byte(source));
-        let is_kept = source.is_some() && mode.contains(BlitCtrl::KEYED) && texel == 0;
-        let target = video.byte_mut(run.target);
-        *target = std::hint::select_unpredictable(is_kept, *target, texel.wrapping_add(color));
+        put(texel, shape.color(), shape.is_keyed(), video.byte_mut(run.target));
         probe.blit_pixel(BlitPixel {
             cycle,
             target: memory::VIDEO.base | run.target & video::MASK,
             source: source.map(|source| memory::VIDEO.base | source),
-            value: (!is_kept).then_some(*target),
+            value: (texel != 0 || !shape.is_keyed()).then(|| video.byte(run.target)),
         });
-        run = geometry.split(run, 1).1;
+        run = geometry.skip(run, 1);
     }
 }
 
-/// Draws `run`, which is not empty, with the same result as [`pixel_by_pixel`].
-#[inline(always)]
-pub(super) fn run<S: Simd>(simd: S, geometry: &Geometry, mut run: Run, video: &mut VideoMemory) {
-    let mode = geometry.shape.mode();
-    let target = geometry.extent(run);
-    let is_row = geometry.column_step.unsigned_abs() == 1 && target.last - target.first == run.count - 1;
-    let ink = Ink { color: mode.get(BlitCtrl::COLOR) as u8, is_keyed: mode.contains(BlitCtrl::KEYED) };
-    if mode.contains(BlitCtrl::FILL) {
-        let ink = Ink { is_keyed: false, ..ink };
-        if is_row {
-            ink.row(simd, video, target.first, run.count, |_, _| u8x16::splat(simd, 0));
-        } else {
-            ink.scatter(video, run.target, geometry.column_step, (0..run.count).map(|_| 0));
-        }
-        return;
-    }
-    while run.count != 0 {
-        let straight = straight_length(geometry, run);
-        let is_straight = straight >= run.count.min(LANES / 2);
-        let (part, rest) = geometry.split(run, if is_straight { straight } else { BATCH as u32 });
-        let is_done = if is_straight {
-            copy(simd, geometry, part, is_row, ink, video)
-        } else {
-            part.count >= SHORTEST_BATCH && resample(simd, geometry, part, is_row, ink, video)
-        };
-        if !is_done {
-            pixel_by_pixel(geometry, part, video, 0, &mut ());
-        }
-        run = rest;
-    }
+#[cold]
+#[inline(never)]
+fn awkward_piece(geometry: &Geometry, count: u32, target: u32, u: u32, v: u32, video: &mut VideoMemory) {
+    pixel_by_pixel(geometry, Run { count: count.min(PIECE), target, u, v }, video, 0, &mut ());
 }
 
-/// How many of the run's first source pixels are sure to be consecutive bytes.
-#[inline(always)]
-fn straight_length(geometry: &Geometry, run: Run) -> u32 {
-    let shape = geometry.shape;
-    if shape.u_col != ONE as i32 || shape.v_col != 0 {
-        return 0;
-    }
-    let period = 1 << SourceMask::U.get(shape.src_mask).trailing_ones();
-    let until_repeat = period - (run.u as u32 >> 16 & (period - 1));
-    until_repeat.min(memory::VIDEO.size - shape.source(run.u, run.v)).min(run.count)
-}
-
-/// Draws a run whose source is consecutive bytes, unless it might read what it writes.
-#[inline(always)]
-fn copy<S: Simd>(
-    simd: S,
-    geometry: &Geometry,
-    run: Run,
-    is_row: bool,
-    ink: Ink,
-    video: &mut VideoMemory,
-) -> bool {
-    let (first, target) = (geometry.shape.source(run.u, run.v), geometry.extent(run));
-    let source = Extent { first, last: first + run.count - 1 };
-    let is_forward = geometry.column_step > 0;
-    if !is_row {
-        // Each pixel is read just before it is written, so overlap does no harm.
-        let mut address = run.target;
-        for source in source.first..source.last + 1 {
-            ink.pixel(video.byte(source), video.byte_mut(address));
-            address = address.wrapping_add_signed(geometry.column_step);
-        }
-    } else if is_forward && (source.first >= target.first || !source.overlaps(target)) {
-        ink.row(simd, video, target.first, run.count, |video, i| {
-            u8x16::load_array(simd, video.array(first + i))
-        });
-    } else if !source.overlaps(target) && source.first >= LANES {
-        ink.row(simd, video, target.first, run.count, |video, i| {
-            u8x16::load_array(simd, video.array(source.last - i - (LANES - 1))).reverse()
-        });
-    } else {
-        return false;
-    }
-    true
-}
-
-/// Draws up to a batch of pixels from anywhere in the source, unless it might read what it writes.
-#[inline(always)]
-fn resample<S: Simd>(
-    simd: S,
-    geometry: &Geometry,
-    run: Run,
-    is_row: bool,
-    ink: Ink,
-    video: &mut VideoMemory,
-) -> bool {
-    let (shape, target, count) = (geometry.shape, geometry.extent(run), run.count as usize);
-    // A row is written upward, so a mirrored one is sampled from its far end.
-    let is_mirrored = is_row && geometry.column_step < 0;
-    let (start, direction) = if is_mirrored { (geometry.split(run, run.count - 1).1, -1) } else { (run, 1) };
-    let (u_step, v_step) = (shape.u_col.wrapping_mul(direction), shape.v_col.wrapping_mul(direction));
-
-    let mut sources = [0; BATCH];
-    let mut nearest = u32::MAX;
-    let (mut u, mut v) = (start.u, start.v);
-    for source in &mut sources[..count.next_multiple_of(LANES as usize).min(BATCH)] {
-        *source = shape.source(u, v);
-        nearest = nearest.min(source.wrapping_sub(target.first));
-        (u, v) = (u.wrapping_add(u_step), v.wrapping_add(v_step));
-    }
-    if nearest <= target.last - target.first {
-        return false;
-    }
-    if is_row {
-        let sources = sources.as_chunks::<{ LANES as usize }>().0;
-        ink.row(simd, video, target.first, run.count, |video, i| {
-            u8x16::load_array(simd, sources[(i / LANES) as usize].map(|source| video.byte(source)))
-        });
-    } else {
-        let mut address = run.target;
-        for &source in &sources[..count] {
-            ink.pixel(video.byte(source), video.byte_mut(address));
-            address = address.wrapping_add_signed(geometry.column_step);
-        }
-    }
-    true
-}
-
-/// How source pixels land on the target.
+/// Draws runs with the same result as [`pixel_by_pixel`], in vectors, for one kind of shape.
 #[derive(Clone, Copy)]
-struct Ink {
-    color: u8,
-    is_keyed: bool,
+pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
+    simd: S,
+    geometry: &'a Geometry,
+    /// How far each pixel of a piece is from its first, in the source.
+    u_steps: u32x16<S>,
+    v_steps: u32x16<S>,
+    /// The low bits of u that the mask keeps, so that u counts up through them undisturbed.
+    u_period_mask: u32,
 }
 
-impl Ink {
+impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP> {
     #[inline(always)]
-    fn pixel(self, texel: u8, target: &mut u8) {
-        let drawn = texel.wrapping_add(self.color);
-        *target =
-            if self.is_keyed { std::hint::select_unpredictable(texel == 0, *target, drawn) } else { drawn };
-    }
-
-    #[inline(always)]
-    fn scatter(self, video: &mut VideoMemory, mut address: u32, step: i32, texels: impl Iterator<Item = u8>) {
-        for texel in texels {
-            self.pixel(texel, video.byte_mut(address));
-            address = address.wrapping_add_signed(step);
+    pub fn new(simd: S, geometry: &'a Geometry) -> Self {
+        let (shape, lanes) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
+        let u_period_mask = (1 << SourceMask::U.get(shape.src_mask).trailing_ones()) - 1;
+        Self {
+            simd,
+            geometry,
+            u_steps: lanes * shape.u_col as u32,
+            v_steps: lanes * shape.v_col as u32,
+            u_period_mask,
         }
     }
 
-    /// Writes `count` consecutive bytes from `first` on; `texels` gives a vector from pixel `i` on.
     #[inline(always)]
-    fn row<S: Simd>(
-        self,
-        simd: S,
+    pub fn run(&self, mut run: Run, video: &mut VideoMemory) {
+        if SOURCE == FILL && STEP != DOWN && run.count > 2 * PIECE {
+            let extent = self.geometry.extent(run);
+            if extent.last - extent.first == run.count - 1 {
+                return video.0[extent.first as usize..=extent.last as usize]
+                    .fill(self.geometry.shape.color());
+            }
+        }
+        loop {
+            if STEP == DOWN {
+                self.column_piece(run, video);
+            } else if self.row_piece(run, video).is_none() {
+                awkward_piece(self.geometry, run.count, run.target, run.u, run.v, video);
+            }
+            if run.count <= PIECE {
+                return;
+            }
+            run = self.geometry.skip(run, PIECE);
+        }
+    }
+
+    /// The first source address, if those of the piece's other pixels follow it.
+    #[inline(always)]
+    fn consecutive_source(&self, run: Run) -> Option<u32> {
+        let (first, last) = (self.geometry.shape.source(run.u, run.v), run.count.clamp(1, PIECE) - 1);
+        let repeats = (run.u >> 16 & self.u_period_mask) + last > self.u_period_mask;
+        (SOURCE == STRAIGHT && !repeats && first <= video::MASK - PIECE).then_some(first)
+    }
+
+    #[inline(always)]
+    fn sources(&self, run: Run) -> u32x16<S> {
+        self.geometry.shape.source(self.u_steps + run.u, self.v_steps + run.v)
+    }
+
+    /// Draws a piece as one masked vector, unless it wraps or might read what it writes.
+    #[inline(always)]
+    fn row_piece(&self, run: Run, video: &mut VideoMemory) -> Option<()> {
+        let (simd, shape) = (self.simd, &self.geometry.shape);
+        let lowest = if STEP == LEFT { run.target.wrapping_sub(PIECE - 1) } else { run.target } & video::MASK;
+        if lowest > video::MASK + 1 - PIECE {
+            return None;
+        }
+        let texels = if SOURCE == FILL {
+            u8x16::splat(simd, 0)
+        } else if let Some(first) = self.consecutive_source(run) {
+            // Rightward, a source at or past the target is read before it is written.
+            let harmful = if STEP == RIGHT { PIECE - 1 } else { 2 * PIECE - 1 };
+            (first.wrapping_add(PIECE - 1).wrapping_sub(lowest) >= harmful)
+                .then(|| u8x16::load_array(simd, video.array(first)))?
+        } else {
+            let sources = self.sources(run);
+            if (sources - lowest).simd_lt(PIECE).any_true() {
+                return None;
+            }
+            u8x16::load_array(simd, video.gather_piece(sources.as_array()))
+        };
+        let mut is_drawn = u8x16::from_fn(simd, |lane| lane as u8).simd_lt(run.count.min(PIECE) as u8);
+        if SOURCE != FILL {
+            is_drawn &= (texels | u8::from(!shape.is_keyed())).simd_ne(0);
+        }
+        let drawn = texels + shape.color();
+        let (is_drawn, drawn) =
+            if STEP == LEFT { (is_drawn.reverse(), drawn.reverse()) } else { (is_drawn, drawn) };
+        let target = video.array_mut(lowest);
+        is_drawn.select(drawn, u8x16::load_array_ref(simd, target)).store_array(target);
+        Some(())
+    }
+
+    /// Draws a piece pixel by pixel, but works its source addresses out together.
+    #[inline(always)]
+    fn column_piece(&self, run: Run, video: &mut VideoMemory) {
+        if SOURCE == FILL {
+            self.scatter(run, video, false, |_, _| 0);
+        } else if self.geometry.shape.is_keyed() {
+            let sources = self.sources(run).to_array();
+            self.scatter(run, video, true, |video, i| video.byte(sources[i]));
+        } else if let Some(first) = self.consecutive_source(run) {
+            self.scatter(run, video, false, |video, i| video.0[first as usize + i]);
+        } else {
+            let sources = self.sources(run).to_array();
+            self.scatter(run, video, false, |video, i| video.byte(sources[i]));
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(
+        &self,
+        run: Run,
         video: &mut VideoMemory,
-        first: u32,
-        count: u32,
-        texels: impl Fn(&VideoMemory, u32) -> u8x16<S>,
+        is_keyed: bool,
+        texel: impl Fn(&VideoMemory, usize) -> u8,
     ) {
-        let lanes = u8x16::from_fn(simd, |lane| lane as u8);
-        let mut i = 0;
-        while i < count {
-            let texels = texels(video, i);
-            let target = video.array_mut(first + i);
-            let mut drawn = texels + self.color;
-            if self.is_keyed {
-                drawn = texels.simd_eq(0).select(u8x16::load_array_ref(simd, target), drawn);
+        let (color, step, mut target) = (self.geometry.shape.color(), self.geometry.column_step, run.target);
+        for i in 0..PIECE as usize {
+            if i == run.count as usize {
+                break;
             }
-            if count - i < LANES {
-                drawn = lanes.simd_lt((count - i) as u8).select(drawn, u8x16::load_array_ref(simd, target));
-            }
-            drawn.store_array(target);
-            i += LANES;
+            put(texel(video, i), color, is_keyed, video.byte_mut(target));
+            target = target.wrapping_add_signed(step);
         }
     }
 }

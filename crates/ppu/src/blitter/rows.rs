@@ -1,123 +1,194 @@
 //! Spending slots on a shape's rows, in step with the beam where that shows.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x16};
 
+use super::Slots;
+use super::paint::{self, DOWN, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRAIGHT};
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
-use super::{Slots, paint};
 use crate::display::Display;
 use crate::video::VideoMemory;
 use crate::{Port, Probe};
 
+/// Rows are worked out this many at a time.
+const BATCH: u32 = 16;
 /// A run that comes near what the beam reads is looked at again in pieces of this many slots.
 const PIECE: u32 = 32;
 
-/// Goes on from `spent` slots into row `row`. Returns where it stopped, unless the shape is done.
+/// A row, and the slots that have been spent on it.
+pub(super) type Progress = (u32, u32);
+
 #[inline(always)]
-pub(super) fn draw<P: Probe>(
-    shape: &Shape,
-    row: u32,
-    spent: u32,
-    slots: &mut Slots,
-    video: &mut VideoMemory,
-    display: &mut Display,
-    probe: &mut P,
-) -> Option<(u32, u32)> {
-    if !(P::WANTS_PIXELS && probe.wants_pixels_of(shape)) {
-        return draw_unobserved(shape, row, spent, slots, video, display);
-    }
-    let (geometry, port) = (Geometry::new(shape), slots.port);
-    each_run(&geometry, row, spent, slots, |run, slot| {
-        let readers = display.readers(geometry.extent(run));
-        slot_by_slot(&geometry, run, port, slot, readers, video, display, probe);
+fn batch<S: Simd>(simd: S, geometry: &Geometry, first: u32) -> Run<u32x16<S>> {
+    geometry.row(u32x16::from_fn(simd, |lane| lane as u32) + first)
+}
+
+/// At least how many slots the pixels of the rows from `first` on take: exactly, up to `enough`.
+pub(super) fn pixel_slots(level: fearless_simd::Level, shape: &Shape, first: u32, enough: u32) -> u32 {
+    dispatch!(level, simd => {
+        let (geometry, mut slots, mut row) = (Geometry::new(shape), 0, first);
+        while row < geometry.rows && slots + (row - first) * ROW_SETUP <= enough {
+            slots += geometry.slots(batch(simd, &geometry, row)).reduce_sum();
+            row += BATCH;
+        }
+        slots
     })
 }
 
-fn draw_unobserved(
-    shape: &Shape,
-    row: u32,
-    spent: u32,
-    slots: &mut Slots,
-    video: &mut VideoMemory,
-    display: &mut Display,
-) -> Option<(u32, u32)> {
-    dispatch!(display.level, simd => {
-        let (geometry, port) = (Geometry::new(shape), slots.port);
-        each_run(
-            &geometry,
-            row,
-            spent,
-            slots,
-            #[inline(always)]
-            |run, slot| {
-                if display.readers(geometry.extent(run)) == 0 {
-                    paint::run(simd, &geometry, run, video);
-                } else {
-                    under_the_beam(simd, shape, run, port, slot, video, display);
+/// A shape being drawn, with all that it touches.
+pub(super) struct Drawing<'a> {
+    pub shape: &'a Shape,
+    pub slots: &'a mut Slots,
+    pub video: &'a mut VideoMemory,
+    pub display: &'a mut Display,
+}
+
+impl Drawing<'_> {
+    /// Goes on from `from`. Returns where the slots ran out, unless the shape is done.
+    #[inline(always)]
+    pub fn draw<P: Probe>(mut self, from: Progress, probe: &mut P) -> Option<Progress> {
+        if P::WANTS_PIXELS && probe.wants_pixels_of(self.shape) {
+            return self.draw_observed(from, probe);
+        }
+        self.draw_unobserved(from)
+    }
+
+    fn draw_observed(&mut self, (first, mut spent): Progress, probe: &mut impl Probe) -> Option<Progress> {
+        let geometry = Geometry::new(self.shape);
+        for row in first..geometry.rows {
+            let (run, slot, reached) =
+                self.slots.pay_for(&geometry, geometry.row(row), std::mem::take(&mut spent));
+            if run.count != 0 {
+                let readers = self.display.readers(geometry.extent(run));
+                slot_by_slot(&geometry, run, self.slots.port, slot, readers, self.video, self.display, probe);
+            }
+            if let Some(spent) = reached {
+                return Some((row, spent));
+            }
+        }
+        None
+    }
+
+    fn draw_unobserved(&mut self, from: Progress) -> Option<Progress> {
+        let step = Geometry::new(self.shape).column_step;
+        match self.shape.source_kind() {
+            FILL => self.draw_from::<FILL>(step, from),
+            STRAIGHT => self.draw_from::<STRAIGHT>(step, from),
+            _ => self.draw_from::<RESAMPLED>(step, from),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_from<const SOURCE: u8>(&mut self, step: i32, from: Progress) -> Option<Progress> {
+        // Each kind of shape gets a function of its own, so that its loop stays in registers.
+        match step {
+            RIGHT => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, RIGHT>(simd, from)),
+            LEFT => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, LEFT>(simd, from)),
+            _ => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, DOWN>(simd, from)),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_batches<S: Simd, const SOURCE: u8, const STEP: i32>(
+        &mut self,
+        simd: S,
+        (mut first, spent): Progress,
+    ) -> Option<Progress> {
+        if spent != 0 {
+            if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first, spent) {
+                return Some(progress);
+            }
+            first += 1;
+        }
+        let geometry = Geometry::new(self.shape);
+        let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+        while first < geometry.rows {
+            let runs = batch(simd, &geometry, first);
+            let extents = geometry.extent(runs);
+            let mut near_the_beam = 0;
+            for footprint in self.display.footprints() {
+                near_the_beam |= (extents.first.simd_le(footprint.last)
+                    & extents.last.simd_ge(footprint.first))
+                .to_bitmask() as u32;
+            }
+            let costs = (geometry.slots(runs) + ROW_SETUP).to_array();
+            let [counts, targets, us, vs] =
+                [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
+            for i in 0..(geometry.rows - first).min(BATCH) as usize {
+                let next = self.slots.next + u64::from(costs[i]);
+                if near_the_beam >> i & 1 == 0 && next <= self.slots.end {
+                    self.slots.next = next;
+                    painter.run(Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] }, self.video);
+                } else if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first + i as u32, 0) {
+                    return Some(progress);
                 }
+            }
+            first += BATCH;
+        }
+        None
+    }
+
+    /// Draws as much of a row as the slots pay for, in step with the beam.
+    #[inline(never)]
+    fn draw_part<S: Simd, const SOURCE: u8, const STEP: i32>(
+        &mut self,
+        simd: S,
+        row: u32,
+        spent: u32,
+    ) -> Option<Progress> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let geometry = Geometry::new(self.shape);
+                let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+                let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
+                let length = if run.count != 0 && self.display.readers(geometry.extent(run)) != 0 {
+                    PIECE
+                } else {
+                    run.count
+                };
+                while run.count != 0 {
+                    let (piece, rest) = geometry.split_at_slot(run, length);
+                    match self.display.readers(geometry.extent(piece)) {
+                        0 => painter.run(piece, self.video),
+                        readers => slot_by_slot(
+                            &geometry,
+                            piece,
+                            self.slots.port,
+                            slot,
+                            readers,
+                            self.video,
+                            self.display,
+                            &mut (),
+                        ),
+                    }
+                    (run, slot) = (rest, slot + u64::from(length));
+                }
+                reached.map(|spent| (row, spent))
             },
         )
-    })
-}
-
-/// Hands `paint` the pixels that `slots` pay for, a row at a time, each with its first slot.
-#[inline(always)]
-fn each_run(
-    geometry: &Geometry,
-    first_row: u32,
-    mut spent: u32,
-    slots: &mut Slots,
-    mut paint: impl FnMut(Run, u64),
-) -> Option<(u32, u32)> {
-    for row in first_row..geometry.rows {
-        let mut run = geometry.row(row);
-        let cost = ROW_SETUP + geometry.slots(run);
-        let first_slot = slots.next + u64::from(ROW_SETUP.saturating_sub(spent));
-        let reached = spent + slots.take(cost - spent);
-        if reached < cost {
-            run = geometry.split_at_slot(run, reached.saturating_sub(ROW_SETUP)).0;
-        }
-        if spent > ROW_SETUP {
-            run = geometry.split_at_slot(run, spent - ROW_SETUP).1;
-        }
-        if run.count != 0 {
-            paint(run, first_slot);
-        }
-        if reached < cost {
-            return Some((row, reached));
-        }
-        spent = 0;
     }
-    None
 }
 
-#[inline(never)]
-fn under_the_beam<S: Simd>(
-    simd: S,
-    shape: &Shape,
-    mut run: Run,
-    port: Port,
-    mut slot: u64,
-    video: &mut VideoMemory,
-    display: &mut Display,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let geometry = Geometry::new(shape);
-            while run.count != 0 {
-                let (piece, rest) = geometry.split_at_slot(run, PIECE);
-                match display.readers(geometry.extent(piece)) {
-                    0 => paint::run(simd, &geometry, piece, video),
-                    readers => slot_by_slot(&geometry, piece, port, slot, readers, video, display, &mut ()),
-                }
-                (run, slot) = (rest, slot + u64::from(PIECE));
-            }
-        },
-    );
+impl Slots {
+    /// Spends slots on a row of which `spent` are paid. Returns the pixels that this buys, the slot
+    /// of the first, and the slots that are then paid unless that is all of them.
+    #[inline(always)]
+    fn pay_for(&mut self, geometry: &Geometry, row: Run, spent: u32) -> (Run, u64, Option<u32>) {
+        let cost = ROW_SETUP + geometry.slots(row);
+        let first_slot = self.next + u64::from(ROW_SETUP.saturating_sub(spent));
+        let reached = spent + self.take(cost - spent);
+        let paid = geometry.split_at_slot(row, reached.saturating_sub(ROW_SETUP)).0;
+        (
+            geometry.split_at_slot(paid, spent.saturating_sub(ROW_SETUP)).1,
+            first_slot,
+            (reached < cost).then_some(reached),
+        )
+    }
 }
 
 /// Draws `run` from slot number `slot` on, letting the layers in `readers` read before each slot.
-#[inline(always)]
+#[inline(never)]
 #[allow(clippy::too_many_arguments)]
 fn slot_by_slot(
     geometry: &Geometry,
@@ -129,11 +200,14 @@ fn slot_by_slot(
     display: &mut Display,
     probe: &mut impl Probe,
 ) {
-    let mut cycle = port.cycle_of(slot);
+    let (geometry, mut cycle) = (&geometry.clone(), port.cycle_of(slot));
     while run.count != 0 {
-        let (pixels, rest) = geometry.split_at_slot(run, 1);
         display.fetch_before(readers, cycle + 1, video);
-        paint::pixel_by_pixel(geometry, pixels, video, cycle, probe);
-        (run, cycle) = (rest, port.next_slot(cycle + 1));
+        for cycle in cycle..(cycle | 3) + 1 {
+            let (pixels, rest) = geometry.split_at_slot(run, 1);
+            paint::pixel_by_pixel(geometry, pixels, video, cycle, probe);
+            run = rest;
+        }
+        cycle = port.next_slot((cycle | 3) + 1);
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
 
 use crate::Rule;
+use crate::lanes::Lanes;
 use crate::video::{self, Extent};
 
 /// Slots spent before a shape's first row, and before each row's first pixel.
@@ -66,7 +67,13 @@ impl Shape {
         (0..geometry.rows).map(move |row| {
             let run = geometry.row(row);
             let (step, slots) = (geometry.column_step, ROW_SETUP + geometry.slots(run));
-            DrawnRow { count: run.count, target: run.target, step, source: (run.u, run.v), slots }
+            DrawnRow {
+                count: run.count,
+                target: run.target,
+                step,
+                source: (run.u as i32, run.v as i32),
+                slots,
+            }
         })
     }
 
@@ -90,8 +97,14 @@ impl Shape {
     /// The columns of row `row`, before clipping. It is empty if the edges have crossed.
     #[inline(always)]
     pub fn columns(&self, row: u32) -> Range<i32> {
-        let edge = |first: i32, step: i32| first.wrapping_add(step.wrapping_mul(row as i32)) >> 16;
-        edge(self.start, self.slope)..edge(self.end, self.end_inc)
+        let (start, end) = self.edges(row);
+        start as i32..end as i32
+    }
+
+    #[inline(always)]
+    fn edges<V: Lanes<u32>>(&self, row: V) -> (V, V) {
+        let start = row.times(self.slope as u32).offset(self.start as u32);
+        (start.signed_shr(16), row.times(self.end_inc as u32).offset(self.end as u32).signed_shr(16))
     }
 
     /// Where a column of a row lands on the target, as (x, y).
@@ -112,6 +125,7 @@ impl Shape {
     }
 
     /// The address and the rule that make drawing this shape a fault.
+    #[inline(always)]
     pub(super) fn fault(&self) -> Option<(u32, Rule)> {
         if !memory::VIDEO.contains(self.dst) {
             return Some((self.dst, Rule::BlitTarget));
@@ -122,10 +136,9 @@ impl Shape {
 
     /// The address of the source pixel at the fixed-point position (`u`, `v`).
     #[inline(always)]
-    pub(super) fn source(&self, u: i32, v: i32) -> u32 {
-        let u = u as u32 >> 16 & SourceMask::U.get(self.src_mask);
-        let v = v as u32 >> 16 & SourceMask::V.get(self.src_mask);
-        self.src.wrapping_add(v.wrapping_mul(self.src_stride as u32)).wrapping_add(u) & video::MASK
+    pub(super) fn source<V: Lanes<u32>>(&self, u: V, v: V) -> V {
+        let (u, v) = (u >> 16 & SourceMask::U.get(self.src_mask), v >> 16 & SourceMask::V.get(self.src_mask));
+        v.times(self.src_stride as u32).plus(u).offset(self.src) & video::MASK
     }
 }
 
@@ -156,8 +169,9 @@ impl Axis {
 }
 
 /// A shape with its clipping and orientation worked out.
-pub(super) struct Geometry<'a> {
-    pub shape: &'a Shape,
+#[derive(Clone)]
+pub(super) struct Geometry {
+    pub shape: Shape,
     pub rows: u32,
     unclipped_columns: Range<i32>,
     unclipped_rows: Range<i32>,
@@ -169,29 +183,30 @@ pub(super) struct Geometry<'a> {
     is_packed: bool,
 }
 
-/// Consecutive pixels of one row.
+/// Consecutive pixels of one row, or of each of several.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub count: u32,
+pub(super) struct Run<V = u32> {
+    pub count: V,
     /// The first pixel's address, not yet wrapped, and its source position.
-    pub target: u32,
-    pub u: i32,
-    pub v: i32,
+    pub target: V,
+    pub u: V,
+    pub v: V,
 }
 
-impl<'a> Geometry<'a> {
+impl Geometry {
     #[inline(always)]
-    pub fn new(shape: &'a Shape) -> Self {
+    pub fn new(shape: &Shape) -> Self {
         let [x, y] = shape.axes();
         let step = |axis: Axis, size: i32| if axis.is_flipped { size.wrapping_neg() } else { size };
         let (across, down) = ((x, step(x, 1)), (y, step(y, shape.dst_stride)));
         let is_transposed = shape.mode().contains(BlitCtrl::TRANSPOSE);
+        let row_count = BlitRows::COUNT.get(shape.rows);
         let (columns, rows) = if is_transposed { (down, across) } else { (across, down) };
         Self {
-            shape,
-            rows: BlitRows::COUNT.get(shape.rows),
+            shape: *shape,
+            rows: row_count,
             unclipped_columns: columns.0.unclipped(),
-            unclipped_rows: rows.0.unclipped(),
+            unclipped_rows: rows.0.unclipped().start..rows.0.unclipped().end.min(row_count as i32),
             corner: shape
                 .dst
                 .wrapping_add_signed(y.place(0).wrapping_mul(shape.dst_stride).wrapping_add(x.place(0))),
@@ -203,59 +218,72 @@ impl<'a> Geometry<'a> {
 
     /// The pixels of row `row` inside the clip rectangle, which are always one run.
     #[inline(always)]
-    pub fn row(&self, row: u32) -> Run {
-        let (shape, columns, row) = (self.shape, self.shape.columns(row), row as i32);
-        let first = columns.start.max(self.unclipped_columns.start);
-        let end = columns.end.min(self.unclipped_columns.end);
-        let k = if shape.mode().contains(BlitCtrl::GRID) { first } else { first - columns.start };
-        let along = |per_row: i32, steps: i32, per_step: i32| {
-            row.wrapping_mul(per_row).wrapping_add(steps.wrapping_mul(per_step))
-        };
+    pub fn row<V: Lanes<u32>>(&self, row: V) -> Run<V> {
+        let (shape, columns, rows) = (&self.shape, &self.unclipped_columns, &self.unclipped_rows);
+        let (start, end) = shape.edges(row);
+        let (first, end) =
+            (start.signed_max(row.all(columns.start as u32)), end.signed_min(row.all(columns.end as u32)));
+        let is_clipped =
+            (row.minus(row.all(rows.start as u32)) | row.all((rows.end - 1) as u32).minus(row)) >> 31;
+        let k = if shape.mode().contains(BlitCtrl::GRID) { first } else { first.minus(start) };
         Run {
-            count: if self.unclipped_rows.contains(&row) { (end - first).max(0) as u32 } else { 0 },
-            target: self.corner.wrapping_add_signed(along(self.row_step, first, self.column_step)),
-            u: shape.u.wrapping_add(along(shape.u_row, k, shape.u_col)),
-            v: shape.v.wrapping_add(along(shape.v_row, k, shape.v_col)),
+            count: is_clipped.if_zero(end.minus(first).signed_max(row.all(0)), row.all(0)),
+            target: row
+                .times(self.row_step as u32)
+                .plus(first.times(self.column_step as u32))
+                .offset(self.corner),
+            u: row.times(shape.u_row as u32).plus(k.times(shape.u_col as u32)).offset(shape.u as u32),
+            v: row.times(shape.v_row as u32).plus(k.times(shape.v_col as u32)).offset(shape.v as u32),
         }
     }
 
     /// The bytes of its word that a packed run's first pixel leaves behind it.
     #[inline(always)]
-    fn lead(&self, run: Run) -> u32 {
-        if self.column_step < 0 { !run.target & 3 } else { run.target & 3 }
+    fn lead<V: Lanes<u32>>(&self, run: Run<V>) -> V {
+        (run.target ^ run.target.all((self.column_step >> 31) as u32)) & 3
     }
 
     /// The slots that the pixels of `run` take.
     #[inline(always)]
-    pub fn slots(&self, run: Run) -> u32 {
-        if self.is_packed && run.count != 0 { (self.lead(run) + run.count).div_ceil(4) } else { run.count }
+    pub fn slots<V: Lanes<u32>>(&self, run: Run<V>) -> V {
+        if self.is_packed {
+            run.count.if_zero(run.count, self.lead(run).plus(run.count).offset(3) >> 2)
+        } else {
+            run.count
+        }
     }
 
     /// The pixels that the first `slots` slots of `run` draw, and the rest.
     #[inline(always)]
     pub fn split_at_slot(&self, run: Run, slots: u32) -> (Run, Run) {
-        self.split(run, if self.is_packed { (4 * slots).saturating_sub(self.lead(run)) } else { slots })
+        let count =
+            if self.is_packed { (4 * slots).saturating_sub(self.lead(run)) } else { slots }.min(run.count);
+        (Run { count, ..run }, self.skip(run, count))
     }
 
-    /// The first `count` pixels of `run`, and the rest.
+    /// `run` without its first `count` pixels.
     #[inline(always)]
-    pub fn split(&self, run: Run, count: u32) -> (Run, Run) {
-        let count = count.min(run.count);
-        let after = |first: i32, step: i32| first.wrapping_add(step.wrapping_mul(count as i32));
-        let rest = Run {
+    pub fn skip(&self, run: Run, count: u32) -> Run {
+        let after = |first: u32, step: i32| first.wrapping_add(count.wrapping_mul(step as u32));
+        Run {
             count: run.count - count,
-            target: after(run.target as i32, self.column_step) as u32,
+            target: after(run.target, self.column_step),
             u: after(run.u, self.shape.u_col),
             v: after(run.v, self.shape.v_col),
-        };
-        (Run { count, ..run }, rest)
+        }
     }
 
-    /// Covers every byte that `run`, which is not empty, writes.
+    /// Covers every byte that `run` writes.
     #[inline(always)]
-    pub fn extent(&self, run: Run) -> Extent {
-        let reach = i64::from(self.column_step) * i64::from(run.count - 1);
-        let lowest = run.target.wrapping_add(reach.min(0) as u32);
-        Extent::wrapping(0, video::MASK, lowest, reach.unsigned_abs() + 1)
+    pub fn extent<V: Lanes<u32>>(&self, run: Run<V>) -> Extent<V> {
+        // No run is longer than 16 bits, so a step of up to 15 cannot overflow.
+        let (step, zero) = (self.column_step.unsigned_abs(), run.count.all(0));
+        let reach = run.count.offset(!0).signed_max(zero).times(step);
+        let first = if self.column_step < 0 { run.target.minus(reach) } else { run.target } & video::MASK;
+        let wraps = first.plus(reach) & !video::MASK | step >> 15;
+        Extent {
+            first: wraps.if_zero(first, zero),
+            last: wraps.if_zero(first.plus(reach), zero.all(video::MASK)),
+        }
     }
 }

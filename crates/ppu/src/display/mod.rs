@@ -48,6 +48,16 @@ enum Stage {
     Hblank,
 }
 
+/// What the needed layers may read on this line, worked out when something asks.
+#[derive(Default)]
+struct Footprints {
+    is_stale: bool,
+    count: usize,
+    extents: [Extent; 8],
+    /// The bit of the layer that reads each.
+    owners: [u8; 8],
+}
+
 pub(crate) struct Display {
     pub level: Level,
     pub registers: DisplayRegisters,
@@ -67,8 +77,7 @@ pub(crate) struct Display {
     /// The sources that the main and the sub screen need.
     screens: [Sources; 2],
     layers: [Layer; 4],
-    /// What each needed layer may read on this line, once something has asked.
-    footprints: Option<[[Extent; 2]; 4]>,
+    footprints: Footprints,
     scratch: Scratch,
     composer: Composer,
 }
@@ -101,7 +110,7 @@ impl Display {
             muted: Sources::empty(),
             screens: [Sources::empty(); 2],
             layers: Default::default(),
-            footprints: None,
+            footprints: Footprints::default(),
             scratch: Scratch::default(),
             composer: Composer::default(),
         })
@@ -133,7 +142,7 @@ impl Display {
 
     #[inline(always)]
     fn enter(&mut self, stage: Stage) {
-        self.stage = stage;
+        (self.stage, self.footprints.is_stale) = (stage, true);
         self.next_event = self.line_start
             + match stage {
                 Stage::Drawing => LAST_DOT,
@@ -185,7 +194,7 @@ impl Display {
     fn interrupt_line(&mut self, layer: Option<usize>, cycle: u64, video: &VideoMemory) {
         let Some(number) = layer else { return self.compose_before(cycle, video) };
         self.fetch_before((self.needed() & 1 << number) as u8, cycle, video);
-        (self.layers[number].scan, self.footprints) = (None, None);
+        (self.layers[number].scan, self.footprints.is_stale) = (None, true);
     }
 
     #[inline]
@@ -193,8 +202,9 @@ impl Display {
         let needed_before = self.needed();
         self.port = self.registers.port();
         self.screens = self.registers.screens().map(|screen| screen - self.muted);
+        self.footprints.is_stale |= self.needed() != needed_before;
         for number in layers_in(self.needed() & !needed_before) {
-            (self.layers[number].fetched, self.footprints) = (self.composed, None);
+            self.layers[number].fetched = self.composed;
         }
     }
 
@@ -210,7 +220,7 @@ impl Display {
         for layer in &mut self.layers {
             (layer.fetched, layer.scan) = (self.composed, None);
         }
-        self.footprints = None;
+        self.footprints.is_stale = true;
     }
 
     #[inline(always)]
@@ -224,29 +234,34 @@ impl Display {
         self.layers[number].scan.get_or_insert_with(|| Scan::new(&self.registers, number, self.y as u32))
     }
 
+    /// All that the layers may still read on this line.
+    #[inline(always)]
+    pub fn footprints(&mut self) -> &[Extent] {
+        if self.footprints.is_stale {
+            self.find_footprints();
+        }
+        &self.footprints.extents[..self.footprints.count.min(8)]
+    }
+
     /// A bit for each layer that may still read `extent` on this line.
     #[inline(always)]
     pub fn readers(&mut self, extent: Extent) -> u8 {
-        if self.stage != Stage::Drawing {
-            return 0;
-        }
-        if self.footprints.is_none() {
-            self.find_footprints();
-        }
-        let mut readers = 0;
-        for (number, [plane, tiles]) in self.footprints.iter().flatten().enumerate() {
-            readers |= u8::from(plane.overlaps(extent) | tiles.overlaps(extent)) << number;
-        }
-        readers & self.needed() as u8
+        let count = self.footprints().len();
+        let Footprints { extents, owners, .. } = &self.footprints;
+        (0..count).fold(0, |readers, i| readers | if extents[i].overlaps(extent) { owners[i] } else { 0 })
     }
 
     #[inline(never)]
     fn find_footprints(&mut self) {
-        let mut footprints = [[Extent::NONE; 2]; 4];
-        for number in layers_in(self.needed()) {
-            footprints[number] = self.scan(number).footprint();
+        let mut count = 0;
+        for number in layers_in(if self.stage == Stage::Drawing { self.needed() } else { 0 }) {
+            let (plane, tiles) = self.scan(number).footprint();
+            for extent in [Some(plane), tiles].into_iter().flatten() {
+                (self.footprints.extents[count], self.footprints.owners[count]) = (extent, 1 << number);
+                count += 1;
+            }
         }
-        self.footprints = Some(footprints);
+        (self.footprints.count, self.footprints.is_stale) = (count, false);
     }
 
     /// Has `layers` fetch exactly the dots before `cycle`, as what they read is about to change.

@@ -187,7 +187,7 @@ impl Scan {
 
     /// Covers all that the line can read: its map or bitmap, and its tiles.
     #[inline]
-    pub fn footprint(&self) -> [Extent; 2] {
+    pub fn footprint(&self) -> (Extent, Option<Extent>) {
         let v_at = |x: i64| (i64::from(self.v.start) + i64::from(self.v.step) * x) >> self.fraction;
         let (first, last) = (v_at(0), v_at(255));
         let is_in_one_repeat = (first ^ last) & !i64::from(self.last_v) == 0;
@@ -198,18 +198,14 @@ impl Scan {
         } else {
             (0, self.last_v)
         };
-        let extent = |bank, address, bytes: u32| Extent::wrapping(bank, BANK_MASK, address, bytes.into());
         if self.is_bitmap {
             let row_bytes = (self.last_u + 1) / 8 * self.bpp.bits();
             let first = self.texel_address(self.bitmap_texel(0, top));
-            [extent(video::VRAM, first, (bottom - top + 1) * row_bytes), Extent::NONE]
+            (Extent::in_bank(video::VRAM, first, (bottom - top + 1) * row_bytes), None)
         } else {
-            let map = extent(
-                video::VRAM,
-                self.entry_address(0, top),
-                (bottom / 8 - top / 8 + 1) * (self.last_u + 1) / 4,
-            );
-            [map, extent(video::TILES, self.texels, 1024 * 8 * self.bpp.bits())]
+            let map_bytes = (bottom / 8 - top / 8 + 1) * (self.last_u + 1) / 4;
+            let tiles = Extent::in_bank(video::TILES, self.texels, 1024 * 8 * self.bpp.bits());
+            (Extent::in_bank(video::VRAM, self.entry_address(0, top), map_bytes), Some(tiles))
         }
     }
 }
