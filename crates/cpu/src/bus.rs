@@ -61,6 +61,12 @@ pub trait Bus {
     /// unless `address` is aligned and inside that window.
     fn store_plain(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
 
+    /// The quick way for the instruction at `pc` to store a word to a device: false unless `address`
+    /// is a register that only keeps the value for later.
+    fn store_latch(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
+        false
+    }
+
     /// What an aligned access reaches, or `None` for an access fault.
     fn target(&self, address: u32, width: Width, is_store: bool) -> Option<Self::Target>;
 

@@ -149,7 +149,11 @@ impl<'a, B: Bus> Chain<'a, B> {
             cpu.x[op.rd] = kind.extend(value);
         } else if kind.is_store() {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
-                return access::<B, true>(cpu, self, rest, meter);
+                return if kind == Kind::Sw {
+                    store_word(cpu, self, rest, meter)
+                } else {
+                    access::<B, true>(cpu, self, rest, meter)
+                };
             }
         } else if after.0 < 0 {
             return out_of_time(cpu, self, rest, meter);
@@ -174,6 +178,18 @@ impl<'a, B: Bus> Chain<'a, B> {
 }
 
 // The rest are out of line, so that the handlers above need no stack.
+
+#[inline(never)]
+fn store_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    let [slot, following @ ..] = rest else { return };
+    let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
+    let cycle = chain.clock(after).last_cycle_of(0);
+    if after.0 < 0 || !chain.bus.store_latch(pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle) {
+        return access::<B, true>(cpu, chain, rest, meter);
+    }
+    chain.bus.retired(pc, pc.wrapping_add(4), cycle);
+    chain.go_on(cpu, following, after);
+}
 
 #[inline(never)]
 fn access<'a, B: Bus, const IS_STORE: bool>(

@@ -212,6 +212,18 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
+    fn store_latch(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+        let offset = address.wrapping_sub(memory::REGISTERS.base);
+        let is_latch = matches!(offset, blit::CTRL..=blit::V_ROW) && offset.is_multiple_of(4);
+        if is_latch {
+            self.probe.storing(pc);
+            self.system.ppu.store_register(offset, value, cycle, self.probe);
+            report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        }
+        is_latch
+    }
+
+    #[inline(always)]
     fn target(&self, address: u32, width: Width, is_store: bool) -> Option<Target> {
         Target::of(address, width, is_store)
     }

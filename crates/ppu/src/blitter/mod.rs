@@ -135,7 +135,7 @@ impl Blitter {
     }
 
     /// Whether the blitter may yet fault in what it is doing.
-    #[inline]
+    #[inline(always)]
     pub fn may_fault(&self) -> bool {
         self.is_busy() && (self.list.is_some() || self.working.fault().is_some())
     }

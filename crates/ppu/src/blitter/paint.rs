@@ -1,7 +1,7 @@
 //! Drawing a run of pixels.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u32x16};
+use fearless_simd::{u8x16, u32x16, u64x2};
 use slope7_regs::{BlitCtrl, ONE, SourceMask, memory};
 
 use super::shape::{Geometry, Run, Shape};
@@ -10,6 +10,7 @@ use crate::{BlitPixel, Probe};
 
 /// A run is drawn in pieces of this many pixels.
 const PIECE: u32 = 16;
+static ONES_THEN_ZEROS: &[u8] = [[0xFF; PIECE as usize], [0; PIECE as usize]].as_flattened();
 
 /// Where pixels come from.
 pub(super) const FILL: u8 = 0;
@@ -158,17 +159,20 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
             if (sources - lowest).simd_lt(PIECE).any_true() {
                 return None;
             }
-            u8x16::load_array(simd, video.gather_piece(sources.as_array()))
+            u64x2::load_array(simd, video.gather_piece(sources.to_array())).bitcast()
         };
-        let mut is_drawn = u8x16::from_fn(simd, |lane| lane as u8).simd_lt(run.count.min(PIECE) as u8);
-        if SOURCE != FILL {
-            is_drawn &= (texels | u8::from(!shape.is_keyed())).simd_ne(0);
+        // A mask from memory keeps this from becoming a masked store, which holds up later loads.
+        let mut mask = u8x16::from_slice(
+            simd,
+            &ONES_THEN_ZEROS[PIECE.saturating_sub(run.count) as usize..][..PIECE as usize],
+        );
+        if SOURCE != FILL && shape.is_keyed() {
+            mask = texels.simd_eq(0).select(texels, mask);
         }
         let drawn = texels + shape.color();
-        let (is_drawn, drawn) =
-            if STEP == LEFT { (is_drawn.reverse(), drawn.reverse()) } else { (is_drawn, drawn) };
+        let (mask, drawn) = if STEP == LEFT { (mask.reverse(), drawn.reverse()) } else { (mask, drawn) };
         let target = video.array_mut(lowest);
-        is_drawn.select(drawn, u8x16::load_array_ref(simd, target)).store_array(target);
+        (drawn & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
         Some(())
     }
 
