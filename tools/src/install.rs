@@ -101,7 +101,7 @@ fn use_it(slope7: &Path) -> Result<()> {
     desktop.slope7("test").read()?;
     let sysroot = sysroot::substitute()?.map(|sysroot| format!("--sysroot {}", sysroot.display()));
     for language in ["rust", "c", "asm"] {
-        desktop.slope7(&format!("new {language} --lang {language}")).read()?;
+        desktop.slope7(&format!("new {language} --lang {language}")).run()?;
         let mut build = desktop.slope7(&format!("build {language} --out {language}.elf"));
         build.envs(sysroot.iter().map(|flags| (sysroot::FLAGS_VARIABLE, flags))).run()?;
         desktop.slope7(&format!("render {language}.elf --frames 30 --out {language}.png")).read()?;

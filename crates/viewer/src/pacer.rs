@@ -7,7 +7,7 @@ use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES};
 const FRAME: Duration = Duration::from_nanos(FRAME_CYCLES * 1_000_000_000 / CLOCK_HZ);
 /// Time lost beyond this, as in a suspend, is given up rather than raced through.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
-const MEASURING_TIME: Duration = Duration::from_secs(2);
+const MEASURING_TIME: Duration = Duration::from_secs(1);
 
 /// Says when frames are due, and measures how many were run.
 pub struct Pacer {
@@ -39,14 +39,15 @@ impl Pacer {
         due
     }
 
-    /// Notes that `frames` were run.
-    pub fn count(&mut self, frames: u32, now: Instant) {
-        let elapsed = now - self.measuring_since;
+    /// Notes that `frames` were run for the last `take_due`. Measuring by the schedule leaves out the
+    /// jitter of waking up.
+    pub fn count(&mut self, frames: u32) {
+        self.measured_frames += frames;
+        let elapsed = self.next - self.measuring_since;
         if elapsed >= MEASURING_TIME {
             self.rate = Some(self.measured_frames as f32 / elapsed.as_secs_f32());
-            (self.measuring_since, self.measured_frames) = (now, 0);
+            (self.measuring_since, self.measured_frames) = (self.next, 0);
         }
-        self.measured_frames += frames;
     }
 
     /// Frames a second of late.

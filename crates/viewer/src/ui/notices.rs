@@ -56,7 +56,10 @@ impl Notices {
             ui.request_repaint_after(*until - now);
         }
         let hint = ui.input(|input| !input.raw.hovered_files.is_empty()).then(|| "Drop it to open it".into());
-        let news = self.news.iter().map(|(text, _)| RichText::new(text)).chain(lasting).chain(hint);
+        // Text of several lines is a compiler's, which lines things up.
+        let styled =
+            |text: &str| if text.contains('\n') { RichText::new(text).monospace() } else { text.into() };
+        let news = self.news.iter().map(|(text, _)| styled(text.trim_end())).chain(lasting).chain(hint);
         let width = (stage.width() - 4.0 * INSET).max(INSET);
         let mut top = stage.center_top() + vec2(0.0, INSET);
         for text in news {
@@ -80,7 +83,8 @@ impl Notices {
                 ui.set_width(width);
                 let title = |ui: &mut Ui| ui.colored_label(theme::BAD, *title);
                 closed = Sides::new().show(ui, title, |ui| ui.button("Close").clicked()).1;
-                ScrollArea::vertical().max_height((stage.height() / 2.0).max(0.0)).show(ui, |ui| {
+                let height = (stage.height() / 2.0).max(0.0);
+                ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
                     ui.add(Label::new(RichText::new(details).monospace()).wrap().selectable(true));
                 });
             });

@@ -39,7 +39,7 @@ fn subject(ui: &mut Ui, viewer: &Viewer) {
         ui.colored_label(theme::ACCENT, player.source().name());
         ui.label(match player.source() {
             Source::BuiltIn(built_in) => built_in.controls.into(),
-            source if viewer.watcher.is_some() => format!("{source}, reloaded on every save"),
+            source if viewer.watcher.is_some() => format!("Watching {source}"),
             source => source.to_string(),
         });
     } else if viewer.watcher.is_some() {

@@ -85,9 +85,7 @@ impl Viewer {
             self.run_frame();
             run += 1;
         }
-        if let Some(pacer) = self.pacer.as_mut().filter(|_| run > 0) {
-            pacer.count(run, now);
-        }
+        self.pacer.iter_mut().for_each(|pacer| pacer.count(run));
         run > 0 || had_news
     }
 
