@@ -1,7 +1,7 @@
 //! Follows the tutorial as a user would, in each language and with each compiler.
 
 use crate::roms::headless_slope7;
-use crate::shell::root;
+use crate::shell::{Run, root};
 use crate::sysroot;
 use anyhow::{Context, Result, bail, ensure};
 use slope7_assets::Picture;
@@ -54,16 +54,20 @@ impl User<'_> {
         self.home.join("game").join(name)
     }
 
-    /// Calls `slope7`, which must exit with `code`, and returns its standard error.
-    fn call(&self, arguments: &str, code: i32) -> Result<String> {
-        let mut command = Command::new(self.slope7);
+    fn command(&self, program: &Path, arguments: &str) -> Result<Command> {
+        let mut command = Command::new(program);
         command.args(arguments.split(' ')).current_dir(self.home).env("SLOPE7_CC", self.compiler);
         command.env("XDG_CACHE_HOME", root().join("target/xtask/cache")).env_remove("CARGO_TARGET_DIR");
         command.envs(
             sysroot::substitute()?
                 .map(|path| (sysroot::FLAGS_VARIABLE, format!("--sysroot {}", path.display()))),
         );
-        let output = command.output()?;
+        Ok(command)
+    }
+
+    /// Calls `slope7`, which must exit with `code`, and returns its standard error.
+    fn call(&self, arguments: &str, code: i32) -> Result<String> {
+        let output = self.command(self.slope7, arguments)?.output()?;
         let words = String::from_utf8_lossy(&output.stderr).into_owned();
         ensure!(
             output.status.code() == Some(code),
@@ -101,6 +105,12 @@ fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool
         ensure!(plain != shot("20 --input pad.txt")?, "it does not answer {button}");
     }
     keep("new")?;
+    if language == "rust" {
+        // Plain cargo must work in the project too.
+        for arguments in ["fmt --check", "clippy --quiet --release -- -Dwarnings"] {
+            user.command(env!("CARGO").as_ref(), arguments)?.current_dir(user.file("")).run()?;
+        }
+    }
     let template = fs::read_to_string(user.file(main))?;
 
     let ship = root().join("docs/pictures/ship.png");
@@ -152,6 +162,13 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
     fs::write(user.home.join(&lone), template)?;
     fs::rename(user.file("art"), user.home.join("art"))?;
     ensure_shows_halves(&user.shot(&format!("{lone} --frames 5"))?).context("as a lone file")?;
+
+    if main.ends_with(".S") {
+        // Plain assembly, as Windows saves it.
+        let text = "\u{FEFF}.include \"floor.inc\"\r\n.text\r\n.globl main\r\nmain: li a0, FLOOR_BPP + 40\r\nret\r\n";
+        fs::write(user.home.join("plain.s"), text)?;
+        user.call("render plain.s --frames 1", 42)?;
+    }
 
     fs::write(user.home.join(&lone), "a mistake")?;
     let words = user.call(&format!("build {lone}"), 2)?;

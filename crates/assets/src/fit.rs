@@ -70,9 +70,10 @@ fn as_layer(picture: &Picture, options: &Options, prefer: Prefer) -> Converted {
         return cut.merged(picture, rules);
     }
     let mut converted = as_bitmap(picture, options);
-    converted
-        .notes
-        .push(format!("made a bitmap: it has {} different tiles and a map can use {MAX_TILES}", cut.count()));
+    converted.notes.insert(
+        0,
+        format!("made a bitmap: it has {} different tiles and a map can use {MAX_TILES}", cut.count()),
+    );
     converted
 }
 

@@ -8,7 +8,7 @@ pub const SIDE: u64 = 32_768;
 pub const PIXELS: u64 = 64 << 20;
 /// Bytes in a map file, and in all of its tileset files together.
 pub const MAP_FILE_BYTES: u64 = 32 << 20;
-/// Layers, chunks, objects and other elements in a map or tileset file.
+/// Layers, chunks, objects and other elements in a map file, and in all of its tileset files together.
 pub const MAP_ELEMENTS: usize = 200_000;
 /// Cells in all of a map's layers together.
 pub const MAP_CELLS: u64 = 8 << 20;

@@ -43,15 +43,16 @@ const FAMILIES: [Family; 3] = [
     Family {
         name: "zig",
         commands: &["zig", "python3 -m ziglang", "python -m ziglang", "py -m ziglang", "python-zig"],
-        flags: "cc -target riscv32-freestanding-none -mcpu=generic_rv32+m+zicsr+zifencei -fno-sanitize=undefined",
+        flags: "cc -target riscv32-freestanding-none -mcpu=generic_rv32+m+zicsr+zifencei -fno-sanitize=undefined \
+            -Wno-unused-command-line-argument",
         probe: "version",
         install: "pip install ziglang",
     },
     Family {
         name: "clang",
         commands: &["clang"],
-        // Clang 17 and later need Zicsr named for inline assembly alone, and earlier ones refuse the name.
-        flags: "--target=riscv32-unknown-elf -march=rv32im -mno-relax -fuse-ld=lld -nostdlib",
+        flags: "--target=riscv32-unknown-elf -march=rv32im -mno-relax -fuse-ld=lld -nostdlib \
+            -Wno-unused-command-line-argument",
         probe: "--target=riscv32-unknown-elf -fuse-ld=lld -nostdlib -Wl,--version",
         install: "sudo apt install clang lld",
     },
@@ -111,10 +112,12 @@ pub fn build(
         family.flags.split(' ').partition(|flag| flag.starts_with("-l"));
     compiler.current_dir(folder).args(flags).args(COMMON_FLAGS.split(' '));
     compiler.arg("-I").arg(art).arg("-I").arg(sdk).arg("-T").arg(sdk.join("slope7.ld")).arg("-o").arg(&elf);
-    for source in sources {
+    for (number, source) in sources.iter().enumerate() {
         let relative = Path::new(".").join(source.strip_prefix(folder).unwrap_or(source));
         // `.include` and `.incbin` do not look beside the source by themselves.
         compiler.arg("-I").arg(relative.with_file_name(""));
+        let relative =
+            without_byte_order_mark(source, &scratch.path().join(number.to_string()))?.unwrap_or(relative);
         // A compiler takes `.C` for C++.
         match source.extension().is_some_and(|extension| extension == "C") {
             true => compiler.args(["-x", "c"]).arg(relative).args(["-x", "none"]),
@@ -130,4 +133,12 @@ pub fn build(
     let printed = started
         .map_err(|cause| BuildError(format!("cannot run {program}: {cause}; check {CHOICE_VARIABLE}")))??;
     Ok(Built { elf: disk::read(&elf)?, notes: printed.notes })
+}
+
+/// Assemblers stumble over a byte order mark, so a plain `.s` file that has one is copied into `folder`.
+fn without_byte_order_mark(source: &Path, folder: &Path) -> Result<Option<PathBuf>, BuildError> {
+    let is_plain_assembly = source.extension().is_some_and(|extension| extension == "s");
+    let bytes = if is_plain_assembly { disk::read(source)? } else { Vec::new() };
+    let copy = folder.join(source.file_name().unwrap_or_default());
+    bytes.strip_prefix("\u{FEFF}".as_bytes()).map(|text| disk::write(&copy, text).map(|()| copy)).transpose()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use slope7_files::FileError;
 use slope7_regs::memory;
 
-use crate::BuildError;
+use crate::{BuildError, manifest};
 
 /// The most that is read of a source file or a built program: all of ROM, with debug information.
 pub const MAX_FILE_BYTES: u64 = 16 * memory::ROM.size as u64;
@@ -69,7 +69,9 @@ pub fn extension(path: &Path) -> String {
 pub fn files_under(folder: &Path, depth: usize, extensions: &[&str]) -> Vec<PathBuf> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "build")
+        let is_output =
+            (name == "target" || name == "build") && entry.path().with_file_name(manifest::FILE).exists();
+        entry.depth() == 0 || !(name.starts_with('.') || is_output)
     };
     let entries = walkdir::WalkDir::new(folder).max_depth(depth).follow_links(true).sort_by_file_name();
     let files =

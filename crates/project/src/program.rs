@@ -29,10 +29,12 @@ impl Program {
         } else if slope7_assets::is_art(path) {
             Some(Self::Flyover(path.into()))
         } else if ["rs", "c", "s"].contains(&disk::extension(path).as_str()) {
-            let whole = disk::absolute(path);
+            // Resolved only where `..` needs it: on Windows the result has a prefix that compilers refuse.
+            let resolved = path.iter().any(|part| part == "..").then(|| path.canonicalize().ok());
+            let whole = resolved.flatten().unwrap_or_else(|| disk::absolute(path));
             let source_folders = whole.ancestors().filter(|folder| folder.ends_with("src"));
             let project = source_folders.filter_map(Path::parent).find(|folder| is_project(folder));
-            let project = project.filter(|_| path.is_file() && !whole.iter().any(|part| part == ".."));
+            let project = project.filter(|_| path.is_file());
             Some(project.map_or_else(|| Self::LoneSource(path.into()), |folder| Self::Project(folder.into())))
         } else {
             None

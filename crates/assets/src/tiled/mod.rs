@@ -2,6 +2,7 @@
 
 mod cells;
 mod draw;
+mod file;
 mod flatten;
 mod grid;
 mod model;
@@ -10,8 +11,6 @@ mod tilesets;
 mod xml;
 
 use std::path::Path;
-
-use serde::de::DeserializeOwned;
 
 use crate::{Error, Picture, Source, color, limits};
 use draw::Painter;
@@ -22,7 +21,7 @@ use model::Map;
 /// Draws the layers named in `wanted`, or else the visible ones.
 pub(crate) fn load(path: &Path, wanted: &[String]) -> Result<Source, Error> {
     let invalid = |problem: String| Error::invalid(path, problem);
-    let mut map: Map = read(path, "map", &mut 0)?;
+    let mut map: Map = file::read(path, "map", &mut Default::default())?;
     let tilesets = tilesets::locate(path, std::mem::take(&mut map.tilesets))?;
     let mut notes = Vec::new();
     let leaves = flatten::flatten(&map.layers, wanted, &mut notes).map_err(invalid)?;
@@ -90,41 +89,4 @@ fn bounds(map: &Map, leaves: &[Leaf]) -> Result<Bounds, String> {
     }
     limits::check_size(bounds.right.abs_diff(bounds.left), bounds.bottom.abs_diff(bounds.top))?;
     Ok(bounds)
-}
-
-/// Reads a file that should hold a `kind`: a map or a tileset. `bytes_read` adds up over tilesets.
-fn read<T: DeserializeOwned>(path: &Path, kind: &str, bytes_read: &mut u64) -> Result<T, Error> {
-    let text =
-        slope7_files::read_text(path, limits::MAP_FILE_BYTES).map_err(|cause| Error::file(path, cause))?;
-    *bytes_read += text.len() as u64;
-    if *bytes_read > limits::MAP_FILE_BYTES {
-        let limit = limits::MAP_FILE_BYTES >> 20;
-        return Err(Error::invalid(
-            path,
-            format!("the map's tilesets are past the limit of {limit} MiB; use fewer"),
-        ));
-    }
-    parse(&text, kind).map_err(|problem| {
-        Error::invalid(
-            path,
-            format!("cannot read it as a Tiled {kind}: {problem}; save a {kind} from Tiled and use that"),
-        )
-    })
-}
-
-fn parse<T: DeserializeOwned>(text: &str, kind: &str) -> Result<T, String> {
-    if !text.trim_start().starts_with('<') {
-        check_elements(text.bytes().filter(|&byte| byte == b'{').count())?;
-        return serde_json::from_str(text).map_err(|cause| cause.to_string());
-    }
-    let root = xml::to_json(text)?;
-    if root["type"] != kind {
-        return Err(format!("it holds a {}", root["type"]));
-    }
-    serde_json::from_value(root).map_err(|cause| cause.to_string())
-}
-
-fn check_elements(count: usize) -> Result<(), String> {
-    let limit = limits::MAP_ELEMENTS;
-    if count > limit { Err(format!("it is past the limit of {limit} elements")) } else { Ok(()) }
 }

@@ -30,6 +30,9 @@ impl Stamp<'_> {
 
     /// Draws onto `canvas`, whose top left pixel is `origin`. Says whether something visible fell outside.
     pub fn draw(&self, canvas: &mut Picture, origin: [f64; 2]) -> bool {
+        if self.draw_whole_rows(canvas, origin).is_some() {
+            return false;
+        }
         let (sin, cos) = self.turn();
         let Region { picture, left, top, width, height } = self.region;
         let sides =
@@ -66,6 +69,27 @@ impl Stamp<'_> {
         cut_off
     }
 
+    /// Draws the usual stamp quickly: upright, at its own size and wholly on the canvas.
+    fn draw_whole_rows(&self, canvas: &mut Picture, origin: [f64; 2]) -> Option<()> {
+        let Region { ref picture, left, top, width, height } = *self.region;
+        let is_plain = !self.transpose && self.degrees == 0.0 && self.size == [width as f64, height as f64];
+        let extent = is_plain.then(|| self.extent())?;
+        let start = |axis: usize, room: usize| {
+            let [first, end] = extent[axis].map(|at| at - origin[axis]);
+            (first >= 0.0 && end <= room as f64 && end - first == self.size[axis]).then_some(first as usize)
+        };
+        let (x, y) = (start(0, canvas.width)?, start(1, canvas.height)?);
+        for row in 0..height {
+            let source_row = top + if self.flip[1] { height - 1 - row } else { row };
+            let from = &picture.pixels[source_row * picture.width + left..][..width];
+            for (column, to) in canvas.pixels[(y + row) * canvas.width + x..][..width].iter_mut().enumerate()
+            {
+                cover(to, multiply(from[if self.flip[0] { width - 1 - column } else { column }], self.tint));
+            }
+        }
+        Some(())
+    }
+
     fn turn(&self) -> (f64, f64) {
         if self.degrees == 0.0 { (0.0, 1.0) } else { self.degrees.to_radians().sin_cos() }
     }
@@ -79,6 +103,9 @@ pub fn multiply(pixel: [u8; 4], tint: [u8; 4]) -> [u8; 4] {
 }
 
 fn cover(below: &mut [u8; 4], above: [u8; 4]) {
+    if above[3] == 0 {
+        return;
+    }
     if above[3] == 255 || below[3] == 0 {
         return *below = above;
     }

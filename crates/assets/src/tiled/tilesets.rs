@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::file::{Tally, read};
 use super::model::{Color, Tileset};
 use crate::{Error, Picture, limits};
 
@@ -67,15 +68,14 @@ pub struct Located {
 
 /// Reads those of a map's tilesets that are files of their own, and sorts all by their first tile.
 pub fn locate(map: &Path, tilesets: Vec<Tileset>) -> Result<Vec<Located>, Error> {
-    let mut bytes_read = 0;
+    let mut tally = Tally::default();
     let mut located = Vec::new();
     for mut tileset in tilesets {
         let mut file = map.to_owned();
         // A leading colon names the marker tiles that are built into Tiled.
         if let Some(source) = tileset.source.take_if(|source| !source.starts_with(':')) {
             file = beside(map, &source);
-            let external =
-                super::read(&file, "tileset", &mut bytes_read).map_err(|error| error.needed_by(map))?;
+            let external = read(&file, "tileset", &mut tally).map_err(|error| error.needed_by(map))?;
             tileset = Tileset { firstgid: tileset.firstgid, ..external };
         }
         tileset.tiles.sort_by_key(|tile| tile.id);

@@ -4,6 +4,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use serde_json::{Map, Value};
 
+use super::file::Tally;
+
 const NUMBERS: &str = "width height tilewidth tileheight hexsidelength skewx skewy firstgid margin spacing columns \
     x y id tileid opacity offsetx offsety parallaxx parallaxy gid rotation";
 const FLAGS: &str = "infinite visible repeatx repeaty";
@@ -16,29 +18,29 @@ struct Element {
 }
 
 /// The root element of `text`, with its tag as `type`.
-pub fn to_json(text: &str) -> Result<Value, String> {
+pub fn to_json(text: &str, tally: &mut Tally) -> Result<Value, String> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    read_root(&mut reader).map_err(|problem| {
+    read_root(&mut reader, tally).map_err(|problem| {
         let line =
             text.bytes().take(reader.buffer_position() as usize).filter(|&byte| byte == b'\n').count() + 1;
         format!("{problem} at line {line}")
     })
 }
 
-fn read_root(reader: &mut Reader<&[u8]>) -> Result<Value, String> {
+fn read_root(reader: &mut Reader<&[u8]>, tally: &mut Tally) -> Result<Value, String> {
     let mut open: Vec<Element> = Vec::new();
-    let mut elements = 0;
     loop {
         match (reader.read_event().map_err(|cause| cause.to_string())?, open.last_mut()) {
             (Event::Start(start), parent) => {
                 let is_cell = parent.is_some_and(|parent| holds_cells(parent) && start.name().0 == b"tile");
-                elements += usize::from(!is_cell);
-                super::check_elements(elements)?;
+                let element = element(&start)?;
+                // Attributes take memory too, but no element of Tiled's own has many.
+                tally.add_elements(usize::from(!is_cell) + element.fields.len() / 8)?;
                 if open.len() == MAX_DEPTH {
                     return Err(format!("elements are nested more than {MAX_DEPTH} deep"));
                 }
-                open.push(element(&start)?);
+                open.push(element);
             }
             (Event::Text(text), Some(parent)) if holds_cells(parent) => {
                 parent.text += String::from_utf8_lossy(&text).trim()

@@ -53,6 +53,10 @@ fn wrong_maps_are_refused_with_the_cause() {
             assert!(message.contains(name) && message.contains(words), "{message}");
         }
     }
+    assert!(
+        refusal(&folder.put("wide.tmj", format!("{{\"layers\": [{}", "[],".repeat(300_000))))
+            .contains("past the limit")
+    );
     assert!(refusal(&folder.put("deep.tmx", "<group>".repeat(100_000))).contains("nested"));
     assert!(refusal(&folder.put("set.tsx", xml("tileset", &set))).contains("holds a \"tileset\""));
 }

@@ -19,15 +19,26 @@ entry!(main);
 fn main() {
     let screen = Screen::take();
     palette::load(0, floor::PALETTE);
-    screen.layer(0, Plane::load(floor::CTRL, floor::MAP, floor::TILES).mode7());
+    let plane = Plane::load(floor::CTRL, floor::MAP, floor::TILES);
+    screen.layer(0, plane.mode7());
     let sky = |line| [SKY.mix(HAZE, (256 * line / HORIZON) as u32).into()];
-    screen.hdma(display::BACKDROP).each_line(HORIZON, sky).hold(HEIGHT, [floor::BACKDROP]);
+    let mut backdrop = screen.hdma(display::BACKDROP);
+    backdrop.each_line(HORIZON, sky);
+    backdrop.hold(HEIGHT, [floor::BACKDROP]);
 
     // Lengths follow the picture's size, so that any picture looks right.
     let size = Fixed::int((floor::WIDTH + floor::HEIGHT) as i32 / 2);
     let middle = Vec2::int(floor::WIDTH as i32, floor::HEIGHT as i32) * Fixed::HALF;
-    let fog = Fog { color: HAZE, near: size, far: size * 5 };
-    let mut camera = Camera { height: size / 3, horizon: HORIZON, ..Camera::default() };
+    let fog = Fog {
+        color: HAZE,
+        near: size,
+        far: size * 5,
+    };
+    let mut camera = Camera {
+        height: size / 3,
+        horizon: HORIZON,
+        ..Camera::default()
+    };
     let mut distance = size * 2 / 3;
 
     loop {
