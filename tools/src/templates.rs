@@ -87,7 +87,7 @@ impl User<'_> {
 /// Returns the program as it was at first.
 fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool) -> Result<String> {
     let keep = |name: &str| -> Result<()> {
-        let out = root().join(format!("docs/pictures/tutorial-{name}.png"));
+        let out = root().join(format!("docs/images/tutorial-{name}.png"));
         if takes_pictures {
             user.shot("game --frames 20 --scale 2")?;
             fs::copy(user.home.join("shot.png"), out)?;
@@ -113,7 +113,7 @@ fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool
     }
     let template = fs::read_to_string(user.file(main))?;
 
-    let ship = root().join("docs/pictures/ship.png");
+    let ship = root().join("docs/images/ship.png");
     fs::copy(&ship, user.file("art/ship.png"))?;
     for file in ["slope7.toml", main] {
         fs::write(user.file(file), apply_tutorial(file, fs::read_to_string(user.file(file))?)?)?;
