@@ -1,0 +1,259 @@
+//! The past: snapshots, with the inputs that lead from each to the next.
+//!
+//! A checkpoint is taken every few frames. Once they fill their budget they are thinned, the more the
+//! older they are, and in the end the oldest go. A long replay leaves waypoints, so the next is short.
+
+mod inputs;
+mod pages;
+mod replica;
+mod written;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use slope7_machine::Chips;
+use slope7_regs::Sources;
+use slope7_regs::timing::{FRAME_CYCLES, vblanks_at};
+
+pub use inputs::Edit;
+pub(crate) use inputs::Inputs;
+use pages::{Packer, Pages};
+pub(crate) use replica::Replica;
+pub(crate) use written::Written;
+use written::{FirstRun, Sealed};
+
+use crate::warnings::Warnings;
+use crate::watch::Watch;
+
+/// The time from one checkpoint to the next, before and after thinning.
+pub(crate) const INTERVAL: u64 = 8 * FRAME_CYCLES;
+const LONGEST_GAP: u64 = 64 * INTERVAL;
+/// Leaves room in 128 MiB for the machines, the records and the allocator's slack.
+const BUDGET: usize = 88 << 20;
+const MOST_CHECKPOINTS: usize = 2048;
+const MOST_WAYPOINTS: usize = 10;
+/// What a snapshot takes beside its pages.
+const SNAPSHOT_BYTES: usize = 12 << 10;
+/// Console output that nobody takes is dropped beyond this.
+const MOST_UNTAKEN: usize = 4 << 20;
+
+struct Snapshot {
+    chips: Chips,
+    pages: Pages,
+    watch: Watch,
+    console_bytes: usize,
+    edits: usize,
+}
+
+impl Snapshot {
+    fn of(replica: &Replica, packer: &mut Packer) -> Self {
+        let Replica { machine, watch, console, edits, .. } = replica;
+        let pages = packer.pack([machine.ram(), machine.ppu().video(), console]);
+        Self {
+            chips: machine.chips(),
+            pages,
+            watch: watch.clone(),
+            console_bytes: console.len(),
+            edits: *edits,
+        }
+    }
+
+    fn cycle(&self) -> u64 {
+        self.chips.cycle()
+    }
+
+    fn restore(&self, replica: &mut Replica, packer: &mut Packer) {
+        let [ram, video, console] = packer.unpack(&self.pages);
+        replica.machine.restore(&self.chips, ram, video).expect("a snapshot is of a machine that ran");
+        replica.watch.clone_from(&self.watch);
+        console[..self.console_bytes].clone_into(&mut replica.console);
+        (replica.edits, replica.is_astray) = (self.edits, false);
+    }
+}
+
+struct Checkpoint {
+    snapshot: Snapshot,
+    /// What was written since the checkpoint before, or for the first since the session began.
+    written: Sealed,
+}
+
+pub(crate) struct History {
+    pub inputs: Inputs,
+    pub warnings: Warnings,
+    /// What has been printed for the first time, and not taken.
+    pub printed: Vec<u8>,
+    /// The first cycle that has never run.
+    pub end: u64,
+    checkpoints: VecDeque<Checkpoint>,
+    waypoints: VecDeque<Snapshot>,
+    /// The complete and the partial picture that the session began with, until that moment is dropped.
+    first_pictures: Option<[Vec<u8>; 2]>,
+    /// What has been written since the last checkpoint.
+    written: Written,
+    packer: Packer,
+}
+
+impl History {
+    pub fn new(replica: &Replica) -> Self {
+        let (mut packer, machine) = (Packer::new(), &replica.machine);
+        let mut inputs = Inputs { is_cut: machine.cycle() != 0, ..Inputs::default() };
+        inputs.hold_from(0, machine.pads());
+        Self {
+            inputs,
+            warnings: Warnings::default(),
+            printed: Vec::new(),
+            end: machine.cycle(),
+            checkpoints: [Checkpoint {
+                snapshot: Snapshot::of(replica, &mut packer),
+                written: Sealed::default(),
+            }]
+            .into(),
+            waypoints: VecDeque::new(),
+            first_pictures: Some([machine.picture().into(), machine.ppu().partial_picture().into()]),
+            written: Written::new(),
+            packer,
+        }
+    }
+
+    /// The earliest cycle that can be replayed from.
+    pub fn first(&self) -> u64 {
+        self.checkpoints[0].snapshot.cycle()
+    }
+
+    /// The earliest cycle whose picture is known too.
+    pub fn start(&self) -> u64 {
+        self.first() + if self.first_pictures.is_some() { 0 } else { FRAME_CYCLES }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let checkpoints =
+            self.checkpoints.iter().map(|checkpoint| SNAPSHOT_BYTES + checkpoint.written.bytes());
+        self.packer.bytes() + checkpoints.sum::<usize>() + size_of_val(&*self.inputs.pads)
+    }
+
+    /// Runs `replica`, which stands at the end, on to `cycle`.
+    pub fn extend(&mut self, replica: &mut Replica, cycle: u64) {
+        while self.end < cycle && replica.machine.stop().is_none() {
+            let due = (self.end + 1).next_multiple_of(INTERVAL);
+            let mut sink = FirstRun { written: &mut self.written, warnings: &mut self.warnings };
+            let print = |text: &[u8]| replica::keep_tail(&mut self.printed, text, MOST_UNTAKEN);
+            replica.run_printing(cycle.min(due), &self.inputs, &mut sink, print);
+            self.end = replica.cycle();
+            if self.end == due {
+                let snapshot = Snapshot::of(replica, &mut self.packer);
+                self.checkpoints.push_back(Checkpoint { snapshot, written: self.written.seal() });
+                self.expect_rest_of_shape(replica);
+                while self.checkpoints.len() > MOST_CHECKPOINTS
+                    || self.checkpoints.len() > 2 && self.bytes() > BUDGET
+                {
+                    self.thin();
+                }
+            }
+        }
+    }
+
+    /// Drops the checkpoint that will be missed least. The start of a run, where most of what stays
+    /// in video memory is written, counts as recent.
+    fn thin(&mut self) {
+        let cycle = |index: usize| self.checkpoints[index].snapshot.cycle();
+        let gap = |index: usize| cycle(index + 1) - cycle(index - 1);
+        let nearness = |index: usize| (self.end - cycle(index)).min(4 * cycle(index)) / gap(index);
+        let spare = (1..self.checkpoints.len() - 1).filter(|&index| gap(index) <= LONGEST_GAP);
+        let index = spare.max_by_key(|&index| nearness(index)).unwrap_or(0);
+        let Some(dropped) = self.checkpoints.remove(index) else { return };
+        let next = &mut self.checkpoints[index];
+        next.written = next.written.merged(&dropped.written);
+        if index == 0 {
+            let first = next.snapshot.cycle();
+            self.inputs.forget_before(vblanks_at(first), next.snapshot.edits);
+            self.waypoints.retain(|waypoint| waypoint.cycle() > first);
+            self.first_pictures = None;
+        }
+    }
+
+    fn expect_rest_of_shape(&mut self, replica: &Replica) {
+        if let Some(blit) = &replica.watch.context.blit {
+            self.written.mark_shape(&blit.shape);
+        }
+    }
+
+    /// Forgets all that comes after `replica`.
+    pub fn truncate(&mut self, replica: &Replica) {
+        let cycle = replica.cycle();
+        let mut next = None;
+        while let Some(dropped) =
+            self.checkpoints.pop_back_if(|checkpoint| checkpoint.snapshot.cycle() > cycle)
+        {
+            next = Some(dropped);
+        }
+        if let Some(next) = next {
+            self.written = Written::new();
+            self.written.add(&next.written);
+        }
+        self.waypoints.retain(|waypoint| waypoint.cycle() <= cycle);
+        while self.inputs.edits.pop_back_if(|(due, _)| *due > cycle).is_some() {}
+        self.inputs.pads.retain(|&(frame, _)| frame <= vblanks_at(cycle));
+        self.warnings.forget_from(cycle);
+        self.end = cycle;
+    }
+
+    /// Brings `replica` to `cycle`, which is not before [`History::first`], by the shortest way.
+    pub fn reach(&mut self, replica: &mut Replica, cycle: u64) {
+        let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.snapshot.cycle() <= cycle);
+        let waypoints = self.waypoints.iter().filter(|waypoint| waypoint.cycle() <= cycle);
+        let nearest = waypoints
+            .fold(&self.checkpoints[passed - 1].snapshot, |a, b| std::cmp::max_by_key(a, b, |at| at.cycle()));
+        let worth_keeping = nearest.cycle().saturating_sub(FRAME_CYCLES).max(self.first() + 1)..=cycle;
+        if replica.is_astray || !worth_keeping.contains(&replica.cycle()) {
+            nearest.restore(replica, &mut self.packer);
+        }
+        loop {
+            let (now, left) = (replica.cycle(), cycle.min(self.end).saturating_sub(replica.cycle()));
+            if left < 3 * FRAME_CYCLES || replica.machine.stop().is_some() {
+                return replica.replay(cycle, &self.inputs);
+            }
+            let stride = if left > 2 * INTERVAL { left / 2 } else { left - FRAME_CYCLES };
+            replica.replay(now + stride, &self.inputs);
+            self.waypoints.truncate(MOST_WAYPOINTS - 1);
+            self.waypoints.push_front(Snapshot::of(replica, &mut self.packer));
+        }
+    }
+
+    /// Like [`History::reach`], and draws the pictures again without the sources in `muted`.
+    pub fn show(&mut self, replica: &mut Replica, cycle: u64, muted: Sources) {
+        let picture_start = vblanks_at(cycle).saturating_sub(1) * FRAME_CYCLES;
+        if replica.is_astray
+            || !(picture_start.saturating_sub(FRAME_CYCLES)..=cycle).contains(&replica.cycle())
+        {
+            replica.machine.mute(Sources::all());
+            if picture_start > self.first() {
+                self.reach(replica, picture_start);
+            } else {
+                self.checkpoints[0].snapshot.restore(replica, &mut self.packer);
+                if let Some([complete, partial]) = &self.first_pictures {
+                    replica.machine.restore_pictures(complete, partial).expect("they came from this state");
+                }
+            }
+            replica.machine.mute(muted);
+        }
+        replica.replay(cycle, &self.inputs);
+    }
+
+    /// The latest stretch before `cycle` that may have written one of `addresses`.
+    pub fn stretch_writing(&self, addresses: &[u32], cycle: u64) -> Option<Range<u64>> {
+        let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.snapshot.cycle() < cycle);
+        (0..passed).rev().find_map(|index| {
+            let next = self.checkpoints.get(index + 1);
+            let wrote = |&address: &u32| {
+                next.map_or(self.written.contains(address), |next| next.written.contains(address))
+            };
+            let end = next.map_or(cycle, |next| next.snapshot.cycle().min(cycle));
+            addresses.iter().any(wrote).then(|| self.checkpoints[index].snapshot.cycle()..end)
+        })
+    }
+
+    /// Whether the part of the run that has been dropped may have written `address`.
+    pub fn wrote_long_ago(&self, address: u32) -> bool {
+        self.inputs.is_cut || self.checkpoints[0].written.contains(address)
+    }
+}

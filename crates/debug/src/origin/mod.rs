@@ -1,0 +1,96 @@
+//! Where a pixel came from.
+
+mod ingredients;
+mod text;
+mod writer;
+
+use slope7_machine::ppu::{Candidate, DisplayRegisters, DotOrigin, SpriteSample};
+use slope7_regs::Sources;
+use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, HEIGHT, LINE_CYCLES};
+
+pub use writer::{Write, Writer};
+
+use crate::Session;
+
+/// One value that went into a pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ingredient {
+    /// What it belongs to: 0 to 3 for the layers, 4 for the sprites, none for composing.
+    pub source: Option<usize>,
+    /// Such as `texel`, `palette entry 17` or `LAYER0_A`.
+    pub name: String,
+    /// Where it lies.
+    pub address: u32,
+    /// Its value then, decoded.
+    pub value: String,
+    /// Who gave it that value.
+    pub writer: Writer,
+}
+
+/// All that went into one pixel. It displays as the whole explanation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PixelOrigin {
+    /// The pixel's column.
+    pub x: u8,
+    /// Its line.
+    pub y: u8,
+    /// The cycle in which it was drawn.
+    pub cycle: u64,
+    /// The display registers then.
+    pub registers: DisplayRegisters,
+    /// Each source's pixel, their order, and the blend.
+    pub dot: DotOrigin,
+    /// Every sprite that covers it, in table order, transparent or not.
+    pub sprites: Vec<SpriteSample>,
+    /// The ingredients of the winner, then of the other sources that are switched on, then of composing.
+    pub ingredients: Vec<Ingredient>,
+}
+
+impl PixelOrigin {
+    /// The source whose pixel is on the main screen, unless that is the backdrop.
+    pub fn winner(&self) -> Option<&Candidate> {
+        self.dot.main.iter().find(|candidate| !candidate.is_hidden)
+    }
+}
+
+impl Session {
+    /// The origin of a pixel of [`paused_picture`](crate::views::paused_picture): the latest time that
+    /// it was drawn. There is none if that was before the history's start, or never.
+    pub fn pixel_origin(&mut self, x: u8, y: u8) -> Option<PixelOrigin> {
+        let in_frame = u64::from(y) * LINE_CYCLES + u64::from(x) * DOT_CYCLES;
+        self.origin_in(self.cycle().checked_sub(in_frame + 1)? / FRAME_CYCLES, x, y)
+    }
+
+    /// The same for a pixel of the last complete picture.
+    pub fn complete_pixel_origin(&mut self, x: u8, y: u8) -> Option<PixelOrigin> {
+        self.origin_in(self.machine().frames().checked_sub(1)?, x, y)
+    }
+
+    fn origin_in(&mut self, frame: u64, x: u8, y: u8) -> Option<PixelOrigin> {
+        let line_start = frame * FRAME_CYCLES + u64::from(y) * LINE_CYCLES;
+        let cycle = line_start + u64::from(x) * DOT_CYCLES;
+        if usize::from(y) >= HEIGHT || line_start < self.history.first() {
+            return None;
+        }
+        self.history.reach(&mut self.examiner, line_start);
+        let sprites = self.examiner.machine.ppu().sprites_at(x, y);
+        let sprite_table = *self.examiner.machine.ppu().sprite_table();
+        self.history.reach(&mut self.examiner, cycle);
+        let machine = &mut self.examiner.machine;
+        machine.mute(self.muted);
+        let (dot, registers) =
+            (machine.ppu().explain_dot(x, y, &sprites), machine.ppu().display_registers().clone());
+        machine.mute(Sources::all());
+
+        let mut origin = PixelOrigin { x, y, cycle, registers, dot, sprites, ingredients: Vec::new() };
+        let (mut ingredients, read_in): (Vec<_>, Vec<_>) =
+            ingredients::list(&origin, self.muted, &sprite_table).into_iter().unzip();
+        let wanted: Vec<_> = ingredients.iter().map(|ingredient| ingredient.address).zip(read_in).collect();
+        ingredients
+            .iter_mut()
+            .zip(self.last_writers(&wanted))
+            .for_each(|(ingredient, writer)| ingredient.writer = writer);
+        origin.ingredients = ingredients;
+        Some(origin)
+    }
+}

@@ -1,0 +1,134 @@
+//! Who last wrote a byte.
+
+use std::fmt;
+
+use slope7_machine::ppu::{Access, Agent};
+use slope7_regs::timing::Beam;
+
+use crate::events::{Filter, Log};
+use crate::history::{INTERVAL, Written};
+use crate::views::shape_summary;
+use crate::{Blit, Edit, Place, Session, What};
+
+/// One write, with the code behind it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Write {
+    /// When, by whom, where and what.
+    pub access: Access,
+    /// Where DMA, HDMA or the blitter had read the value.
+    pub from: Option<u32>,
+    /// The shape that it was a pixel of.
+    pub blit: Option<Blit>,
+    /// The store itself, or the one to `DMA_GO`, the channel's `TABLE`, or the blitter's `GO` or `LIST`.
+    pub place: Place,
+}
+
+/// Who gave something its value. It displays as the rest of a sentence about that thing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Writer {
+    /// Nobody: it is as the ROM was loaded.
+    Nobody,
+    /// It may have been written before the history's start.
+    Forgotten,
+    /// The debugger, as this cycle was about to begin.
+    Edit(u64),
+    /// The program.
+    Program(Box<Write>),
+}
+
+impl Writer {
+    /// The cycle to go to: the write is the next thing that happens there.
+    pub fn cycle(&self) -> Option<u64> {
+        match self {
+            Self::Nobody | Self::Forgotten => None,
+            Self::Edit(cycle) => Some(*cycle),
+            Self::Program(write) => Some(write.access.cycle),
+        }
+    }
+}
+
+impl fmt::Display for Writer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Write { access, from, blit, place } = match self {
+            Self::Nobody => return f.write_str("not written since the ROM was loaded"),
+            Self::Forgotten => return f.write_str("not written since the history's start"),
+            Self::Edit(cycle) => return write!(f, "edited in the debugger at {}", Beam::at(*cycle)),
+            Self::Program(write) => &**write,
+        };
+        write!(f, "written by {} at {} (cycle {})", access.agent, Beam::at(access.cycle), access.cycle)?;
+        if let Some(from) = from {
+            write!(f, " from {from:#010x}")?;
+        }
+        if let Some(blit) = blit {
+            write!(f, "\nshape: {}", shape_summary(&blit.shape))?;
+            blit.command.map_or(Ok(()), |command| write!(f, "; list command at {command:#010x}"))?;
+        }
+        match access.agent {
+            Agent::Cpu => write!(f, "\nstored at {place}"),
+            Agent::Hdma(_) => write!(f, "\ntable set at {place}"),
+            Agent::Dma | Agent::Blitter => write!(f, "\nstarted at {place}"),
+        }
+    }
+}
+
+impl Session {
+    /// Who last wrote the byte at `address` before `cycle`. It must lie in video memory, a register,
+    /// the palette or the sprite table.
+    pub fn last_writer(&mut self, address: u32, cycle: u64) -> Option<Writer> {
+        let cycle = cycle.clamp(self.history.first(), self.history.end);
+        Written::covers(address).then(|| self.last_writers(&[(address, cycle)]).pop())?
+    }
+
+    /// The same for several bytes, each with its cycle, replaying each stretch of history once at most.
+    pub(super) fn last_writers(&mut self, wanted: &[(u32, u64)]) -> Vec<Writer> {
+        let mut writes: Vec<Option<Write>> = vec![None; wanted.len()];
+        let mut before = wanted.iter().map(|&(_, cycle)| cycle).max().unwrap_or(0);
+        loop {
+            let open: Vec<_> = (0..wanted.len()).filter(|&index| writes[index].is_none()).collect();
+            let addresses: Vec<_> = open.iter().map(|&index| wanted[index].0).collect();
+            let Some(stretch) = self.history.stretch_writing(&addresses, before) else { break };
+            let filter = Filter {
+                writes: addresses.iter().map(|&address| address..=address).collect(),
+                pixels: true,
+                ..Filter::default()
+            };
+            self.history.reach(&mut self.examiner, stretch.start);
+            for start in stretch.clone().step_by(INTERVAL as usize) {
+                let log = Log::of(
+                    &filter,
+                    &mut self.examiner,
+                    stretch.end.min(start + INTERVAL),
+                    &self.history.inputs,
+                );
+                for &index in &open {
+                    writes[index] = self.last_write(&log, wanted[index]).or(writes[index].take());
+                }
+            }
+            before = stretch.start;
+        }
+        wanted.iter().zip(writes).map(|(&wanted, write)| self.writer(wanted, write)).collect()
+    }
+
+    fn last_write(&self, log: &Log, (address, before): (u32, u64)) -> Option<Write> {
+        log.events.iter().rev().find_map(|event| {
+            let What::Access { access, from } = event.what else { return None };
+            (access.cycle < before && address.wrapping_sub(access.address) < access.bytes.into()).then(|| {
+                let blit = log.blit_at(access.cycle).filter(|_| access.agent == Agent::Blitter).copied();
+                Write { access, from, blit, place: self.program.place(event.site) }
+            })
+        })
+    }
+
+    fn writer(&self, (address, before): (u32, u64), write: Option<Write>) -> Writer {
+        let covers = |edit: &Edit| matches!(edit, Edit::Memory { address: start, bytes } if (address.wrapping_sub(*start) as usize) < bytes.len());
+        let edit = self.history.inputs.edits.iter().rfind(|(cycle, edit)| *cycle <= before && covers(edit));
+        match (edit, write) {
+            (Some(&(cycle, _)), write) if write.as_ref().is_none_or(|write| write.access.cycle < cycle) => {
+                Writer::Edit(cycle)
+            }
+            (_, Some(write)) => Writer::Program(write.into()),
+            _ if self.history.wrote_long_ago(address) => Writer::Forgotten,
+            _ => Writer::Nobody,
+        }
+    }
+}

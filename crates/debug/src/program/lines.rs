@@ -1,0 +1,148 @@
+//! The source lines of every instruction, from DWARF.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use addr2line::gimli::{self, EndianSlice, LittleEndian};
+use object::{Object, ObjectSection};
+use slope7_files::printable;
+use slope7_regs::memory::{RAM, ROM};
+
+use super::SourceLine;
+
+/// Code and inlining beyond these limits get no lines, so that a hostile file costs little.
+const MOST_INSTRUCTIONS: usize = 1 << 20;
+const MOST_FRAMES: usize = 1 << 22;
+const LONGEST_NAME: usize = 1024;
+/// Paths of code that comes with a compiler or from a registry, whose lines help nobody here.
+const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/", "/compiler-builtins"];
+
+type Reader<'a> = EndianSlice<'a, LittleEndian>;
+
+/// Instructions with the same lines.
+pub(super) struct Row {
+    pub addresses: Range<u32>,
+    /// The line in the outermost function, then in each function that was inlined there.
+    pub lines: Box<[SourceLine]>,
+}
+
+/// Where the compiler says that a statement begins. Several may share an instruction.
+pub(super) struct Statement {
+    pub address: u32,
+    pub file: Arc<str>,
+    pub line: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    pub rows: Vec<Row>,
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Default)]
+struct Names(HashMap<String, Arc<str>>);
+
+impl Names {
+    fn intern(&mut self, raw: &str, tidy: impl FnOnce(&str) -> String) -> Arc<str> {
+        let raw = &raw[..raw.floor_char_boundary(LONGEST_NAME)];
+        if let Some(name) = self.0.get(raw) {
+            return name.clone();
+        }
+        let name: Arc<str> = printable(&tidy(raw)).replace(['\n', '\r', '\t'], " ").into();
+        self.0.insert(raw.into(), name.clone());
+        name
+    }
+
+    fn path(&mut self, raw: &str) -> Arc<str> {
+        self.intern(raw, |raw| raw.replace('\\', "/").replace("/./", "/"))
+    }
+}
+
+impl Lines {
+    /// Missing or damaged debug information gives no lines, or those before the damage.
+    pub fn read(elf: &[u8]) -> Self {
+        let mut lines = Self::default();
+        _ = lines.fill(elf);
+        lines.rows.sort_by_key(|row| row.addresses.start);
+        lines.statements.sort_by_key(|statement| statement.address);
+        lines
+    }
+
+    fn fill(&mut self, elf: &[u8]) -> Option<()> {
+        let file = object::read::elf::ElfFile32::<object::LittleEndian>::parse(elf).ok()?;
+        let section = |id: gimli::SectionId| {
+            let bytes = file.section_by_name(id.name()).and_then(|section| section.data().ok());
+            Ok::<_, gimli::Error>(Reader::new(bytes.unwrap_or(&[]), LittleEndian))
+        };
+        let dwarf = Arc::new(gimli::Dwarf::load(section).ok()?);
+        let mut names = Names::default();
+        self.read_rows(&addr2line::Context::from_arc_dwarf(dwarf.clone()).ok()?, &mut names);
+        self.read_statements(&dwarf, &mut names).ok()
+    }
+
+    fn read_rows(&mut self, context: &addr2line::Context<Reader>, names: &mut Names) {
+        let ranges = [ROM, RAM]
+            .into_iter()
+            .filter_map(|code| context.find_location_range(code.base.into(), code.end().into()).ok());
+        let addresses =
+            ranges.flatten().flat_map(|(start, size, _)| (start..start.saturating_add(size)).step_by(4));
+        let mut budget = MOST_FRAMES;
+        for address in addresses.take(MOST_INSTRUCTIONS) {
+            let Ok(mut frames) = context.find_frames(address).skip_all_loads() else { continue };
+            let mut lines = Vec::new();
+            while let Ok(Some(frame)) = frames.next() {
+                let Some(left) = budget.checked_sub(1) else { return };
+                budget = left;
+                let Some((Some(path), Some(line))) = frame.location.map(|at| (at.file, at.line)) else {
+                    continue;
+                };
+                let file = names.path(path);
+                if !FOREIGN.iter().any(|part| file.contains(part)) {
+                    let raw =
+                        frame.function.as_ref().and_then(|name| name.raw_name().ok()).unwrap_or_default();
+                    let function =
+                        names.intern(&raw, |raw| addr2line::demangle_auto(raw.into(), None).into());
+                    lines.push(SourceLine { file, line, function });
+                }
+            }
+            lines.reverse();
+            let addresses = address as u32..(address as u32).saturating_add(4);
+            match self.rows.last_mut() {
+                Some(last) if last.addresses.end == addresses.start && *last.lines == lines => {
+                    last.addresses.end = addresses.end
+                }
+                _ => self.rows.push(Row { addresses, lines: lines.into() }),
+            }
+        }
+    }
+
+    fn read_statements(&mut self, dwarf: &gimli::Dwarf<Reader>, names: &mut Names) -> gimli::Result<()> {
+        let (mut units, mut budget) = (dwarf.units(), MOST_FRAMES);
+        while let Some(header) = units.next()? {
+            let unit = dwarf.unit(header)?;
+            let Some(program) = unit.line_program.clone() else { continue };
+            let mut rows = program.rows();
+            while let Some((header, row)) = rows.next_row()? {
+                let Some(left) = budget.checked_sub(1) else { return Ok(()) };
+                budget = left;
+                if let (true, Some(line), Some(file)) =
+                    (row.is_stmt() && !row.end_sequence(), row.line(), row.file(header))
+                {
+                    let file = names.path(&dwarf.attr_string(&unit, file.path_name())?.to_string_lossy());
+                    self.statements.push(Statement {
+                        address: row.address() as u32,
+                        file,
+                        line: line.get() as u32,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn at(&self, pc: u32) -> &[SourceLine] {
+        let row = self.rows[..self.rows.partition_point(|row| row.addresses.start <= pc)].last();
+        row.filter(|row| row.addresses.contains(&pc)).map_or(&[], |row| &row.lines)
+    }
+}

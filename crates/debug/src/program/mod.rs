@@ -1,0 +1,225 @@
+//! What a ROM says about itself: symbols, source lines and source files.
+
+mod lines;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use slope7_machine::Rom;
+use slope7_machine::rom::SymbolEntry;
+
+use crate::Site;
+use lines::Lines;
+
+const LARGEST_SOURCE: u64 = 8 << 20;
+/// Paths of the SDK's own files. Their callers are the ones to blame.
+const SDK: [&str; 6] =
+    ["/crates/sdk/", "/crates/regs/", "slope7-sdk/", "slope7-regs/", "slope7.h", "slope7_regs.h"];
+
+/// Finds a source file that is not on disk, by the path that debug information gives it.
+pub type SourceLookup = fn(&str) -> Option<&'static str>;
+
+/// A line of source code. It displays like `racer.rs:42`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SourceLine {
+    /// The file's path when it was compiled, with forward slashes.
+    pub file: Arc<str>,
+    /// Counted from 1.
+    pub line: u32,
+    /// The function that it lies in; empty in assembly.
+    pub function: Arc<str>,
+}
+
+impl SourceLine {
+    /// The file's name without its folder.
+    pub fn file_name(&self) -> &str {
+        self.file.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether it is the program's own, not the SDK's.
+    pub fn is_own(&self) -> bool {
+        !SDK.iter().any(|part| self.file.contains(part))
+    }
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file_name(), self.line)
+    }
+}
+
+/// The code to show for a [`Site`]: the innermost of its callers that is the program's own.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// The instruction, unless no code is known to have had a part.
+    pub pc: Option<u32>,
+    /// That address, like `main+0x1c`.
+    pub symbol: Option<String>,
+    /// Its source line.
+    pub line: Option<SourceLine>,
+}
+
+impl Place {
+    /// Whether both are the same source line or, without lines, the same instruction.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.line == other.line && (self.line.is_some() || self.pc == other.pc)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.line, &self.symbol, self.pc) {
+            (Some(line), ..) if !line.function.is_empty() => write!(f, "{line} in {}", line.function),
+            (Some(line), ..) => line.fmt(f),
+            (None, Some(symbol), Some(pc)) => write!(f, "{symbol} (pc {pc:#010x})"),
+            (None, None, Some(pc)) => write!(f, "pc {pc:#010x}"),
+            (None, _, None) => f.write_str("no known code"),
+        }
+    }
+}
+
+/// A ROM with its debug information, which is read when it is first needed.
+pub struct Program {
+    rom: Rom,
+    lines: OnceLock<Lines>,
+    folder: PathBuf,
+    lookup: SourceLookup,
+    sources: Mutex<HashMap<String, Option<Arc<str>>>>,
+}
+
+impl Program {
+    /// Sources are read from where they were compiled.
+    pub fn new(rom: &Rom) -> Self {
+        Self {
+            rom: rom.clone(),
+            lines: OnceLock::new(),
+            folder: PathBuf::new(),
+            lookup: |_| None,
+            sources: Mutex::default(),
+        }
+    }
+
+    /// Sources that have moved are asked of `lookup`, and then looked for in `folder`.
+    pub(crate) fn find_sources(&mut self, folder: &Path, lookup: SourceLookup) {
+        (self.folder, self.lookup, self.sources) = (folder.into(), lookup, Mutex::default());
+    }
+
+    pub(crate) fn find_sources_like(&mut self, other: &Self) {
+        self.find_sources(&other.folder, other.lookup);
+    }
+
+    /// The ROM.
+    pub fn rom(&self) -> &Rom {
+        &self.rom
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::read(self.rom.bytes()))
+    }
+
+    /// The line of the instruction at `pc` in its function, then in each function inlined there.
+    /// Lines of the compiler's own libraries are left out.
+    pub fn lines_at(&self, pc: u32) -> &[SourceLine] {
+        self.lines().at(pc)
+    }
+
+    /// Whether the compiler marks `pc` as a good place to stop.
+    pub(crate) fn is_statement(&self, pc: u32) -> bool {
+        self.lines().statements.binary_search_by_key(&pc, |statement| statement.address).is_ok()
+    }
+
+    /// Every source file that has code, sorted.
+    pub fn files(&self) -> Vec<Arc<str>> {
+        let lines = self.lines().rows.iter().flat_map(|row| &row.lines);
+        lines.map(|line| line.file.clone()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The text of one of [`Program::files`], safe to show.
+    pub fn source(&self, file: &str) -> Option<Arc<str>> {
+        let read = || {
+            let tails = file.match_indices('/').map(|(slash, _)| &file[slash + 1..]);
+            let moved = std::iter::once(file).chain(tails).map(|tail| self.folder.join(tail));
+            let on_disk = |path: PathBuf| {
+                path.is_file().then(|| slope7_files::read_text(&path, LARGEST_SOURCE).ok())?
+            };
+            let text = on_disk(file.into()).or_else(|| (self.lookup)(file).map(String::from));
+            Some(slope7_files::printable(&text.or_else(|| moved.into_iter().find_map(on_disk))?).into())
+        };
+        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        sources.entry(file.into()).or_insert_with(read).clone()
+    }
+
+    /// The code to show for `site`.
+    pub fn place(&self, site: Site) -> Place {
+        let own =
+            site.addresses().find_map(|pc| Some((pc, self.lines_at(pc).iter().rfind(|line| line.is_own())?)));
+        let pc = own.map(|(pc, _)| pc).or(site.addresses().next());
+        let line = own.map(|(_, line)| line).or_else(|| self.lines_at(pc?).last());
+        let symbol = pc.and_then(|pc| self.rom.symbol_at(pc)).map(|symbol| symbol.to_string());
+        Place { pc, symbol, line: line.cloned() }
+    }
+
+    /// The symbol called `name`, or else one whose path ends so, as `racer::update` does in `update`.
+    pub fn symbol(&self, name: &str) -> Option<&SymbolEntry> {
+        let symbols = || self.rom.symbols().iter();
+        symbols()
+            .find(|symbol| symbol.name == name)
+            .or_else(|| symbols().find(|symbol| is_named(&symbol.name, name)))
+    }
+
+    /// Where each copy of the function `name` starts, inlined ones included.
+    pub(crate) fn function_starts(&self, name: &str) -> Vec<u32> {
+        let symbols = self.rom.symbols().iter().filter(|symbol| is_named(&symbol.name, name));
+        let inlined = self.lines().rows.iter().filter_map(|row| {
+            let level = row
+                .lines
+                .iter()
+                .position(|line| is_named(&line.function, name))
+                .filter(|&level| level > 0)?;
+            Some((row.addresses.start, level))
+        });
+        symbols.map(|symbol| symbol.address).chain(self.first_of_each_copy(inlined)).collect()
+    }
+
+    /// Where each copy of a source line starts. `file` may be any tail of the path.
+    pub fn line_starts(&self, file: &str, line: u32) -> Vec<u32> {
+        let is_wanted = |at: &SourceLine| at.line == line && is_tail(&at.file, file, "/");
+        let lines = self.lines();
+        let statements =
+            lines.statements.iter().filter(|statement| statement.line == line).filter_map(|statement| {
+                let here = lines.at(statement.address);
+                let level = here
+                    .iter()
+                    .rposition(|at| is_tail(&at.file, file, "/") && is_tail(&at.file, &statement.file, "/"));
+                Some((statement.address, level?))
+            });
+        // A line that only calls an inlined function has no statement of its own.
+        let calls = lines
+            .rows
+            .iter()
+            .filter_map(|row| Some((row.addresses.start, row.lines.iter().position(is_wanted)?)));
+        self.first_of_each_copy(
+            statements.chain(calls.clone().filter(|&(pc, _)| self.is_statement(pc))).chain(calls),
+        )
+    }
+
+    /// Of addresses that each name one level of their inlining, the first for each way to get there.
+    fn first_of_each_copy(&self, found: impl Iterator<Item = (u32, usize)>) -> Vec<u32> {
+        let mut copies = HashMap::new();
+        for (pc, level) in found {
+            let lines = self.lines_at(pc);
+            copies.entry((&lines[0].function, &lines[..level])).or_insert(pc);
+        }
+        copies.into_values().collect()
+    }
+}
+
+fn is_named(path: &str, name: &str) -> bool {
+    is_tail(path, name, "::")
+}
+
+fn is_tail(whole: &str, tail: &str, separator: &str) -> bool {
+    whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with(separator))
+}

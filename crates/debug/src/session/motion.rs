@@ -1,0 +1,243 @@
+//! Running and stepping, forward and backward, a slice at a time.
+
+use slope7_machine::{Machine, Stop};
+use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, LINE_CYCLES, next_vblank};
+
+use super::Session;
+use super::goal::{Goal, Position};
+use crate::history::INTERVAL;
+use crate::{Hit, SourceLine};
+
+/// A step looks this far first, and then ever further, since most end soon.
+const FIRST_LOOK: u64 = 64;
+const LOOK_GROWTH: u64 = 16;
+
+/// Which way in time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// To later cycles.
+    Forward,
+    /// To earlier ones.
+    Backward,
+}
+
+/// How far a step goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// To the same place in another frame.
+    Frame,
+    /// To the same place on another line.
+    Line,
+    /// Four cycles.
+    Dot,
+    /// One cycle.
+    Cycle,
+    /// To the start of an instruction.
+    Instruction,
+    /// To the start of another source line, passing over calls.
+    Over,
+    /// To the start of another source line, in whatever function.
+    Into,
+    /// To the caller.
+    Out,
+    /// To just after a shape's last slot.
+    Blit,
+}
+
+/// What ends a motion, beside breakpoints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// Nothing.
+    Run,
+    /// One step.
+    Step(Step),
+}
+
+/// Why a motion has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The step is done.
+    Stepped,
+    /// A breakpoint was hit.
+    Breakpoint(Hit),
+    /// The CPU is about to take the exception of the `ebreak` at its pc.
+    Ebreak,
+    /// The ROM has exited or faulted.
+    Stopped(Stop),
+    /// There is no more past.
+    StartOfHistory,
+}
+
+impl Halt {
+    /// One line for the user of `machine`.
+    pub fn describe(&self, machine: &Machine) -> String {
+        match self {
+            Self::Stepped => "stepped".into(),
+            Self::Breakpoint(hit) => hit.to_string(),
+            Self::Ebreak => format!("ebreak at {:#010x}", machine.cpu().pc()),
+            Self::Stopped(Stop::Exit(code)) => format!("the ROM exited with code {code}"),
+            Self::Stopped(Stop::Fault(fault)) => machine.describe(fault),
+            Self::StartOfHistory => "the history starts here".into(),
+        }
+    }
+}
+
+/// A motion under way.
+#[derive(Clone, Debug)]
+pub(super) struct Journey {
+    pub direction: Direction,
+    pub goal: Goal,
+    /// Where it began. Nothing in that very cycle ends it.
+    pub origin: u64,
+    /// How far the next slice looks.
+    reach: u64,
+    /// A step back by source line has found the end of the line to go to, and now seeks its start.
+    previous_line: Option<Position>,
+}
+
+impl Journey {
+    fn new(direction: Direction, goal: Goal, origin: u64) -> Self {
+        let reach = if matches!(goal, Goal::None | Goal::Cycle(_)) { FRAME_CYCLES } else { FIRST_LOOK };
+        Self { direction, goal, origin, reach, previous_line: None }
+    }
+}
+
+impl Session {
+    /// Begins a motion, in place of any other. [`Session::advance`] carries it out.
+    pub fn start(&mut self, motion: Motion, direction: Direction) {
+        let now = self.cycle();
+        let by = |cycles| {
+            Goal::Cycle(if direction == Direction::Forward {
+                now + cycles
+            } else {
+                now.saturating_sub(cycles)
+            })
+        };
+        let goal = match motion {
+            Motion::Run => Goal::None,
+            Motion::Step(Step::Frame) => by(FRAME_CYCLES),
+            Motion::Step(Step::Line) => by(LINE_CYCLES),
+            Motion::Step(Step::Dot) => by(DOT_CYCLES),
+            Motion::Step(Step::Cycle) => by(1),
+            Motion::Step(Step::Instruction) => Goal::Instruction,
+            Motion::Step(Step::Blit) => Goal::Blit,
+            Motion::Step(step) => Goal::Leave(self.position(), step),
+        };
+        self.journey = Some(Journey::new(direction, goal, now));
+    }
+
+    /// Whether a motion is under way.
+    pub fn is_moving(&self) -> bool {
+        self.journey.is_some()
+    }
+
+    /// Ends any motion where it is.
+    pub fn pause(&mut self) {
+        self.journey = None;
+    }
+
+    /// Carries the motion on for a slice: forward to the next start of vblank at most, so that one
+    /// call a frame is play with breakpoints, and backward for a few frames. Says why, if it ends.
+    pub fn advance(&mut self) -> Option<Halt> {
+        let mut journey = self.journey.take()?;
+        loop {
+            let (before, is_brief) = (self.cycle(), journey.reach < FRAME_CYCLES);
+            let halt = match journey.direction {
+                Direction::Forward => self.look_ahead(&journey),
+                Direction::Backward => self.look_back(&journey),
+            };
+            journey.reach = (journey.reach * LOOK_GROWTH).min(INTERVAL);
+            match halt {
+                Some(halt) => match self.next_leg(&journey, &halt) {
+                    Some(next) => journey = next,
+                    None => return Some(halt),
+                },
+                None if is_brief && self.cycle() != next_vblank(before) => {}
+                None => break,
+            }
+        }
+        self.journey = Some(journey);
+        None
+    }
+
+    /// Starts a motion and carries it on for `slices` slices at most.
+    pub fn travel(&mut self, motion: Motion, direction: Direction, slices: usize) -> Option<Halt> {
+        self.start(motion, direction);
+        (0..slices).find_map(|_| self.advance())
+    }
+
+    fn position(&self) -> Position {
+        Position { depth: self.present.watch.context.calls.depth, lines: self.lines().into() }
+    }
+
+    fn look_ahead(&mut self, journey: &Journey) -> Option<Halt> {
+        if self.unentered > 0 && matches!(journey.goal, Goal::Leave(_, Step::Into)) {
+            (self.unentered, self.revision) = (self.unentered - 1, self.revision + 1);
+            return Some(Halt::Stepped);
+        }
+        let target = if let Goal::Cycle(target) = journey.goal { target } else { u64::MAX };
+        let end = (self.cycle() + journey.reach).min(next_vblank(self.cycle())).min(target);
+        let found = self.search(self.cycle()..end, journey);
+        self.arrive(found, end, journey).or_else(|| match self.machine().stop() {
+            Some(stop) => Some(Halt::Stopped(stop)),
+            None => (end == target).then_some(Halt::Stepped),
+        })
+    }
+
+    fn look_back(&mut self, journey: &Journey) -> Option<Halt> {
+        let (now, start) = (self.cycle(), self.history.start());
+        if let Goal::Cycle(target) = journey.goal {
+            self.go(target);
+            return Some(if self.cycle() == target && target < now {
+                Halt::Stepped
+            } else {
+                Halt::StartOfHistory
+            });
+        }
+        let checkpoint = now.saturating_sub(1) / INTERVAL * INTERVAL;
+        let from = now.saturating_sub(journey.reach).max(checkpoint).max(start);
+        let found = self.search(from..now, journey);
+        self.arrive(found, from, journey).or((from == start).then_some(Halt::StartOfHistory))
+    }
+
+    /// Goes to what was found, or else to `otherwise`, and chooses how far into inlined calls that is.
+    fn arrive(&mut self, found: Option<(u64, Halt)>, otherwise: u64, journey: &Journey) -> Option<Halt> {
+        self.go(found.as_ref().map_or(otherwise, |&(cycle, _)| cycle));
+        let (_, halt) = found?;
+        let (depth, lines) = (self.present.watch.context.calls.depth, || self.lines());
+        let shown = match (&halt, &journey.goal) {
+            (Halt::Stepped, Goal::Leave(from, step)) => from.levels_shown(*step, depth, lines()),
+            (Halt::Stepped, Goal::Enter(to)) => to.lines.len(),
+            (Halt::Breakpoint(hit), _) => level_named(lines(), &hit.text),
+            _ => return Some(halt),
+        };
+        self.unentered = lines().len().saturating_sub(shown);
+        Some(halt)
+    }
+
+    /// A step back by source line has three legs: back into the previous line, back out of that, and
+    /// forward to its start.
+    fn next_leg(&self, journey: &Journey, halt: &Halt) -> Option<Journey> {
+        let Goal::Leave(_, step @ (Step::Over | Step::Into)) = journey.goal else { return None };
+        match (journey.direction, halt, &journey.previous_line) {
+            (Direction::Backward, Halt::Stepped, None) if !self.lines().is_empty() => {
+                let leg = Journey::new(Direction::Backward, Goal::Leave(self.position(), step), self.cycle());
+                Some(Journey { previous_line: Some(self.position()), ..leg })
+            }
+            (Direction::Backward, Halt::Stepped, Some(line)) => {
+                Some(Journey::new(Direction::Forward, Goal::Enter(line.clone()), self.cycle()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// How many of `lines` to show for a breakpoint: down to the line that it names, or the program's own.
+fn level_named(lines: &[SourceLine], breakpoint: &str) -> usize {
+    let is_named = |line: &SourceLine| breakpoint.split(' ').any(|word| word.ends_with(&line.to_string()));
+    lines
+        .iter()
+        .position(is_named)
+        .or(lines.iter().rposition(SourceLine::is_own))
+        .map_or(lines.len(), |level| level + 1)
+}

@@ -1,0 +1,147 @@
+//! Finding where a motion ends. A run cannot stop at an event, so a scout goes through the cycles first.
+
+use std::ops::Range;
+
+use slope7_machine::Machine;
+use slope7_machine::cpu::{Cause, Trap};
+use slope7_regs::timing::FRAME_CYCLES;
+
+use super::goal::Goal;
+use super::motion::Journey;
+use super::{Direction, Halt, Session};
+use crate::breakpoint::{Rule, Trigger};
+use crate::events::{Filter, Instructions, Log, every};
+use crate::expression::Moment;
+use crate::{Breakpoint, Event, Hit, What};
+
+const MSTATUS: u16 = 0x300;
+const MIE: u16 = 0x304;
+const MIP: u16 = 0x344;
+const INTERRUPTS_ON: u32 = 1 << 3;
+
+/// Why a motion may end, in order of precedence within a cycle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Goal,
+    Breakpoint(usize),
+    Ebreak,
+}
+
+fn rules(breakpoints: &[Breakpoint]) -> impl Iterator<Item = (usize, &Rule)> {
+    breakpoints.iter().enumerate().filter_map(|(index, breakpoint)| Some((index, breakpoint.rule()?)))
+}
+
+fn filter(breakpoints: &[Breakpoint], goal: &Goal) -> Filter {
+    let (mut filter, mut code) = (Filter { pixels: true, ..Filter::default() }, Vec::new());
+    for (_, rule) in rules(breakpoints) {
+        match &rule.trigger {
+            Trigger::Execute(addresses) => code.extend(addresses),
+            Trigger::Access { addresses, reads, writes, .. } => {
+                filter.reads.extend(reads.then(|| addresses.clone()));
+                filter.writes.extend(writes.then(|| addresses.clone()));
+            }
+            _ => {}
+        }
+    }
+    code.sort_unstable();
+    if goal.needs_instructions() {
+        filter.instructions = Instructions::All;
+    } else if !code.is_empty() {
+        filter.instructions = Instructions::Before(code);
+    }
+    filter
+}
+
+/// Whether the instruction at the pc must wait for an interrupt, after which the CPU comes to it again.
+fn is_interrupted(machine: &Machine) -> bool {
+    let [status, enabled, pending] = [MSTATUS, MIE, MIP].map(|number| machine.csr(number).unwrap_or(0));
+    status & INTERRUPTS_ON != 0 && enabled & pending != 0
+}
+
+impl Session {
+    /// The first place among `cycles`, in the journey's direction, where it ends.
+    pub(super) fn search(&mut self, cycles: Range<u64>, journey: &Journey) -> Option<(u64, Halt)> {
+        let (filter, mut found) = (filter(&self.breakpoints, &journey.goal), None);
+        self.history.reach(&mut self.scout, cycles.start);
+        for start in cycles.clone().step_by(FRAME_CYCLES as usize) {
+            let log =
+                Log::of(&filter, &mut self.scout, cycles.end.min(start + FRAME_CYCLES), &self.history.inputs);
+            for (cycle, reason, event) in self.candidates(&log, start..self.scout.cycle(), journey) {
+                if found.as_ref().is_none_or(|&(last, _)| last < cycle)
+                    && let Some(halt) = self.judge(cycle, reason, event, &log)
+                {
+                    found = Some((cycle, halt));
+                    if journey.direction == Direction::Forward {
+                        return found;
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn candidates<'a>(
+        &self,
+        log: &'a Log,
+        cycles: Range<u64>,
+        journey: &Journey,
+    ) -> Vec<(u64, Reason, Option<&'a Event>)> {
+        let is_on_the_way = |cycle: u64| match journey.direction {
+            Direction::Forward => cycle > journey.origin,
+            Direction::Backward => cycle < journey.origin,
+        };
+        let mut goals = log
+            .events
+            .iter()
+            .filter(|event| is_on_the_way(event.cycle + 1) && journey.goal.is_reached(event, &self.program));
+        let goal = if journey.direction == Direction::Forward { goals.next() } else { goals.next_back() };
+        let mut found = Vec::from_iter(goal.map(|event| (event.cycle + 1, Reason::Goal, None)));
+
+        let ebreaks = log.events.iter().filter(|event| {
+            matches!(event.what, What::Trap { trap: Trap { cause: Cause::Breakpoint, .. }, .. })
+        });
+        found.extend(ebreaks.map(|event| (event.cycle, Reason::Ebreak, None)));
+        for (index, rule) in rules(&self.breakpoints) {
+            let reason = Reason::Breakpoint(index);
+            if let Trigger::Beam(offset) = rule.trigger {
+                found.extend(every(FRAME_CYCLES, offset, cycles.clone()).map(|cycle| (cycle, reason, None)));
+            }
+            found.extend(
+                log.events
+                    .iter()
+                    .filter_map(|event| Some((rule.trigger.stop_for(event)?, reason, Some(event)))),
+            );
+        }
+        found.retain(|&(cycle, ..)| is_on_the_way(cycle));
+        found.sort_by_key(|&(cycle, reason, _)| (cycle, reason));
+        found
+    }
+
+    fn judge(&mut self, cycle: u64, reason: Reason, event: Option<&Event>, log: &Log) -> Option<Halt> {
+        let breakpoint = match reason {
+            Reason::Goal => return Some(Halt::Stepped),
+            Reason::Ebreak => return Some(Halt::Ebreak),
+            Reason::Breakpoint(index) => &self.breakpoints[index],
+        };
+        let Rule { trigger, condition } = breakpoint.rule()?;
+        let is_code = matches!(trigger, Trigger::Execute(_));
+        if is_code || condition.is_some() {
+            self.history.reach(&mut self.examiner, cycle);
+            let moment = Moment {
+                machine: &self.examiner.machine,
+                access: if let Some(Event { what: What::Access { access, .. }, .. }) = event {
+                    Some(*access)
+                } else {
+                    None
+                },
+                shape: log.blit_at(cycle).filter(|_| *trigger == Trigger::Blit).map(|blit| &blit.shape),
+            };
+            if is_code && is_interrupted(moment.machine)
+                || condition.as_ref().is_some_and(|condition| condition.value(&moment) == 0)
+            {
+                return None;
+            }
+        }
+        Some(Halt::Breakpoint(Hit { text: breakpoint.text().into(), cycle, event: event.copied() }))
+    }
+}

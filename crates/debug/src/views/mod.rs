@@ -1,0 +1,17 @@
+//! A machine's state, decoded for showing. Nothing here changes a run.
+
+mod code;
+mod hdma;
+mod images;
+mod mode7;
+mod shapes;
+mod values;
+
+pub use code::{CodeLine, disassembly};
+pub use hdma::{HdmaEntry, HdmaTable, hdma_tables};
+pub use images::{Image, Sprite, Texels, paused_picture, plane_image, plane_size, sprites};
+pub use mode7::{Mode7Line, mode7_lines};
+pub use shapes::{Target, outline, shape_registers, shape_summary, targets};
+pub use values::{
+    FieldValue, RegisterValue, address_name, color_text, fields_text, format_value, registers, value_text,
+};

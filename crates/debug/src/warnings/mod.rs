@@ -1,0 +1,131 @@
+//! Warnings about what is legal but almost surely a mistake.
+
+mod mistake;
+mod rules;
+mod shapes;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use slope7_machine::{Machine, Rom};
+use slope7_regs::timing::Beam;
+
+pub use mistake::Mistake;
+pub(crate) use rules::Rules;
+
+use crate::watch::{Sink, Watch};
+use crate::{Place, Program, Site};
+
+/// No more warnings than this are kept of each kind.
+const MOST_OF_A_KIND: usize = 20;
+/// Nor are more call paths than this looked at for each kind.
+const MOST_SITES: usize = 200;
+
+/// A mistake, the first time that it was made in one place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// What is wrong.
+    pub mistake: Mistake,
+    /// When it showed.
+    pub cycle: u64,
+    /// The code that is to blame.
+    pub place: Place,
+}
+
+/// One line, with the place, the mistake, the likely fix and the time.
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mistake, cycle, place } = self;
+        write!(f, "{place}: {mistake}; {} [{}, {}]", mistake.fix(), mistake.kind(), Beam::at(*cycle))
+    }
+}
+
+/// The warnings of a run, once for each place.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    /// For each kind, the sites that have been seen and when.
+    seen: [HashMap<Site, u64>; Mistake::KINDS.len()],
+    unplaced: Vec<(u64, Mistake, Site)>,
+    list: Vec<Warning>,
+    taken: usize,
+}
+
+impl Warnings {
+    pub fn note(&mut self, cycle: u64, mistake: Mistake, site: Site) {
+        let seen = &mut self.seen[mistake.number()];
+        if seen.len() < MOST_SITES && !seen.contains_key(&site) {
+            seen.insert(site, cycle);
+            self.unplaced.push((cycle, mistake, site));
+        }
+    }
+
+    /// Looks up what has been noted. Debug information is not read until there is something.
+    pub fn place(&mut self, program: &Program) {
+        self.unplaced.sort_by_key(|&(cycle, ..)| cycle);
+        for (cycle, mistake, site) in self.unplaced.drain(..) {
+            let place = program.place(site);
+            let alike = || self.list.iter().filter(|other| other.mistake.kind() == mistake.kind());
+            let is_repeat = |other: &Warning| {
+                other.place.is_same(&place) && other.mistake.register() == mistake.register()
+            };
+            if alike().count() < MOST_OF_A_KIND && !alike().any(is_repeat) {
+                self.list.push(Warning { mistake, cycle, place });
+            }
+        }
+    }
+
+    pub fn all(&self) -> &[Warning] {
+        &self.list
+    }
+
+    pub fn take_new(&mut self) -> &[Warning] {
+        &self.list[std::mem::replace(&mut self.taken, self.list.len())..]
+    }
+
+    pub fn forget_from(&mut self, cycle: u64) {
+        self.seen.iter_mut().for_each(|seen| seen.retain(|_, first| *first < cycle));
+        self.list.retain(|warning| warning.cycle < cycle);
+        self.taken = self.taken.min(self.list.len());
+    }
+}
+
+/// The cheapest sink. With `None` it only keeps the [`Watch`] up to date.
+impl Sink for Option<&mut Warnings> {
+    const WANTS_TRANSFERS: bool = false;
+
+    fn mistake(&mut self, cycle: u64, mistake: Mistake, site: Site) {
+        if let Some(warnings) = self {
+            warnings.note(cycle, mistake, site);
+        }
+    }
+}
+
+/// Finds the warnings of a run that keeps no history.
+pub struct Linter {
+    program: Program,
+    watch: Watch,
+    warnings: Warnings,
+}
+
+impl Linter {
+    /// For a machine that is about to run `rom`.
+    pub fn new(rom: &Rom) -> Self {
+        Self { program: Program::new(rom), watch: Watch::default(), warnings: Warnings::default() }
+    }
+
+    /// Does what [`Machine::run_until`] does.
+    pub fn run_until(&mut self, machine: &mut Machine, cycle: u64) {
+        self.watch.run(machine, cycle, &mut Some(&mut self.warnings));
+        self.warnings.place(&self.program);
+    }
+
+    /// Every warning so far.
+    pub fn warnings(&self) -> &[Warning] {
+        self.warnings.all()
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> &[Warning] {
+        self.warnings.take_new()
+    }
+}

@@ -1,0 +1,165 @@
+//! Spotting mistakes in writes, lists and lines.
+
+use std::sync::LazyLock;
+
+use slope7_machine::ppu::{Access, Agent, DisplayRegisters};
+use slope7_regs::memory::{REGISTERS, VIDEO};
+use slope7_regs::timing::{FRAME_CYCLES, HEIGHT};
+use slope7_regs::{LayerCtrl, Sources, blit, display, layer, lookup};
+
+use super::Mistake;
+use super::shapes::ShapeRules;
+use crate::Blit;
+use crate::watch::{Context, Sink};
+
+/// A list that is still going after this long, or has read all of video memory, is taken to be endless.
+const LONGEST_LIST: u64 = 30 * FRAME_CYCLES;
+
+/// What a write to an offset is checked for.
+#[derive(Clone, Copy)]
+enum Check {
+    Nothing,
+    NoRegister,
+    ReadOnly,
+    IgnoredMatrix,
+    /// A layer's fixed-point register, and the values that are taken for whole numbers.
+    Fixed {
+        least: u8,
+        most: u8,
+    },
+    /// A value that is judged once a shape is drawn with it.
+    Blitter,
+}
+
+static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let Some(found) = lookup(4 * index as u32) else { return Check::NoRegister };
+        let (is_layer, offset) = (found.block.name == layer::BLOCK.name, found.register.offset);
+        match offset {
+            _ if found.register.access == slope7_regs::Access::ReadOnly => Check::ReadOnly,
+            blit::ROWS..=blit::END_INC | blit::U..=blit::V_ROW => Check::Blitter,
+            _ if !is_layer => Check::Nothing,
+            layer::CTRL if found.unit >= 2 => Check::IgnoredMatrix,
+            // 1/65536 is a common nudge against rounding down.
+            layer::SCROLL_X | layer::SCROLL_Y | layer::CENTER_X | layer::CENTER_Y => {
+                Check::Fixed { least: 2, most: 255 }
+            }
+            layer::A | layer::D => Check::Fixed { least: 1, most: 16 },
+            _ => Check::Nothing,
+        }
+    })
+});
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    shapes: ShapeRules,
+    /// A bit for each layer register that has held a real fraction, so its writer knows the format.
+    fractional: u64,
+    shows_sprites: bool,
+    /// Line 0 is next. Every channel writes a record for it, so any overlap shows in that pass.
+    is_first_pass: bool,
+    first_pass: Vec<(u32, u8)>,
+    /// The cycle in which the running list began, and the words that it has read.
+    list: Option<(u64, u32)>,
+}
+
+impl Rules {
+    #[inline]
+    pub fn start_line(&mut self, line: u8, registers: &DisplayRegisters) {
+        let shown = Sources::from_bits_retain(registers.get(display::MAIN) | registers.get(display::SUB));
+        self.shows_sprites = shown.contains(Sources::SPRITES);
+        self.is_first_pass = usize::from(line) == HEIGHT - 1;
+        self.first_pass.clear();
+    }
+
+    pub fn check_dropped_sprites(
+        &self,
+        cycle: u64,
+        line: u8,
+        first: u8,
+        context: &Context,
+        sink: &mut impl Sink,
+    ) {
+        if self.shows_sprites {
+            sink.mistake(cycle, Mistake::SpritesDropped { line, first }, context.sprites);
+        }
+    }
+
+    #[inline]
+    pub fn check_write(&mut self, access: Access, context: &Context, sink: &mut impl Sink) {
+        let Access { cycle, agent, address, value, .. } = access;
+        if let Agent::Hdma(channel) = agent
+            && self.is_first_pass
+        {
+            self.check_overlap(channel, address, cycle, context, sink);
+        }
+        let register = address - REGISTERS.base;
+        let Some(&check) = CHECKS.get(register as usize / 4) else { return };
+        let mistake = match check {
+            Check::Nothing => return,
+            Check::Blitter => return self.shapes.note_write(register, value, context),
+            // A table that spans the gaps between registers pads them with 0.
+            Check::NoRegister if value == 0 && agent != Agent::Cpu => return,
+            Check::NoRegister => Mistake::NoRegister { register, agent },
+            Check::ReadOnly => Mistake::ReadOnly { register },
+            Check::IgnoredMatrix if value & LayerCtrl::MATRIX.bits() == 0 => return,
+            Check::IgnoredMatrix => {
+                Mistake::MatrixIgnored { layer: ((register - layer::BLOCK.base) / layer::BLOCK.stride) as u8 }
+            }
+            Check::Fixed { least, most } => {
+                let (size, bit) = ((value as i32).unsigned_abs(), 1 << (register / 4 % 64));
+                if size > most.into() && value as u16 != 0 {
+                    self.fractional |= bit;
+                }
+                if self.fractional & bit != 0 || !(least.into()..=most.into()).contains(&size) {
+                    return;
+                }
+                Mistake::NotFixedPoint { register, value: value as i32 }
+            }
+        };
+        let site = match agent {
+            Agent::Hdma(channel) if matches!(check, Check::NoRegister) => {
+                context.hdma_targets[usize::from(channel)]
+            }
+            _ => context.site(agent, context.store_pc),
+        };
+        sink.mistake(cycle, mistake, site);
+    }
+
+    #[inline(never)]
+    fn check_overlap(
+        &mut self,
+        channel: u8,
+        address: u32,
+        cycle: u64,
+        context: &Context,
+        sink: &mut impl Sink,
+    ) {
+        if let Some(&(_, earlier)) = self.first_pass.iter().find(|(written, _)| *written == address) {
+            let mistake = Mistake::HdmaOverlap { channels: [earlier, channel], address };
+            sink.mistake(cycle, mistake, context.hdma_targets[usize::from(channel)]);
+        }
+        self.first_pass.push((address, channel));
+    }
+
+    #[inline]
+    pub fn check_list_word(&mut self, cycle: u64, context: &Context, sink: &mut impl Sink) {
+        const REPORTED: u32 = u32::MAX;
+        let (start, words) = self.list.get_or_insert((cycle, 0));
+        *words = words.saturating_add(1);
+        if *words != REPORTED && (*words > VIDEO.size / 4 || cycle - *start > LONGEST_LIST) {
+            *words = REPORTED;
+            sink.mistake(cycle, Mistake::EndlessList, context.blit_order.0);
+        }
+    }
+
+    #[inline]
+    pub fn end_list(&mut self) {
+        self.list = None;
+    }
+
+    #[inline]
+    pub fn check_shape(&mut self, blit: &Blit, sink: &mut impl Sink) {
+        self.shapes.check(blit, &mut |mistake, site| sink.mistake(blit.start, mistake, site));
+    }
+}

@@ -1,0 +1,90 @@
+//! The call stack, followed from calls and returns so that it needs no debug information.
+
+use slope7_machine::cpu::Link;
+
+/// Outer calls beyond this many are forgotten.
+const DEEPEST: usize = 256;
+/// A return may skip this many calls, as `longjmp` does.
+const LONGEST_RETURN: usize = 8;
+
+/// An instruction and the innermost calls that led to it. [`Program::place`](crate::Program::place)
+/// puts it in words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Site([u32; 6]);
+
+impl Site {
+    /// An instruction with no known callers.
+    pub fn at(pc: u32) -> Self {
+        Self([pc, 0, 0, 0, 0, 0])
+    }
+
+    /// The instruction's address, then each call's, going outward. It is empty if nothing is known.
+    pub fn addresses(&self) -> impl Iterator<Item = u32> {
+        self.0.into_iter().take_while(|&pc| pc != 0)
+    }
+}
+
+/// How far into calls and trap handlers the CPU is. Only differences mean anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Depth {
+    /// Calls and traps together.
+    pub calls: i32,
+    /// Traps alone.
+    pub traps: i16,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Call {
+    pc: u32,
+    is_trap: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Calls {
+    open: Vec<Call>,
+    pub depth: Depth,
+}
+
+impl Calls {
+    #[inline]
+    pub fn follow(&mut self, link: Link, pc: u32, target: u32) {
+        let calls = self.open.iter().rev();
+        let skipped = match link {
+            Link::Call => return self.enter(pc, false),
+            Link::Return => calls
+                .take(LONGEST_RETURN)
+                .take_while(|call| !call.is_trap)
+                .position(|call| call.pc.wrapping_add(4) == target),
+            Link::TrapReturn => calls.take(LONGEST_RETURN).position(|call| call.is_trap),
+        };
+        // With no call open, the one that returns came before the session or has been forgotten.
+        let Some(skipped) = skipped.or(self.open.is_empty().then_some(0)) else { return };
+        self.open.truncate(self.open.len().saturating_sub(skipped + 1));
+        self.depth.calls = self.depth.calls.wrapping_sub(skipped as i32 + 1);
+        self.depth.traps = self.depth.traps.wrapping_sub((link == Link::TrapReturn).into());
+    }
+
+    #[inline]
+    pub fn enter(&mut self, pc: u32, is_trap: bool) {
+        if self.open.len() == DEEPEST {
+            self.open.drain(..DEEPEST / 2);
+        }
+        self.open.push(Call { pc, is_trap });
+        self.depth.calls = self.depth.calls.wrapping_add(1);
+        self.depth.traps = self.depth.traps.wrapping_add(is_trap.into());
+    }
+
+    /// The open calls and interrupted instructions, going outward.
+    pub fn addresses(&self) -> impl Iterator<Item = u32> {
+        self.open.iter().rev().map(|call| call.pc)
+    }
+
+    /// What a trap handler interrupted had no part in its doings, so the site ends there.
+    #[inline]
+    pub fn site(&self, pc: u32) -> Site {
+        let mut site = Site::at(pc);
+        let callers = self.open.iter().rev().take_while(|call| !call.is_trap);
+        site.0[1..].iter_mut().zip(callers).for_each(|(slot, call)| *slot = call.pc);
+        site
+    }
+}
