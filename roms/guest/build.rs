@@ -16,7 +16,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let path = entry?.path();
             if is_art(&path) {
                 let name = identifier(&path.file_stem().unwrap_or_default().to_string_lossy());
-                let art = convert(&path, &options)?;
+                // A map gets 8-bit pixels, so that its program can easily read the ground.
+                let bpp =
+                    if path.extension() == Some("tmx".as_ref()) { Some("8".parse()?) } else { options.bpp };
+                let art = convert(&path, &Options { bpp, ..options.clone() })?;
                 assert!(art.notes.is_empty(), "{} does not fit as it is: {:?}", path.display(), art.notes);
                 art.files(&name)
                     .into_iter()

@@ -46,8 +46,24 @@ pub const ALL: &[BuiltIn] = built_in! {
         "The arrows change the fog";
     Demo "mode7-rotation": "The tutorial's plane, turning through 360 degrees",
         "Left and right turn, up and down move, L and R step aside, Start lets it turn by itself";
+    Demo "racer": "A kart race on a Tiled map, with fog, rivals, trees and laps",
+        "Start races, A drives, B brakes, left and right steer";
     Demo "orientations": "One tile in all eight flips and quarter turns",
         "The arrows choose an orientation, A changes the tile";
+    Demo "sway": "A side-scroller whose grass and trees sway by fractional slope",
+        "Left and right run, A jumps, B calls up a gust";
+    Demo "isometric": "Sheared tiles in three projections, and walls at free angles",
+        "Up, down and A change the projection, left and right spin the door";
+    Demo "hexagons": "Fields of textured hexagons and diamonds, two blits a cell",
+        "The arrows scroll, L and R move the divider";
+    Demo "triangles": "Any triangle as two trapezoids: a flat and a textured solid",
+        "The arrows turn the solids, A shows the trapezoids";
+    Demo "walls": "A maze with flat or textured walls between a Mode 7 floor and ceiling",
+        "The arrows walk and turn, L and R step aside, A changes the walls";
+    Demo "voxels": "A voxel duck in perspective, from flat-filled trapezoids",
+        "Left and right turn, up and down change height, A goes to the next fixed view";
+    Demo "raster": "HDMA and mid-line effects: gradient, waves, windows and mosaic",
+        "Left and right spin the wheel, up and down change the waves, A shows the mosaic";
     Demo "hello-c": "The smallest Mode 7 and blitter program in C, on raw registers",
         "Left and right steer, up and down zoom";
     Demo "hello-asm": "The smallest Mode 7 and blitter program in assembly",
@@ -65,6 +81,8 @@ pub const ALL: &[BuiltIn] = built_in! {
     Test "test-mode7": "Checks Mode 7's registers, its matrix for each line and its share of the video port",
         "No controls";
     Test "test-blitter": "Checks the blitter's pixels, and that slanted costs no more and wide less than tall",
+        "No controls";
+    Test "test-triangles": "Counts the cycles that the SDK takes for a triangle",
         "No controls";
 };
 

@@ -10,16 +10,16 @@ pub struct Angle(pub i32);
 
 quantity!(Angle);
 
-const STEPS: usize = 256;
+const STEPS: usize = 1024;
 
-/// The first quarter of a sine wave, and one step past it so that every entry has a next.
-static SINES: [Fixed; STEPS + 2] = {
-    let mut table = [Fixed::ZERO; STEPS + 2];
+/// A whole wave, since folding a quarter would add half to the time. Its first entry is also its last.
+static SINES: [Fixed; STEPS + 1] = {
+    let mut table = [Fixed::ZERO; STEPS + 1];
     let mut step = 0;
     while step < table.len() {
-        let x = step as f64 * core::f64::consts::FRAC_PI_2 / STEPS as f64;
+        let x = step as f64 * core::f64::consts::TAU / STEPS as f64;
         let (mut sum, mut term, mut power) = (0.0, x, 1.0);
-        while power < 20.0 {
+        while power < 40.0 {
             sum += term;
             term *= -x * x / ((power + 1.0) * (power + 2.0));
             power += 2.0;
@@ -40,10 +40,10 @@ impl Angle {
     /// 360°.
     pub const TURN: Self = Self(1 << 16);
 
-    /// The angle of so many degrees, up to ±32767.
+    /// The angle nearest to so many degrees, up to ±32767.
     #[inline]
     pub const fn degrees(degrees: i32) -> Self {
-        Self((degrees << 16) / 360)
+        Self(((degrees << 16) + 180).div_euclid(360))
     }
 
     /// The same direction as an angle from -180° to just under 180°.
@@ -53,12 +53,10 @@ impl Angle {
     }
 
     /// The sine, within 1/50000.
+    #[inline]
     pub fn sin(self) -> Fixed {
-        let in_half = self.0 & (Self::HALF.0 - 1);
-        let in_quarter = in_half.min(Self::HALF.0 - in_half);
-        let (step, between) = (in_quarter as usize / 64, in_quarter % 64);
-        let size = Fixed(SINES[step].0 + (((SINES[step + 1].0 - SINES[step].0) * between + 32) >> 6));
-        if self.0 & Self::HALF.0 == 0 { size } else { -size }
+        let (step, between) = (self.0 as usize / 64 % STEPS, self.0 & 63);
+        Fixed(SINES[step].0 + (((SINES[step + 1].0 - SINES[step].0) * between + 32) >> 6))
     }
 
     /// The cosine, within 1/50000.

@@ -89,13 +89,25 @@ impl Fixed {
         self + (other - self) * share
     }
 
+    /// The dot product, rounded once: a row of a matrix times a vector, at less than its products cost apart.
+    #[inline(always)]
+    pub fn dot<const N: usize>(a: [Self; N], b: [Self; N]) -> Self {
+        let sum =
+            (0..N).fold(0i64, |sum, index| sum.wrapping_add(i64::from(a[index].0) * i64::from(b[index].0)));
+        Self((sum >> 16) as i32)
+    }
+
     /// `self / divisor` rounded down, within 1/32768, for a value within ±16383 and a positive
     /// divisor. Heights on the screen come from a table, in about half the time of a division.
     #[inline(always)]
     pub(crate) fn over(self, divisor: i32) -> Self {
         match RECIPROCALS.get(divisor as usize) {
             Some(&reciprocal) => Self(((i64::from(self.0 << 1) * i64::from(reciprocal)) >> 32) as i32),
-            None => Self(self.0.div_euclid(divisor)),
+            None => {
+                // Inverting the bits of a negative number, before and after, makes it round down.
+                let sign = self.0 >> 31;
+                Self(((self.0 ^ sign) as u32 / divisor as u32) as i32 ^ sign)
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ impl Vec2 {
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> Fixed {
-        self.x * other.x + self.y * other.y
+        Fixed::dot([self.x, self.y], [other.x, other.y])
     }
 
     /// The nearest point.

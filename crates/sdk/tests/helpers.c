@@ -109,6 +109,35 @@ static void shapes_and_lists(void) {
     s7_check_equal("a list draws the same", differences, 0);
 }
 
+/* The mesh of roms/checks/test-triangles.rs. */
+static void triangle_cycles(void) {
+    enum { SIDE = 13, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
+    static S7Vertex mesh[SIDE][SIDE];
+    S7Image picture = s7_image_new(S7_MEMORY_TILES, 256, 224);
+    S7Canvas canvas = s7_image_canvas(&picture);
+    for (int textured = 0; textured < 2; textured++) {
+        uint32_t start = s7_cycles();
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++) {
+                S7Point wobble = {s7_sin(9000 * x + 23000 * y) * 5 >> 16, s7_sin(21000 * x + 7000 * y) * 5 >> 16};
+                mesh[y][x] = (S7Vertex){{21 * x + wobble.x, 19 * y + wobble.y}, {16 * x, 16 * y}};
+            }
+        for (int y = 1; y < SIDE; y++)
+            for (S7Vertex *low = mesh[y], *high = mesh[y - 1]; low < &mesh[y][SIDE - 1]; low++, high++)
+                if (textured) {
+                    s7_textured_triangle(&canvas, high, high + 1, low, &texture);
+                    s7_textured_triangle(&canvas, high + 1, low + 1, low, &texture);
+                } else {
+                    s7_triangle(&canvas, high[0].at, high[1].at, low[0].at, 1);
+                    s7_triangle(&canvas, high[1].at, low[1].at, low[0].at, 2);
+                }
+        s7_wait_for_blitter();
+        int cycles = (s7_cycles() - start) / TRIANGLES;
+        s7_check(textured ? "textured, under 980" : "flat, under 660", cycles < (textured ? 980 : 660));
+        s7_print("     "), s7_print_int(cycles), s7_print(" cycles\n");
+    }
+}
+
 static void on_raster(uint32_t causes) { rasters += causes == IRQ_RASTER; }
 
 static void wait_for_line(uint32_t line) {
@@ -175,6 +204,7 @@ int main(void) {
     arithmetic();
     video_memory();
     shapes_and_lists();
+    triangle_cycles();
     screen();
     s7_finish_checks();
 }

@@ -13,20 +13,14 @@ pub struct Surface<'a> {
     list: Option<&'a mut BlitList>,
 }
 
-/// Calls a shape on whichever canvas the surface has. The list's code stays out of the target's way.
+/// Calls a shape on whichever canvas the surface has.
 macro_rules! draw {
     ($surface:ident.$shape:ident($($argument:expr),*)) => {
         match &mut $surface.list {
             None => $surface.target.$shape($($argument),*),
-            Some(list) => out_of_line(move || list.$shape($($argument),*)),
+            Some(list) => list.$shape($($argument),*),
         }
     };
-}
-
-#[cold]
-#[inline(never)]
-fn out_of_line(work: impl FnOnce()) {
-    work();
 }
 
 /// The page of the screen's bitmap that the next frame will show.

@@ -2,9 +2,9 @@
 
 use super::cells::NUDGE;
 use super::edge::Edge;
-use super::trapezoid::{aim, outline, set_pair, use_color, use_image};
-use super::{Canvas, Image, Mapping, Orientation, Trapezoid};
-use crate::regs::blit;
+use super::trapezoid::{aim, set_pair, use_color, use_source};
+use super::{Canvas, Image, Orientation};
+use crate::regs::{BlitCtrl, blit};
 use crate::{Fixed, Point, Vec2};
 
 /// A corner of a textured polygon.
@@ -20,38 +20,15 @@ pub struct Vertex {
 /// Triangles and convex quads, with their corners in either direction: two blits a triangle.
 pub trait Polygons: Canvas {
     /// A triangle of one colour.
-    #[inline]
-    fn triangle(&mut self, corners: [Point; 3], color: u8) {
-        let corners = from_the_top(corners, |corner| corner.y);
-        aim(self);
-        use_color(self, color, Orientation::Normal);
-        sweep(self, corners, corners[0].winding(corners[1], corners[2]), |_, _| ());
+    #[inline(always)]
+    fn triangle(&mut self, [a, b, c]: [Point; 3], color: u8) {
+        flat(self, a, b, c, color);
     }
 
-    /// A triangle with `image` mapped evenly between its corners.
-    #[inline]
-    fn textured_triangle(&mut self, corners: [&Vertex; 3], image: &Image) {
-        let [top, middle, bottom] = from_the_top(corners, |corner| corner.at.y);
-        let area = top.at.winding(middle.at, bottom.at);
-        if area == 0 {
-            return;
-        }
-        let (near, far) = (middle.at - top.at, bottom.at - top.at);
-        let (to_middle, to_bottom) = (middle.texel - top.texel, bottom.texel - top.texel);
-        let [per_column, per_row] =
-            divide([to_middle * far.y - to_bottom * near.y, to_bottom * near.x - to_middle * far.x], area);
-        let start = |texel, across: Fixed, down: Fixed| {
-            Fixed::int(texel) - across * top.at.x + Fixed((across + down).0 >> 1) + NUDGE
-        };
-        let first = Vec2::new(
-            start(top.texel.x, per_column.x, per_row.x),
-            start(top.texel.y, per_column.y, per_row.y),
-        );
-        aim(self);
-        use_image(self, image, &Mapping { first, per_column, per_row, grid: true }, Orientation::Normal);
-        sweep(self, [top.at, middle.at, bottom.at], area, |canvas, rows| {
-            set_pair(canvas, blit::U, first + Vec2::new(per_row.x * rows, per_row.y * rows));
-        });
+    /// A triangle with `image`, of at most 512 by 512, mapped evenly between its corners.
+    #[inline(always)]
+    fn textured_triangle(&mut self, [a, b, c]: [&Vertex; 3], image: &Image) {
+        textured(self, a, b, c, image);
     }
 
     /// A quad of one colour.
@@ -83,59 +60,132 @@ impl<C: Canvas> Polygons for C {}
 
 #[inline(always)]
 fn from_the_top<T: Copy>([a, b, c]: [T; 3], y: impl Fn(T) -> i32) -> [T; 3] {
-    let (a, b) = if y(a) <= y(b) { (a, b) } else { (b, a) };
-    if y(b) <= y(c) {
-        [a, b, c]
-    } else if y(a) <= y(c) {
-        [a, c, b]
-    } else {
-        [c, a, b]
+    // Written out, since this CPU branches faster than it selects.
+    match (y(a) <= y(b), y(b) <= y(c)) {
+        (true, true) => [a, b, c],
+        (true, false) if y(a) <= y(c) => [a, c, b],
+        (true, false) => [c, a, b],
+        (false, false) => [c, b, a],
+        (false, true) if y(a) <= y(c) => [b, a, c],
+        (false, true) => [b, c, a],
     }
 }
 
-/// Each of `sums` over `area`. One division serves all four numbers while its result has bits enough.
-#[inline(always)]
-fn divide([a, b]: [Point; 2], area: i32) -> [Vec2; 2] {
-    if area.unsigned_abs() < 1 << 16 {
-        let inverse = i64::from(i32::MAX / area);
-        let over = |sum: i32| Fixed(((i64::from(sum) * inverse) >> 15) as i32);
-        [Vec2::new(over(a.x), over(a.y)), Vec2::new(over(b.x), over(b.y))]
-    } else {
-        divide_exactly([a, b], area)
-    }
-}
-
-#[cold]
-fn divide_exactly(sums: [Point; 2], area: i32) -> [Vec2; 2] {
-    sums.map(|sum| Vec2::new(Fixed(sum.x) / Fixed(area), Fixed(sum.y) / Fixed(area)))
-}
-
-/// Draws the two halves. `before_lower` is told how many rows the upper one had.
-#[inline(always)]
-fn sweep<C: Canvas>(
-    canvas: &mut C,
-    [top, middle, bottom]: [Point; 3],
+/// A triangle from its top corner. The blitter's origin goes there, which saves work on every edge.
+#[derive(Clone, Copy)]
+struct Outline {
+    top: Point,
+    to_middle: Point,
+    to_bottom: Point,
+    /// Twice the area; positive if the middle corner is on the right.
     area: i32,
-    before_lower: impl FnOnce(&mut C, i32),
-) {
-    if area == 0 {
-        return;
+}
+
+impl Outline {
+    #[inline(always)]
+    fn new([top, middle, bottom]: [Point; 3]) -> Self {
+        Self { top, to_middle: middle - top, to_bottom: bottom - top, area: top.winding(middle, bottom) }
     }
-    let long = Edge::between(top.x, bottom.x, bottom.y - top.y);
-    let half = |canvas: &mut C, long, from: Point, to: Point| {
-        let (origin, rows) = (Point::new(0, from.y), to.y - from.y);
-        let short = Edge::between(from.x, to.x, rows);
-        if area > 0 {
-            outline(canvas, &Trapezoid::between(origin, rows, long, short, Orientation::Normal));
+
+    /// Draws the two halves, whose area must not be 0.
+    #[inline(always)]
+    fn sweep<C: Canvas>(self, canvas: &mut C, before_lower: impl FnOnce(&mut C)) {
+        if self.area > 0 {
+            self.halves(canvas, [blit::START, blit::END], before_lower);
         } else {
-            outline(canvas, &Trapezoid::between(origin, rows, short, long, Orientation::Normal));
+            self.halves(canvas, [blit::END, blit::START], before_lower);
         }
-    };
-    if middle.y > top.y {
-        half(canvas, long, top, middle);
     }
-    if bottom.y > middle.y {
-        before_lower(canvas, middle.y - top.y);
-        half(canvas, long.after(middle.y - top.y), middle, bottom);
+
+    /// `sides` are the registers of the long edge and of the two short ones; each has its slope next.
+    #[inline(always)]
+    fn halves<C: Canvas>(self, canvas: &mut C, sides: [u32; 2], before_lower: impl FnOnce(&mut C)) {
+        let (middle, bottom) = (self.to_middle, self.to_bottom);
+        let long = Edge::between(0, bottom.x, bottom.y);
+        canvas.set(sides[0] + 4, long.slope.bits());
+        if middle.y > 0 {
+            self.half(canvas, sides, long, Point::new(0, 0), middle);
+        }
+        if bottom.y > middle.y {
+            before_lower(canvas);
+            self.half(canvas, sides, long, middle, bottom);
+        }
     }
+
+    #[inline(always)]
+    fn half(
+        self,
+        canvas: &mut impl Canvas,
+        [long_side, short_side]: [u32; 2],
+        long: Edge,
+        from: Point,
+        to: Point,
+    ) {
+        let short = Edge::between(from.x, to.x, to.y - from.y);
+        canvas.set(blit::ORIGIN, self.top.bits().wrapping_add(Point::new(0, from.y).bits()));
+        canvas.set(blit::ROWS, (to.y - from.y) as u32);
+        canvas.set(long_side, long.after(from.y).start.bits());
+        set_pair(canvas, short_side, Vec2::new(short.start, short.slope));
+        canvas.go();
+    }
+}
+
+// The corners come one by one, since an array would be passed through memory.
+#[inline(never)]
+fn flat(canvas: &mut impl Canvas, a: Point, b: Point, c: Point, color: u8) {
+    aim(canvas);
+    use_color(canvas, color, Orientation::Normal);
+    let outline = Outline::new(from_the_top([a, b, c], |corner| corner.y));
+    if outline.area != 0 {
+        outline.sweep(canvas, |_| ());
+    }
+}
+
+#[inline(never)]
+fn textured(canvas: &mut impl Canvas, a: &Vertex, b: &Vertex, c: &Vertex, image: &Image) {
+    aim(canvas);
+    use_source(canvas, image, BlitCtrl::GRID.bits());
+    let corners @ [top, middle, bottom] = from_the_top([a, b, c], |corner| corner.at.y);
+    let outline = Outline::new([top.at, middle.at, bottom.at]);
+    if !(-1024..1024).contains(&outline.area) {
+        large_textured(canvas, top, middle, bottom);
+    } else if outline.area != 0 {
+        // In a small triangle 1/area has bits enough for 32-bit products. A sliver's steps may wrap,
+        // but only by whole textures.
+        let inverse = (1 << 22) / outline.area;
+        map_and_sweep(canvas, corners, outline, |sum| Fixed(sum.wrapping_mul(inverse) >> 6));
+    }
+}
+
+#[inline(never)]
+fn large_textured(canvas: &mut impl Canvas, top: &Vertex, middle: &Vertex, bottom: &Vertex) {
+    let outline = Outline::new([top.at, middle.at, bottom.at]);
+    let (huge, inverse) = (outline.area.unsigned_abs() >= 1 << 16, i64::from(i32::MAX / outline.area));
+    map_and_sweep(canvas, [top, middle, bottom], outline, |sum| {
+        if huge { Fixed(sum) / Fixed(outline.area) } else { Fixed(((i64::from(sum) * inverse) >> 15) as i32) }
+    });
+}
+
+/// Each value goes to its register as soon as it is known, which keeps the rest off the stack.
+#[inline(always)]
+fn map_and_sweep(
+    canvas: &mut impl Canvas,
+    corners: [&Vertex; 3],
+    outline: Outline,
+    over_area: impl Fn(i32) -> Fixed,
+) {
+    let (near, far) = (outline.to_middle, outline.to_bottom);
+    let mut lower = [Fixed::ZERO; 2];
+    // The registers for v follow those for u.
+    for (axis, offset) in [(0, 0), (1, 4)] {
+        let [top, middle, bottom] = corners.map(|corner| [corner.texel.x, corner.texel.y][axis]);
+        let per_column = over_area((middle - top) * far.y - (bottom - top) * near.y);
+        canvas.set(blit::U_COL + offset, per_column.bits());
+        let per_row = over_area((bottom - top) * near.x - (middle - top) * far.x);
+        canvas.set(blit::U_ROW + offset, per_row.bits());
+        let first = Fixed::int(top) + Fixed((per_column + per_row).0 >> 1) + NUDGE;
+        canvas.set(blit::U + offset, first.bits());
+        lower[axis] = first + per_row * near.y;
+    }
+    outline.sweep(canvas, |canvas| set_pair(canvas, blit::U, Vec2::new(lower[0], lower[1])));
 }

@@ -152,7 +152,11 @@ pub(super) fn draw(
         Paint::Pattern(image) => use_image(canvas, image, &Mapping::pattern(shape), shape.orientation),
         Paint::Texture(image) => use_image(canvas, image, &texture(image), shape.orientation),
     }
-    outline(canvas, shape);
+    canvas.set(blit::ORIGIN, shape.origin.bits());
+    canvas.set(blit::ROWS, shape.rows as u32);
+    set_pair(canvas, blit::START, Vec2::new(shape.start, shape.slope));
+    set_pair(canvas, blit::END, Vec2::new(shape.end, shape.end_slope));
+    canvas.go();
 }
 
 #[inline(always)]
@@ -171,37 +175,25 @@ pub(super) fn use_color(canvas: &mut impl Canvas, color: u8, orientation: Orient
 }
 
 #[inline(always)]
-pub(super) fn use_image(
-    canvas: &mut impl Canvas,
-    image: &Image,
-    mapping: &Mapping,
-    orientation: Orientation,
-) {
-    let grid = if mapping.grid { BlitCtrl::GRID.bits() } else { 0 };
-    canvas.set(blit::CTRL, image.mode | grid | orientation as u32);
+pub(super) fn use_source(canvas: &mut impl Canvas, image: &Image, flags: u32) {
+    canvas.set(blit::CTRL, image.mode | flags);
     canvas.set(blit::SRC, image.address);
     canvas.set(blit::SRC_STRIDE, image.stride as u32);
     canvas.set(blit::SRC_MASK, image.mask);
+}
+
+#[inline(always)]
+fn use_image(canvas: &mut impl Canvas, image: &Image, mapping: &Mapping, orientation: Orientation) {
+    let grid = if mapping.grid { BlitCtrl::GRID.bits() } else { 0 };
+    use_source(canvas, image, grid | orientation as u32);
     set_pair(canvas, blit::U, mapping.first);
     set_pair(canvas, blit::U_COL, mapping.per_column);
     set_pair(canvas, blit::U_ROW, mapping.per_row);
 }
 
-/// Sets a register for u and the one after it, for v.
+/// Sets a register and the one after it: u and v, or an edge and its slope.
 #[inline(always)]
 pub(super) fn set_pair(canvas: &mut impl Canvas, register: u32, pair: Vec2) {
     canvas.set(register, pair.x.bits());
     canvas.set(register + 4, pair.y.bits());
-}
-
-/// Sets the geometry and draws, with the target and the paint as they are.
-#[inline(always)]
-pub(super) fn outline(canvas: &mut impl Canvas, shape: &Trapezoid) {
-    canvas.set(blit::ORIGIN, shape.origin.bits());
-    canvas.set(blit::ROWS, shape.rows as u32);
-    canvas.set(blit::START, shape.start.bits());
-    canvas.set(blit::SLOPE, shape.slope.bits());
-    canvas.set(blit::END, shape.end.bits());
-    canvas.set(blit::END_INC, shape.end_slope.bits());
-    canvas.go();
 }

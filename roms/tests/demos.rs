@@ -1,0 +1,83 @@
+//! What every demo promises.
+
+use slope7_machine::{Machine, Rom};
+use slope7_roms::{ALL, BuiltIn, Kind};
+use slope7_sdk::regs::memory::REGISTERS;
+use slope7_sdk::regs::timing::next_vblank;
+use slope7_sdk::regs::{Buttons, blit};
+
+const WFI: u32 = 0x1050_0073;
+const START_UP_FRAMES: u32 = 3;
+
+fn demos() -> impl Iterator<Item = &'static BuiltIn> {
+    ALL.iter().filter(|rom| rom.kind == Kind::Demo)
+}
+
+/// A demo whose first picture is complete.
+fn started(demo: &BuiltIn) -> Machine {
+    let mut machine = Machine::new(&Rom::parse(demo.elf).unwrap());
+    (0..START_UP_FRAMES).for_each(|_| assert_eq!(machine.run_frame(), None));
+    machine
+}
+
+fn picture_after(demo: &BuiltIn, frames: u32, buttons: Buttons) -> Vec<u8> {
+    let mut machine = started(demo);
+    machine.set_pads(buttons.bits());
+    (0..frames).for_each(|_| assert_eq!(machine.run_frame(), None));
+    machine.picture().to_vec()
+}
+
+#[test]
+fn each_shows_its_picture_at_once_and_moves_by_itself() {
+    for demo in demos() {
+        let first = picture_after(demo, 0, Buttons::empty());
+        let colors: std::collections::HashSet<_> = first.chunks(4).collect();
+        assert!(colors.len() > 2, "{} starts with {} colours", demo.name, colors.len());
+        assert!(picture_after(demo, 50, Buttons::empty()) != first, "{} stands still", demo.name);
+    }
+}
+
+#[test]
+fn each_tells_left_from_right() {
+    for demo in demos() {
+        // A race starts with a countdown, and a kart steers only as it moves.
+        let (frames, also) = if demo.name == "racer" { (200, Buttons::A) } else { (10, Buttons::empty()) };
+        let [left, right] =
+            [Buttons::LEFT, Buttons::RIGHT].map(|button| picture_after(demo, frames, button | also));
+        assert!(left != right, "{} ignores the pad", demo.name);
+    }
+}
+
+/// A program that is asleep with the blitter idle as vblank starts has finished its frame in time.
+#[test]
+fn each_is_asleep_by_every_vblank_whatever_is_pressed() {
+    let play = |demo: &BuiltIn| {
+        let (mut machine, mut rng) = (started(demo), fastrand::Rng::with_seed(7));
+        for frame in 0..1200 {
+            if frame >= 600 && frame % 20 == 0 {
+                machine.set_pads(rng.u32(..) & rng.u32(..) & (Buttons::all() - Buttons::START).bits());
+            }
+            let vblank = next_vblank(machine.cycle());
+            assert_eq!(machine.run_until(vblank - 1), None, "{}", demo.name);
+            let state =
+                [machine.cpu().pc(), REGISTERS.base + blit::BUSY].map(|address| machine.peek_word(address));
+            assert_eq!(state, [Some(WFI), Some(0)], "{} is late in frame {frame}", demo.name);
+            machine.run_until(vblank);
+        }
+        assert_eq!(machine.take_console(), b"", "{}", demo.name);
+    };
+    std::thread::scope(|scope| demos().for_each(|demo| drop(scope.spawn(move || play(demo)))));
+}
+
+#[test]
+fn debug_information_leads_to_the_sources() {
+    for demo in demos() {
+        let names = |text: &str| demo.elf.windows(text.len()).any(|bytes| bytes == text.as_bytes());
+        let mut files =
+            ["rs", "c", "S"].map(|extension| format!("roms/demos/{}.{extension}", demo.name)).into_iter();
+        let file = files.find(|file| names(file)).unwrap();
+        assert!(names("/slope7") && slope7_roms::source(&format!("/slope7/{file}")).is_some(), "{file}");
+    }
+    assert!(slope7_roms::source("/slope7/crates/sdk/src/irq.rs").unwrap().contains("fn wait_for_vblank"));
+    assert_eq!(slope7_roms::source("/home/someone/demos/racer.rs"), None);
+}
