@@ -73,10 +73,12 @@ fn each_is_asleep_by_every_vblank_whatever_is_pressed() {
 fn debug_information_leads_to_the_sources() {
     for demo in demos() {
         let names = |text: &str| demo.elf.windows(text.len()).any(|bytes| bytes == text.as_bytes());
-        let mut files =
-            ["rs", "c", "S"].map(|extension| format!("roms/demos/{}.{extension}", demo.name)).into_iter();
+        let mut files = ["rs", "c", "S"].map(|extension| format!("{}.{extension}", demo.name)).into_iter();
         let file = files.find(|file| names(file)).unwrap();
-        assert!(names("/slope7") && slope7_roms::source(&format!("/slope7/{file}")).is_some(), "{file}");
+        assert!(
+            names("/slope7") && slope7_roms::source(&format!("/slope7/roms/demos/{file}")).is_some(),
+            "{file}"
+        );
     }
     assert!(slope7_roms::source("/slope7/crates/sdk/src/irq.rs").unwrap().contains("fn wait_for_vblank"));
     assert_eq!(slope7_roms::source("/home/someone/demos/racer.rs"), None);
