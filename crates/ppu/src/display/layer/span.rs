@@ -153,7 +153,7 @@ impl Scan {
         for i in 0..count.min(WIDTH / 8 + 1) {
             // The position is a multiple of 8, so its place is odd only if something has flipped it.
             let place = usize::from(scratch.places.0[i]);
-            let order = (place & MIRRORED ^ mirrored) | (place / usize::from(OUTSIDE) * BLANK & blank);
+            let order = (place & MIRRORED ^ mirrored) | ((place / usize::from(OUTSIDE) * BLANK) & blank);
             eight_pixels(simd, video, scratch.addresses.0[i], self.bpp, order)
                 .store_slice(&mut indices.0[8 * i..][..8]);
             u16x8::splat(simd, scratch.entries.0[i]).store_slice(&mut entries.0[8 * i..][..8]);
