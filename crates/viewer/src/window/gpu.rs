@@ -84,8 +84,8 @@ impl Gpu {
             None => Device::new(&self.window, &self.textures)?,
         };
         let size = self.window.inner_size();
-        let drawn = match device.resize(size).then(|| device.draw(&self.window, scene)).unwrap_or(Ok(Ok(())))
-        {
+        let outcome = if device.resize(size) { device.draw(&self.window, scene) } else { Ok(Ok(())) };
+        let drawn = match outcome {
             Ok(result) => result.map(|()| true).map_err(no_adapter)?,
             Err(GaveUp) if self.window.inner_size() != size => false,
             Err(GaveUp) => return Err(WindowError::NoAdapter("the window's surface was lost".into())),
