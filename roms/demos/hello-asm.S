@@ -27,6 +27,7 @@ _start:
     /* In row i the shape runs from START + i * SLOPE to END + i * END_INC. */
     put OFS_BLIT_DST, VRAM_BASE
     put OFS_BLIT_DST_STRIDE, 64
+    put OFS_BLIT_CLIP_MAX, (POINT_X(64)|POINT_Y(64))
     put OFS_BLIT_ORIGIN, POINT_Y(12)
     put OFS_BLIT_ROWS, 40
     put OFS_BLIT_START, (26*FIXED_ONE)

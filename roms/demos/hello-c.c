@@ -15,6 +15,7 @@ int main(void) {
   /* In row i a shape runs from START + i * SLOPE to END + i * END_INC. Flips turn it about ORIGIN. */
   REG_BLIT_DST = VRAM_BASE;
   REG_BLIT_DST_STRIDE = 64;
+  REG_BLIT_CLIP_MAX = POINT_X(64) | POINT_Y(64);
   REG_BLIT_ORIGIN = POINT_X(32) | POINT_Y(32);
   REG_BLIT_ROWS = 28;
   REG_BLIT_END_INC = FIXED_ONE;

@@ -5,6 +5,7 @@
 
 mod tutorial;
 
+use art::neon;
 use slope7_sdk::prelude::*;
 
 entry!(main);

@@ -4,6 +4,7 @@
 
 mod tutorial;
 
+use art::neon;
 use slope7_sdk::prelude::*;
 
 entry!(main);

@@ -5,6 +5,7 @@
 
 mod tutorial;
 
+use art::neon;
 use slope7_sdk::prelude::*;
 
 const SCALE: i32 = 16;

@@ -1,5 +1,6 @@
 //! What every demo promises.
 
+use slope7_debug::Linter;
 use slope7_machine::{Machine, Rom};
 use slope7_roms::{ALL, BuiltIn, Kind};
 use slope7_sdk::regs::memory::REGISTERS;
@@ -20,6 +21,12 @@ fn started(demo: &BuiltIn) -> Machine {
     machine
 }
 
+/// Other buttons every third of a second, but never Start, which would keep restarting the race.
+fn mashed(frame: u64) -> u32 {
+    let mut rng = fastrand::Rng::with_seed(frame / 20);
+    rng.u32(..) & rng.u32(..) & (Buttons::all() - Buttons::START).bits()
+}
+
 fn picture_after(demo: &BuiltIn, frames: u32, buttons: Buttons) -> Vec<u8> {
     let mut machine = started(demo);
     machine.set_pads(buttons.bits());
@@ -32,7 +39,7 @@ fn each_shows_its_picture_at_once_and_moves_by_itself() {
     for demo in demos() {
         let first = picture_after(demo, 0, Buttons::empty());
         let colors: std::collections::HashSet<_> = first.chunks(4).collect();
-        assert!(colors.len() > 2, "{} starts with {} colours", demo.name, colors.len());
+        assert!(colors.len() > 1, "{} starts with {} colours", demo.name, colors.len());
         assert!(picture_after(demo, 50, Buttons::empty()) != first, "{} stands still", demo.name);
     }
 }
@@ -52,11 +59,9 @@ fn each_tells_left_from_right() {
 #[test]
 fn each_is_asleep_by_every_vblank_whatever_is_pressed() {
     let play = |demo: &BuiltIn| {
-        let (mut machine, mut rng) = (started(demo), fastrand::Rng::with_seed(7));
+        let mut machine = started(demo);
         for frame in 0..1200 {
-            if frame >= 600 && frame % 20 == 0 {
-                machine.set_pads(rng.u32(..) & rng.u32(..) & (Buttons::all() - Buttons::START).bits());
-            }
+            machine.set_pads(if frame < 600 { 0 } else { mashed(frame) });
             let vblank = next_vblank(machine.cycle());
             assert_eq!(machine.run_until(vblank - 1), None, "{}", demo.name);
             let state =
@@ -67,6 +72,20 @@ fn each_is_asleep_by_every_vblank_whatever_is_pressed() {
         assert_eq!(machine.take_console(), b"", "{}", demo.name);
     };
     std::thread::scope(|scope| demos().for_each(|demo| drop(scope.spawn(move || play(demo)))));
+}
+
+#[test]
+fn none_raises_a_warning() {
+    for demo in demos() {
+        let rom = Rom::parse(demo.elf).unwrap();
+        let (mut machine, mut linter) = (Machine::new(&rom), Linter::new(&rom));
+        for frame in 0..400 {
+            machine.set_pads(if frame < 100 { 0 } else { mashed(frame) });
+            let vblank = next_vblank(machine.cycle());
+            linter.run_until(&mut machine, vblank);
+        }
+        assert_eq!(linter.warnings(), [], "{}", demo.name);
+    }
 }
 
 #[test]

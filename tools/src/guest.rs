@@ -31,7 +31,7 @@ pub fn guest_cargo(command: &str) -> Result<Command> {
 
 /// Where [`guest_cargo`] leaves what it builds.
 pub fn artifacts() -> Result<PathBuf> {
-    Ok(work_folder("guest")?.join(TARGET).join("release"))
+    work_folder(&format!("guest/{TARGET}/release"))
 }
 
 /// The compiler's own helpers that a C compiler may call, and that clang has no library for.
@@ -125,7 +125,7 @@ impl Compiler {
                 "-I",
                 C_SDK,
             ])
-            .arg(format!("-ffile-prefix-map={}=/slope7", root().display()))
+            .args(["file", "debug"].map(|kind| format!("-f{kind}-prefix-map={}=/slope7", root().display())))
             .args(["-T", &format!("{C_SDK}/slope7.ld")])
             .args([source, object, Path::new("-o"), elf])
             .run()

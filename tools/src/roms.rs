@@ -9,7 +9,7 @@ use std::process::Command;
 
 const MANIFEST: [&str; 2] = ["--manifest-path", "roms/guest/Cargo.toml"];
 const OBJECT: &str = "slope7.o";
-/// Calls every helper in the SDK's object, and checks the results.
+/// Calls the helpers in the SDK's object, and checks the results.
 const C_CHECK: &str = "crates/sdk/tests/helpers.c";
 
 /// Rebuilds the named files, or all. With `--check` it writes none, and fails if one behaves differently.

@@ -104,6 +104,7 @@ impl Fixed {
         match RECIPROCALS.get(divisor as usize) {
             Some(&reciprocal) => Self(((i64::from(self.0 << 1) * i64::from(reciprocal)) >> 32) as i32),
             None => {
+                core::hint::cold_path();
                 // Inverting the bits of a negative number, before and after, makes it round down.
                 let sign = self.0 >> 31;
                 Self(((self.0 ^ sign) as u32 / divisor as u32) as i32 ^ sign)

@@ -185,7 +185,7 @@ pub struct Fog {
 impl Fog {
     /// How thick it is at `depth`, from 0 to 16.
     pub fn weight(&self, depth: Fixed) -> u32 {
-        ((depth - self.near) / ((self.far - self.near) / 16)).round().clamp(0, 16) as u32
+        (((depth - self.near) / (self.far - self.near)).clamp(Fixed::ZERO, Fixed::ONE) * 16).round() as u32
     }
 
     /// How many lines next to the horizon have at least `weight`, which is 1 to 16.

@@ -83,8 +83,10 @@ impl Text {
 
     /// Makes `text` the whole of a row, centred.
     pub fn center(&mut self, row: u32, text: &str) -> &mut Self {
-        video::fill(self.map + row % SIDE * SIDE * 2, SIDE * 2, 0);
-        self.print(SIDE.saturating_sub(text.len() as u32) / 2, row, text)
+        if row < SIDE {
+            video::fill(self.map + row * SIDE * 2, SIDE * 2, 0);
+        }
+        self.print(SIDE.saturating_sub(text.chars().count() as u32) / 2, row, text)
     }
 
     /// Writes `text` at the cursor.

@@ -134,6 +134,12 @@ fn fog_thickens_evenly_between_its_depths() {
 }
 
 #[test]
+fn fog_may_start_all_at_once() {
+    let fog = Fog { color: Color::WHITE, near: fx(100.0), far: fx(100.0) };
+    assert_eq!([fog.weight(fx(99.0)), fog.weight(fx(101.0))], [0, 16]);
+}
+
+#[test]
 fn a_ramp_meets_each_stop() {
     let stops = [Color::BLACK, Color::hex(0xF08000), Color::WHITE];
     let ramp = [0, 1, 2, 3, 4].map(|step| Color::along(&stops, step, 5));

@@ -1,5 +1,5 @@
 /* Calls the SDK from C on the machine, and checks the results. `cargo xtask roms --check` builds this
-   with each compiler. What it leaves on the screen before the results tells a stale slope7.o. */
+   with each compiler, and compares its output with the committed slope7.o and with a fresh one. */
 #include "slope7.h"
 
 #define CHECK(condition) s7_check(#condition, condition)

@@ -1,6 +1,6 @@
 //! The race itself: the course, and how karts drive round it.
 
-use art::track;
+use crate::track;
 use slope7_sdk::prelude::*;
 use slope7_sdk::regs::{Color as Channels, MapEntry};
 

@@ -1,6 +1,6 @@
 //! What the three `mode7-` demos share: a 16×16 texture that is both floor and ceiling.
 
-use art::neon;
+use crate::neon;
 use slope7_sdk::prelude::*;
 
 /// The line where z = y − 112 is 0.

@@ -9,7 +9,7 @@ pub fn text() -> Result<String> {
     let mut out = format!(
         r#"<?xml version="1.0" encoding="utf-8"?>
 <!-- {NOTICE} -->
-<device schemaVersion="1.3" xmlns:xs="http://www.w3.org/2001/XMLSchema-instance" xs:noNamespaceSchemaLocation="CMSIS-SVD.xsd">
+<device schemaVersion="1.1" xmlns:xs="http://www.w3.org/2001/XMLSchema-instance" xs:noNamespaceSchemaLocation="CMSIS-SVD.xsd">
   <name>SLOPE7</name>
   <version>1.0</version>
   <description>A 2D accelerator with Mode 7, HDMA and a trapezoid blitter</description>

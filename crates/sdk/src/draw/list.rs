@@ -6,7 +6,13 @@ use crate::video::{self, Memory};
 use crate::{Point, hw, irq};
 
 const REGISTERS: usize = ListHeader::LOAD.width as usize;
-const NO_TARGET: Target = Target { address: 0, stride: 0, clip_min: 0, clip_max: 0 };
+/// What `clear` fills in a list, which does not know what it will be run onto, or where.
+const ANYWHERE: Target = Target {
+    address: 0,
+    stride: 0,
+    clip_min: Point::new(-1024, -1024).bits(),
+    clip_max: Point::new(1024, 1024).bits(),
+};
 
 /// A blit list. Draw shapes into it once, then [`run`](Self::run) it onto any target, at any offset,
 /// as often as you like. A shape takes 4 bytes, and 4 more for each register that differs from the
@@ -53,9 +59,8 @@ impl BlitList {
 }
 
 impl Canvas for BlitList {
-    /// Covers every position, so that `clear` fills whatever the list is run onto.
     fn target(&self) -> &Target {
-        &const { Target { clip_max: Point::new(1024, 1024).bits(), ..NO_TARGET } }
+        &ANYWHERE
     }
 
     /// The target and the offset are left to [`run`](Self::run).

@@ -74,7 +74,7 @@ fn from_the_top<T: Copy>([a, b, c]: [T; 3], y: impl Fn(T) -> i32) -> [T; 3] {
 /// A triangle from its top corner. The blitter's origin goes there, which saves work on every edge.
 #[derive(Clone, Copy)]
 struct Outline {
-    top: Point,
+    origin: u32,
     to_middle: Point,
     to_bottom: Point,
     /// Twice the area; positive if the middle corner is on the right.
@@ -84,47 +84,57 @@ struct Outline {
 impl Outline {
     #[inline(always)]
     fn new([top, middle, bottom]: [Point; 3]) -> Self {
-        Self { top, to_middle: middle - top, to_bottom: bottom - top, area: top.winding(middle, bottom) }
+        Self {
+            origin: top.bits(),
+            to_middle: middle - top,
+            to_bottom: bottom - top,
+            area: top.winding(middle, bottom),
+        }
     }
 
-    /// Draws the two halves, whose area must not be 0.
+    /// Draws the two halves, whose area must not be 0. `before` is given 0 for the upper and 1 for the lower.
     #[inline(always)]
-    fn sweep<C: Canvas>(self, canvas: &mut C, before_lower: impl FnOnce(&mut C)) {
+    fn sweep<C: Canvas>(self, canvas: &mut C, before: impl Fn(&mut C, usize)) {
         if self.area > 0 {
-            self.halves(canvas, [blit::START, blit::END], before_lower);
+            self.halves(canvas, [blit::START, blit::END], before);
         } else {
-            self.halves(canvas, [blit::END, blit::START], before_lower);
+            self.halves(canvas, [blit::END, blit::START], before);
         }
     }
 
     /// `sides` are the registers of the long edge and of the two short ones; each has its slope next.
     #[inline(always)]
-    fn halves<C: Canvas>(self, canvas: &mut C, sides: [u32; 2], before_lower: impl FnOnce(&mut C)) {
-        let (middle, bottom) = (self.to_middle, self.to_bottom);
-        let long = Edge::between(0, bottom.x, bottom.y);
+    fn halves<C: Canvas>(self, canvas: &mut C, sides: [u32; 2], before: impl Fn(&mut C, usize)) {
+        let long = Edge::between(0, self.to_bottom.x, self.to_bottom.y);
         canvas.set(sides[0] + 4, long.slope.bits());
-        if middle.y > 0 {
-            self.half(canvas, sides, long, Point::new(0, 0), middle);
-        }
-        if bottom.y > middle.y {
-            before_lower(canvas);
-            self.half(canvas, sides, long, middle, bottom);
+        // The CPU waits for the first half, but works on while the second is drawn. So the smaller goes first.
+        if self.to_middle.y <= self.to_bottom.y - self.to_middle.y {
+            self.half(canvas, sides, long, 0, &before);
+            self.half(canvas, sides, long, 1, &before);
+        } else {
+            self.half(canvas, sides, long, 1, &before);
+            self.half(canvas, sides, long, 0, &before);
         }
     }
 
     #[inline(always)]
-    fn half(
+    fn half<C: Canvas>(
         self,
-        canvas: &mut impl Canvas,
+        canvas: &mut C,
         [long_side, short_side]: [u32; 2],
         long: Edge,
-        from: Point,
-        to: Point,
+        half: usize,
+        before: impl Fn(&mut C, usize),
     ) {
-        let short = Edge::between(from.x, to.x, to.y - from.y);
-        canvas.set(blit::ORIGIN, self.top.bits().wrapping_add(Point::new(0, from.y).bits()));
+        let (from, to) = [(Point::new(0, 0), self.to_middle), (self.to_middle, self.to_bottom)][half];
+        if to.y == from.y {
+            return;
+        }
+        before(canvas, half);
+        canvas.set(blit::ORIGIN, self.origin.wrapping_add(Point::new(0, from.y).bits()));
         canvas.set(blit::ROWS, (to.y - from.y) as u32);
         canvas.set(long_side, long.after(from.y).start.bits());
+        let short = Edge::between(from.x, to.x, to.y - from.y);
         set_pair(canvas, short_side, Vec2::new(short.start, short.slope));
         canvas.go();
     }
@@ -137,7 +147,7 @@ fn flat(canvas: &mut impl Canvas, a: Point, b: Point, c: Point, color: u8) {
     use_color(canvas, color, Orientation::Normal);
     let outline = Outline::new(from_the_top([a, b, c], |corner| corner.y));
     if outline.area != 0 {
-        outline.sweep(canvas, |_| ());
+        outline.sweep(canvas, |_, _| ());
     }
 }
 
@@ -166,7 +176,7 @@ fn large_textured(canvas: &mut impl Canvas, top: &Vertex, middle: &Vertex, botto
     });
 }
 
-/// Each value goes to its register as soon as it is known, which keeps the rest off the stack.
+/// Each step goes to its register as soon as it is known, which keeps the rest off the stack.
 #[inline(always)]
 fn map_and_sweep(
     canvas: &mut impl Canvas,
@@ -175,7 +185,7 @@ fn map_and_sweep(
     over_area: impl Fn(i32) -> Fixed,
 ) {
     let (near, far) = (outline.to_middle, outline.to_bottom);
-    let mut lower = [Fixed::ZERO; 2];
+    let mut starts = [[Fixed::ZERO; 2]; 2];
     // The registers for v follow those for u.
     for (axis, offset) in [(0, 0), (1, 4)] {
         let [top, middle, bottom] = corners.map(|corner| [corner.texel.x, corner.texel.y][axis]);
@@ -184,8 +194,8 @@ fn map_and_sweep(
         let per_row = over_area((bottom - top) * near.x - (middle - top) * far.x);
         canvas.set(blit::U_ROW + offset, per_row.bits());
         let first = Fixed::int(top) + Fixed((per_column + per_row).0 >> 1) + NUDGE;
-        canvas.set(blit::U + offset, first.bits());
-        lower[axis] = first + per_row * near.y;
+        starts[axis] = [first, first + per_row * near.y];
     }
-    outline.sweep(canvas, |canvas| set_pair(canvas, blit::U, Vec2::new(lower[0], lower[1])));
+    outline
+        .sweep(canvas, |canvas, half| set_pair(canvas, blit::U, Vec2::new(starts[0][half], starts[1][half])));
 }
