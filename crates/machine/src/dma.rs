@@ -3,11 +3,15 @@
 use serde::{Deserialize, Serialize};
 use slope7_cpu::{Bus as _, Code, Width};
 use slope7_ppu::{Agent, BusFault, Rule};
-use slope7_regs::memory::{DISPLAY_REGISTERS, REGISTERS};
+use slope7_regs::memory::{DISPLAY_REGISTERS, REGISTERS, VIDEO};
 use slope7_regs::{DmaMode, DmaUnit, dma};
 
 use crate::Probe;
 use crate::bus::{Bus, Target};
+
+/// The most bytes that move at once, and the cycles to go unit by unit after that was not possible.
+const LONGEST_STREAM: usize = 512;
+const STREAM_RETRY: u64 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Dma {
@@ -95,7 +99,15 @@ impl<P: Probe> Bus<'_, P> {
         limit: u64,
     ) -> Result<u64, BusFault> {
         let fault = |cycle, address| move |rule| BusFault { cycle, agent: Agent::Dma, address, rule };
+        let mut next_stream = if P::WANTS_TRANSFERS { u64::MAX } else { now };
         while dma.count != 0 && now < limit {
+            if now >= next_stream && dma.held.is_none() {
+                match self.stream(dma, width, advances, now, limit) {
+                    end if end > now => now = end,
+                    _ => next_stream = now + STREAM_RETRY,
+                }
+                continue;
+            }
             let value = match dma.held {
                 Some(value) => value,
                 None => {
@@ -123,6 +135,28 @@ impl<P: Probe> Bus<'_, P> {
             }
         }
         Ok(now)
+    }
+
+    /// Moves many units at once from ROM or RAM to video memory, if it can. Returns the cycle after.
+    #[inline(never)]
+    fn stream(&mut self, dma: &mut Dma, width: Width, advances: bool, now: u64, limit: u64) -> u64 {
+        let (source, size) = (self.system.memory.tail(dma.source), width as usize);
+        if !VIDEO.contains(dma.target) || !width.aligns(dma.source | dma.target) || source.is_empty() {
+            return now;
+        }
+        let repeated: [[u8; 4]; LONGEST_STREAM / 4];
+        let bytes = if advances {
+            source
+        } else {
+            repeated = [std::array::from_fn(|i| source[i % size]); _];
+            repeated.as_flattened()
+        };
+        let bytes = &bytes[..bytes.len().min(LONGEST_STREAM).min((dma.count as usize).saturating_mul(size))];
+        let (units, end) = self.system.ppu.stream_video(dma.target, bytes, size, now, limit, self.probe);
+        let moved = (units * size) as u32;
+        dma.source += if advances { moved } else { 0 };
+        (dma.target, dma.count) = (dma.target + moved, dma.count - units as u32);
+        end
     }
 
     /// The cycle in which `target` is reached, if that is before `limit`.

@@ -52,6 +52,13 @@ impl Memory {
             .or_else(|| (ROM.contains(address) && width.aligns(address)).then_some(0))
     }
 
+    /// The bytes of RAM or of the loaded part of ROM from `address` on.
+    #[inline]
+    pub fn tail(&self, address: u32) -> &[u8] {
+        let (bytes, base) = if RAM.contains(address) { (&self.ram[..], RAM.base) } else { (&*self.image, ROM.base) };
+        bytes.get(address.wrapping_sub(base) as usize..).unwrap_or_default()
+    }
+
     /// Writes RAM, if `address` is aligned and in it.
     #[inline(always)]
     pub fn store(&mut self, address: u32, width: Width, value: u32) -> bool {

@@ -1,8 +1,10 @@
 //! Reads and writes by the owner of the system bus. Accesses are aligned, and cycles only grow.
 
 use slope7_regs::memory::{self, DISPLAY_REGISTERS};
+use slope7_regs::timing::DOT_CYCLES;
 use slope7_regs::{blit, hdma};
 
+use crate::display::LOOK_AHEAD_DOTS;
 use crate::video::{self, Extent};
 use crate::{DisplayRegisters, Ppu, Probe};
 
@@ -114,16 +116,33 @@ impl Ppu {
         extract(u32::from_le_bytes(self.video.array(address & !3)), address, bytes)
     }
 
+    /// Writes the start of `bytes` to video memory as DMA would from cycle `now` on: each unit in the
+    /// first slot after a cycle for its read, and before `limit`. Returns how many units that was,
+    /// and the cycle after the last. It stops at whatever needs a closer look, perhaps at once.
+    #[inline]
+    pub fn stream_video(&mut self, address: u32, bytes: &[u8], unit: usize, now: u64, limit: u64, probe: &mut impl Probe) -> (usize, u64) {
+        self.catch_up(now, probe);
+        let first = address & video::MASK;
+        let bytes = &bytes[..bytes.len().min(video::SIZE - first as usize)];
+        if self.blitter.is_busy() || bytes.is_empty() {
+            return (0, now);
+        }
+        let extent = |length: usize| Extent { first, last: first + length as u32 - 1 };
+        let is_near = self.display.readers(extent(bytes.len())) != 0;
+        let limit = limit.min(self.display.next_event).min(if is_near { now + LOOK_AHEAD_DOTS * DOT_CYCLES } else { limit });
+        let (units, end) = self.display.current_port().stream(now, limit, bytes.len() / unit);
+        if units == 0 || self.display.make_way(extent(units * unit), now..end, &self.video) != 0 {
+            return (0, now);
+        }
+        self.video.0[first as usize..][..units * unit].copy_from_slice(&bytes[..units * unit]);
+        self.time = end;
+        (units, end)
+    }
+
     /// Writes video memory in `cycle`, which must be a slot.
     #[inline(always)]
     pub fn store_video(&mut self, address: u32, bytes: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         self.take_slot(cycle, probe);
-        self.change_video(address, bytes, value);
-    }
-
-    /// Changes video memory for the dots from the current cycle on.
-    #[inline(always)]
-    pub(crate) fn change_video(&mut self, address: u32, bytes: u32, value: u32) {
         let first = address & video::MASK & !3;
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);

@@ -31,6 +31,16 @@ impl Port {
         cycle / DOT_CYCLES * (DOT_CYCLES - self.taken) + (cycle % DOT_CYCLES).saturating_sub(self.taken)
     }
 
+    /// How many of `units`, each a cycle and then a slot, fit between `now` and `limit`, and when they end.
+    #[inline]
+    pub fn stream(self, mut now: u64, limit: u64, units: usize) -> (usize, u64) {
+        let mut done = 0;
+        while done < units && self.next_slot(now + 1) < limit {
+            (done, now) = (done + 1, self.next_slot(now + 1) + 1);
+        }
+        (done, now)
+    }
+
     /// The cycle of slot number `slot`.
     #[inline]
     pub fn cycle_of(self, slot: u64) -> u64 {

@@ -53,7 +53,16 @@ static void blits(void) { set_up(1), IN_LAYER(0, CTRL) = BITMAP, blit_for_ever(V
 static void blits_turned(void) { set_up(1), IN_LAYER(0, CTRL) = BITMAP | MATRIX, blit_for_ever(VRAM); }
 static void blits_on_tiles(void) { set_up(29), blit_for_ever(TILES); }
 
-// A store every three dots, to a different stage of the display each time.
+// A store every 11 cycles to one place, with everything on screen.
+static void store_for_ever(u32 address) {
+  set_up(31);
+  for (u32 v = 1;; v += 0x123) WORD(address) = v;
+}
+static void backdrop(void) { store_for_ever(IO + BACKDROP); }
+static void matrix(void) { store_for_ever(IO + LAYER + A); }
+static void palette(void) { store_for_ever(PALETTE + 8); }
+
+// A store every 11 cycles, to a different stage of the display each time.
 static void registers(void) {
   set_up(29), REG(BLEND) = 0x3d, REG(MAIN_HIDE) = 0xa00;
   for (u32 v = 1;;) {

@@ -2,18 +2,17 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
+use slope7_regs::timing::DOT_CYCLES;
 
 use super::Slots;
 use super::paint::{self, DOWN, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRAIGHT};
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
-use crate::display::Display;
+use crate::display::{Display, LOOK_AHEAD_DOTS};
 use crate::video::VideoMemory;
 use crate::{Port, Probe};
 
 /// Rows are worked out this many at a time.
 const BATCH: u32 = 16;
-/// A run that comes near what the beam reads is looked at again in pieces of this many slots.
-const PIECE: u32 = 32;
 
 /// A row, and the slots that have been spent on it.
 pub(super) type Progress = (u32, u32);
@@ -142,14 +141,13 @@ impl Drawing<'_> {
                 let geometry = Geometry::new(self.shape);
                 let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
                 let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
-                let length = if run.count != 0 && self.display.readers(geometry.extent(run)) != 0 {
-                    PIECE
-                } else {
-                    run.count
-                };
+                let port = self.slots.port;
+                let is_near = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
+                let length = if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
                 while run.count != 0 {
                     let (piece, rest) = geometry.split_at_slot(run, length);
-                    match self.display.readers(geometry.extent(piece)) {
+                    let cycles = port.cycle_of(slot)..port.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
+                    match self.display.make_way(geometry.extent(piece), cycles, self.video) {
                         0 => painter.run(piece, self.video),
                         readers => slot_by_slot(
                             &geometry,

@@ -14,6 +14,8 @@ mod registers;
 mod sprites;
 mod unpack;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 use slope7_regs::timing::{
     Beam, DOT_CYCLES, FRAME_CYCLES, HBLANK_START, HEIGHT, LINE_CYCLES, VBLANK_START, WIDTH,
@@ -36,6 +38,9 @@ use crate::{Port, Probe};
 const LAST_DOT: u64 = HBLANK_START - DOT_CYCLES;
 /// A layer that a write has already interrupted on this line fetches only this far ahead.
 const CAUTIOUS_FETCH: usize = 32;
+
+/// Writes near what the beam reads are looked at this many dots at a time: one block of a fetch.
+pub(crate) const LOOK_AHEAD_DOTS: u64 = 31;
 
 /// Where the beam is, which tells what happens in [`Display::next_event`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -262,6 +267,22 @@ impl Display {
             }
         }
         (self.footprints.count, self.footprints.is_stale) = (count, false);
+    }
+
+    /// Readies the layers for `extent` to be written during `cycles`. Returns those that may read
+    /// it meanwhile, and so must fetch before each write.
+    #[inline(always)]
+    pub fn make_way(&mut self, extent: Extent, cycles: Range<u64>, video: &VideoMemory) -> u8 {
+        let mut readers = self.readers(extent);
+        for number in layers_in(readers.into()) {
+            self.fetch_before(1 << number, cycles.start + 1, video);
+            self.prepare(number);
+            let end = self.dots_before(cycles.end);
+            if self.layers[number].fetch_around(self.level, video, end, &mut self.scratch, extent) {
+                readers &= !(1 << number);
+            }
+        }
+        readers
     }
 
     /// Has `layers` fetch exactly the dots before `cycle`, as what they read is about to change.

@@ -12,7 +12,7 @@ pub(crate) use scan::Scan;
 pub(super) use span::Scratch;
 
 use super::pixel::Line;
-use crate::video::VideoMemory;
+use crate::video::{Extent, VideoMemory};
 
 /// Spans up to this long are fetched dot by dot.
 const SHORT_SPAN: usize = 8;
@@ -37,8 +37,18 @@ impl Layer {
                 self.pixels.0[x % 256] = scan.sample(video, x as u32).pixel;
             }
         } else {
-            fetch_span(level, scan, video, dots, scratch, &mut self.pixels);
+            fetch_span(level, scan, video, dots, scratch, &mut self.pixels, None);
         }
+    }
+
+    /// Fetches the dots up to `end` too, if none of them reads `extent`. Returns whether it did.
+    pub fn fetch_around(&mut self, level: Level, video: &VideoMemory, end: usize, scratch: &mut Scratch, extent: Extent) -> bool {
+        let Some(scan) = &self.scan else { return false };
+        let is_clear = !fetch_span(level, scan, video, self.fetched..end, scratch, &mut self.pixels, Some(extent));
+        if is_clear {
+            self.fetched = end;
+        }
+        is_clear
     }
 }
 
@@ -50,7 +60,8 @@ fn fetch_span(
     dots: std::ops::Range<usize>,
     scratch: &mut Scratch,
     pixels: &mut Line<u16>,
-) {
+    watched: Option<Extent>,
+) -> bool {
     // The copy tells the compiler that writing the buffers cannot change it.
-    dispatch!(level, simd => { *scan }.fetch_span(simd, video, dots, scratch, pixels));
+    dispatch!(level, simd => { *scan }.fetch_span(simd, video, dots, scratch, pixels, watched))
 }

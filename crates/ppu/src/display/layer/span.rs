@@ -14,7 +14,7 @@ use super::Scan;
 use crate::display::pixel::Line;
 use crate::display::unpack::{BLANK, MIRRORED, eight_pixels};
 use crate::lanes::Lanes;
-use crate::video::VideoMemory;
+use crate::video::{Extent, VideoMemory};
 
 /// Passes work on blocks of this many.
 const BLOCK: usize = 32;
@@ -24,7 +24,7 @@ const OUTSIDE: u16 = 0x8000;
 /// What one pass leaves for the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// Of map entries, then of pixels.
+    entry_addresses: Line<u32>,
     addresses: Line<u32>,
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
     places: Line<u16>,
@@ -57,8 +57,21 @@ fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line
     high.store_slice(&mut line.0[i + BLOCK / 2..i + BLOCK]);
 }
 
+/// Whether a read of up to eight bytes around one of the first `count` addresses touches `extent`.
+#[inline(always)]
+fn any_near<S: Simd>(simd: S, addresses: &Line<u32>, count: usize, extent: Extent) -> bool {
+    let (first, length) = (extent.first & !7, (extent.last | 7) - (extent.first & !7));
+    let mut is_near = false;
+    for (i, addresses) in (0..count).step_by(16).zip(addresses.0.as_chunks().0) {
+        let lanes = (u32x16::load_array_ref(simd, addresses) - first).simd_le(length).to_bitmask();
+        is_near |= (lanes.trailing_zeros().min(16) as usize) < (count - i).min(16);
+    }
+    is_near
+}
+
 impl Scan {
-    /// Writes the pixels for `dots` into `line`, and may overwrite what follows them.
+    /// Writes the pixels for `dots` into `line`, and may overwrite what follows them. Returns
+    /// whether it may have read any of `watched`.
     #[inline(always)]
     pub(super) fn fetch_span<S: Simd>(
         mut self,
@@ -67,7 +80,8 @@ impl Scan {
         dots: Range<usize>,
         scratch: &mut Scratch,
         line: &mut Line<u16>,
-    ) {
+        watched: Option<Extent>,
+    ) -> bool {
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
         let by_eights = self.fraction == 0 && self.mosaic == 1 && self.texels.is_multiple_of(self.bpp.bits());
         let (mut first, mut count, mut skip) = (dots.start as u32, dots.len(), 0);
@@ -86,7 +100,7 @@ impl Scan {
         if self.is_bitmap {
             blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
         } else {
-            video.gather(&scratch.addresses.0, &mut scratch.entries.0, count);
+            video.gather(&scratch.entry_addresses.0, &mut scratch.entries.0, count);
             self.enter_tiles(simd, count, scratch);
         }
         let pixels = &mut line.0[dots.start.min(WIDTH)..];
@@ -101,6 +115,10 @@ impl Scan {
             video.gather(&scratch.addresses.0, &mut scratch.bytes.0, count);
             self.shade_bytes(simd, count, scratch, pixels);
         }
+        watched.is_some_and(
+            #[inline(always)]
+            |extent| any_near(simd, &scratch.addresses, count, extent) || !self.is_bitmap && any_near(simd, &scratch.entry_addresses, count, extent),
+        )
     }
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
@@ -110,7 +128,7 @@ impl Scan {
         for i in blocks(count) {
             let (low, low_places) = self.locate_dots(outside, lanes + i as u32);
             let (high, high_places) = self.locate_dots(outside, lanes + (i + BLOCK / 2) as u32);
-            store_addresses((low, high), &mut scratch.addresses, i);
+            store_addresses((low, high), if self.is_bitmap { &mut scratch.addresses } else { &mut scratch.entry_addresses }, i);
             low_places.relaxed_narrow(high_places).store_slice(&mut scratch.places.0[i..i + BLOCK]);
         }
     }
