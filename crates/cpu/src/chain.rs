@@ -184,7 +184,8 @@ fn store_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a
     let [slot, following @ ..] = rest else { return };
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
     let cycle = chain.clock(after).last_cycle_of(0);
-    if after.0 < 0 || !chain.bus.store_latch(pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle) {
+    if after.0 < 0 || !chain.bus.store_register(pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle)
+    {
         return access::<B, true>(cpu, chain, rest, meter);
     }
     chain.bus.retired(pc, pc.wrapping_add(4), cycle);

@@ -1,7 +1,8 @@
 //! The system bus: what each address reaches, and the system registers.
 
 use slope7_cpu::{Link, Trap, Width};
-use slope7_ppu::{Access, Agent, Ppu};
+use slope7_ppu::{Access, Agent, DisplayRegisters, Ppu};
+use slope7_regs::memory::DISPLAY_REGISTERS;
 use slope7_regs::timing::{self, Beam};
 use slope7_regs::{BeamPosition, blit, dma, memory, system};
 
@@ -177,6 +178,11 @@ impl<'a, P: Probe> Bus<'a, P> {
         Some(end.max(cycle))
     }
 
+    #[inline(never)]
+    fn store_display(&mut self, offset: u32, value: u32, cycle: u64) {
+        self.system.ppu.store_register(offset, value, cycle, self.probe);
+    }
+
     /// Brings the blitter up to `cycle` if the register at `offset` depends on it.
     #[inline(always)]
     fn sync_register(&mut self, offset: u32, cycle: u64) {
@@ -212,15 +218,20 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
-    fn store_latch(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+    fn store_register(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
-        let is_latch = matches!(offset, blit::CTRL..=blit::V_ROW) && offset.is_multiple_of(4);
-        if is_latch {
+        let is_aligned = offset.is_multiple_of(4);
+        if is_aligned && matches!(offset, blit::CTRL..=blit::V_ROW) {
             self.probe.storing(pc);
             self.system.ppu.store_register(offset, value, cycle, self.probe);
-            report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        } else if is_aligned && DISPLAY_REGISTERS.contains(&offset) && !DisplayRegisters::loads_port(offset) {
+            self.probe.storing(pc);
+            self.store_display(offset, value, cycle);
+        } else {
+            return false;
         }
-        is_latch
+        report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        true
     }
 
     #[inline(always)]

@@ -55,7 +55,8 @@ impl Memory {
     /// The bytes of RAM or of the loaded part of ROM from `address` on.
     #[inline]
     pub fn tail(&self, address: u32) -> &[u8] {
-        let (bytes, base) = if RAM.contains(address) { (&self.ram[..], RAM.base) } else { (&*self.image, ROM.base) };
+        let (bytes, base) =
+            if RAM.contains(address) { (&self.ram[..], RAM.base) } else { (&*self.image, ROM.base) };
         bytes.get(address.wrapping_sub(base) as usize..).unwrap_or_default()
     }
 

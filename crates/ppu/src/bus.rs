@@ -55,7 +55,7 @@ impl Ppu {
 
     #[inline(always)]
     fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
-        if self.display.is_blank(cycle) && DisplayRegisters::is_plain_layer_register(offset) {
+        if self.display.is_blank(cycle) && DisplayRegisters::moves_layer(offset) {
             // Nothing has yet been worked out from it for the next line.
             self.display.registers.set(offset, value);
         } else if let Some(value) = self.display.registers.change(offset, value) {
@@ -102,8 +102,7 @@ impl Ppu {
             self.catch_up(cycle + 1, probe);
         }
         if address < memory::SPRITES.base {
-            self.display.compose_before(cycle + 1, &self.video);
-            self.display.palette.set_word(index, word);
+            self.display.write_palette(index, word, cycle + 1, &self.video);
         } else {
             self.display.sprites.set_word(index, word);
         }
@@ -120,7 +119,15 @@ impl Ppu {
     /// first slot after a cycle for its read, and before `limit`. Returns how many units that was,
     /// and the cycle after the last. It stops at whatever needs a closer look, perhaps at once.
     #[inline]
-    pub fn stream_video(&mut self, address: u32, bytes: &[u8], unit: usize, now: u64, limit: u64, probe: &mut impl Probe) -> (usize, u64) {
+    pub fn stream_video(
+        &mut self,
+        address: u32,
+        bytes: &[u8],
+        unit: usize,
+        now: u64,
+        limit: u64,
+        probe: &mut impl Probe,
+    ) -> (usize, u64) {
         self.catch_up(now, probe);
         let first = address & video::MASK;
         let bytes = &bytes[..bytes.len().min(video::SIZE - first as usize)];
@@ -128,8 +135,12 @@ impl Ppu {
             return (0, now);
         }
         let extent = |length: usize| Extent { first, last: first + length as u32 - 1 };
-        let is_near = self.display.readers(extent(bytes.len())) != 0;
-        let limit = limit.min(self.display.next_event).min(if is_near { now + LOOK_AHEAD_DOTS * DOT_CYCLES } else { limit });
+        let is_near = self.display.readers(extent(bytes.len()), &self.video) != 0;
+        let limit = limit.min(self.display.next_event).min(if is_near {
+            now + LOOK_AHEAD_DOTS * DOT_CYCLES
+        } else {
+            limit
+        });
         let (units, end) = self.display.current_port().stream(now, limit, bytes.len() / unit);
         if units == 0 || self.display.make_way(extent(units * unit), now..end, &self.video) != 0 {
             return (0, now);
@@ -147,7 +158,7 @@ impl Ppu {
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);
         if word != old {
-            let readers = self.display.readers(Extent { first, last: first + 3 });
+            let readers = self.display.readers(Extent { first, last: first + 3 }, &self.video);
             self.display.fetch_before(readers, self.time, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }

@@ -10,8 +10,18 @@ use crate::libretro::Core;
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom};
 
-const WORST_CASES: [&str; 10] =
-    ["layers", "blits", "blits-turned", "blits-on-tiles", "backdrop", "matrix", "palette", "registers", "memory-by-dma", "memory-by-cpu"];
+const WORST_CASES: [&str; 10] = [
+    "layers",
+    "blits",
+    "blits-turned",
+    "blits-on-tiles",
+    "backdrop",
+    "matrix",
+    "palette",
+    "registers",
+    "memory-by-dma",
+    "memory-by-cpu",
+];
 
 /// Draws a frame of `rom` for each unit of work. A ROM that stops is started again.
 pub fn frames_of(rom: &Rom) -> Work<'static> {

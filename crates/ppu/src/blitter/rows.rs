@@ -58,7 +58,7 @@ impl Drawing<'_> {
             let (run, slot, reached) =
                 self.slots.pay_for(&geometry, geometry.row(row), std::mem::take(&mut spent));
             if run.count != 0 {
-                let readers = self.display.readers(geometry.extent(run));
+                let readers = self.display.readers(geometry.extent(run), self.video);
                 slot_by_slot(&geometry, run, self.slots.port, slot, readers, self.video, self.display, probe);
             }
             if let Some(spent) = reached {
@@ -105,7 +105,7 @@ impl Drawing<'_> {
             let runs = batch(simd, &geometry, first);
             let extents = geometry.extent(runs);
             let mut near_the_beam = 0;
-            for footprint in self.display.footprints() {
+            for footprint in self.display.footprints(self.video) {
                 near_the_beam |= (extents.first.simd_le(footprint.last)
                     & extents.last.simd_ge(footprint.first))
                 .to_bitmask() as u32;
@@ -142,11 +142,13 @@ impl Drawing<'_> {
                 let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
                 let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
                 let port = self.slots.port;
-                let is_near = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
-                let length = if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
+                let is_near = run.count != 0 && self.display.readers(geometry.extent(run), self.video) != 0;
+                let length =
+                    if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
                 while run.count != 0 {
                     let (piece, rest) = geometry.split_at_slot(run, length);
-                    let cycles = port.cycle_of(slot)..port.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
+                    let cycles =
+                        port.cycle_of(slot)..port.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
                     match self.display.make_way(geometry.extent(piece), cycles, self.video) {
                         0 => painter.run(piece, self.video),
                         readers => slot_by_slot(

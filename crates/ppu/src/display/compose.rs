@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Color, Sources, SpriteDepth, Window, display};
 
 use super::blend::{self, Channels};
+use super::layer::Layer;
 use super::palette::Palette;
 use super::pixel::{self, BLENDS, DEPTH, ENTRY, Line};
 use super::sprites::{PRIORITY_HIGH, PRIORITY_LOW};
@@ -23,11 +26,18 @@ pub(super) struct Inputs<'a> {
     pub registers: &'a DisplayRegisters,
     pub palette: &'a Palette,
     pub screens: [Sources; 2],
-    pub layers: [&'a [u16]; 4],
+    pub layers: &'a [Layer; 4],
     pub sprites: Option<&'a [u16]>,
 }
 
-/// What one pass leaves for the next. Each line starts at the span's first dot.
+/// The dots that each stage is to do. Any may be empty.
+pub(super) struct Passes {
+    pub merge: Range<usize>,
+    pub look_up: Range<usize>,
+    pub finish: Range<usize>,
+}
+
+/// What one pass leaves for the next.
 #[derive(Default)]
 pub(super) struct Composer {
     /// The bit of a region's truth table that applies to each dot.
@@ -39,10 +49,15 @@ pub(super) struct Composer {
     colors: [Line<u16>; 2],
 }
 
-/// The first dots of the vectors that cover `count` dots.
+/// The first dots of the vectors that cover `dots`.
 #[inline(always)]
-fn vectors<S: Simd>(count: usize) -> impl Iterator<Item = usize> {
-    (0..count.min(256).div_ceil(S::u16s::LEN)).map(|vector| vector * S::u16s::LEN)
+fn vectors<S: Simd>(dots: &Range<usize>) -> impl Iterator<Item = usize> + use<S> {
+    let (mut x, end) = (dots.start, dots.end.min(WIDTH));
+    std::iter::from_fn(move || {
+        let first = (x < end).then_some(x)?;
+        x += S::u16s::LEN;
+        Some(first)
+    })
 }
 
 #[inline(always)]
@@ -56,39 +71,56 @@ fn store<S: Simd>(vector: S::u16s, line: &mut Line<u16>, i: usize) {
 }
 
 impl Composer {
-    /// Writes the pixels for `dots` at the start of `picture`, and may overwrite what follows them.
+    /// Runs `passes` for the line that `picture` starts with. Each may overwrite what follows its dots.
     #[inline(always)]
-    pub fn compose<S: Simd>(&mut self, simd: S, inputs: &Inputs, dots: Range<usize>, picture: &mut [u8]) {
+    pub fn compose(&mut self, level: Level, inputs: &Inputs, passes: Passes, picture: &mut [u8]) {
+        let (registers, uses_sub) = (inputs.registers, !inputs.screens[1].is_empty());
+        if !passes.merge.is_empty() {
+            dispatch!(level, simd => self.merge_screens(simd, inputs, &passes.merge));
+        }
+        if !passes.look_up.is_empty() {
+            for (winners, colors) in self.winners.iter().zip(&mut self.colors).take(1 + usize::from(uses_sub))
+            {
+                inputs.palette.look_up(level, winners, colors, passes.look_up.clone());
+            }
+        }
+        if passes.finish.is_empty() {
+            return;
+        }
+        if registers.blends()
+            || registers.blend().get(Blend::BLACK) != NOWHERE
+            || registers.get(display::BRIGHTNESS) != 15
+        {
+            dispatch!(level, simd => self.finish::<_, true>(simd, registers, uses_sub, &passes.finish, picture));
+        } else {
+            dispatch!(level, simd => self.finish::<_, false>(simd, registers, uses_sub, &passes.finish, picture));
+        }
+    }
+
+    #[inline(always)]
+    fn merge_screens<S: Simd>(&mut self, simd: S, inputs: &Inputs, dots: &Range<usize>) {
         let registers = inputs.registers;
         let regions = registers.get(display::MAIN_HIDE)
             | registers.get(display::SUB_HIDE)
             | registers.blend().bits() & (Blend::SKIP.mask() | Blend::BLACK.mask());
         if regions != NOWHERE {
-            self.find_zones(simd, registers, dots.clone());
+            self.find_zones(simd, registers, dots);
         }
         let shows_sprites = (inputs.screens[0] | inputs.screens[1]).contains(Sources::SPRITES);
         if let Some(sprites) = inputs.sprites.filter(|_| shows_sprites) {
-            self.place_sprites(simd, registers, &sprites[dots.start..], dots.len());
+            self.place_sprites(simd, registers, sprites, dots);
         }
-        let uses_sub = !inputs.screens[1].is_empty();
-        for screen in 0..1 + usize::from(uses_sub) {
-            self.merge(simd, inputs, screen, dots.clone());
-            inputs.palette.look_up(simd, &self.winners[screen], &mut self.colors[screen], dots.len());
-        }
-        let is_plain = !registers.blends() && registers.blend().get(Blend::BLACK) == NOWHERE;
-        if is_plain && registers.get(display::BRIGHTNESS) == 15 {
-            self.finish::<S, false>(simd, registers, uses_sub, dots.len(), picture);
-        } else {
-            self.finish::<S, true>(simd, registers, uses_sub, dots.len(), picture);
+        for screen in 0..1 + usize::from(!inputs.screens[1].is_empty()) {
+            self.merge(simd, inputs, screen, dots);
         }
     }
 
     #[inline(always)]
-    pub fn find_zones<S: Simd>(&mut self, simd: S, registers: &DisplayRegisters, dots: Range<usize>) {
+    pub fn find_zones<S: Simd>(&mut self, simd: S, registers: &DisplayRegisters, dots: &Range<usize>) {
         let splat = |value: u16| S::u16s::splat(simd, value);
         let lanes = S::u16s::from_fn(simd, |lane| lane as u16);
-        for i in vectors::<S>(dots.len()) {
-            let x = lanes + (dots.start + i) as u16;
+        for i in vectors::<S>(dots) {
+            let x = lanes + i as u16;
             let inside = |window| {
                 let edge = |field: slope7_regs::Field| field.get(registers.get(window)) as u16;
                 x.simd_ge(edge(Window::LEFT)) & x.simd_le(edge(Window::RIGHT))
@@ -104,13 +136,13 @@ impl Composer {
         simd: S,
         registers: &DisplayRegisters,
         pixels: &[u16],
-        count: usize,
+        dots: &Range<usize>,
     ) {
         let depth = |field: slope7_regs::Field| {
             S::u16s::splat(simd, pixel::at_depth(field.get(registers.get(display::SPRITE_DEPTH))))
         };
         let first_entry = registers.get(display::SPRITE_PALETTE) as u16;
-        for i in vectors::<S>(count) {
+        for i in vectors::<S>(dots) {
             let pixel = load(simd, pixels, i);
             let is_even = (pixel & PRIORITY_LOW).simd_eq(0);
             let low = is_even.select(depth(SpriteDepth::PRIORITY0), depth(SpriteDepth::PRIORITY1));
@@ -124,7 +156,7 @@ impl Composer {
 
     /// Finds the deepest pixel of a screen that is not hidden, and marks whether it is blended.
     #[inline(always)]
-    pub fn merge<S: Simd>(&mut self, simd: S, inputs: &Inputs, screen: usize, dots: Range<usize>) {
+    fn merge<S: Simd>(&mut self, simd: S, inputs: &Inputs, screen: usize, dots: &Range<usize>) {
         let hide = inputs.registers.get([display::MAIN_HIDE, display::SUB_HIDE][screen]);
         let (winners, zero) = (&mut self.winners[screen], S::u16s::splat(simd, 0));
         let mut is_first = true;
@@ -136,10 +168,10 @@ impl Composer {
             }
             let blends = if inputs.registers.blend().bits() >> source & 1 != 0 { BLENDS } else { 0 };
             let (pixels, keep, mark) = match inputs.layers.get(source) {
-                Some(layer) => (&layer[dots.start..], !0, blends),
+                Some(layer) => (&layer.pixels.0[..], !0, blends),
                 None => (&self.sprites.0[..], !BLENDS | blends, 0),
             };
-            for i in vectors::<S>(dots.len()) {
+            for i in vectors::<S>(dots) {
                 let mut pixel = load(simd, pixels, i) & keep | mark;
                 if hidden != NOWHERE {
                     pixel = (load(simd, &self.zones.0, i) & hidden as u16).simd_eq(0).select(pixel, zero);
@@ -153,7 +185,7 @@ impl Composer {
             is_first = false;
         }
         if is_first {
-            vectors::<S>(dots.len()).for_each(|i| store::<S>(zero, winners, i));
+            vectors::<S>(dots).for_each(|i| store::<S>(zero, winners, i));
         }
     }
 
@@ -164,7 +196,7 @@ impl Composer {
         simd: S,
         registers: &DisplayRegisters,
         uses_sub: bool,
-        count: usize,
+        dots: &Range<usize>,
         picture: &mut [u8],
     ) {
         let splat = |value: u32| S::u16s::splat(simd, value as u16);
@@ -173,7 +205,7 @@ impl Composer {
         let (backdrop, fixed) =
             (splat(registers.get(display::BACKDROP)), splat(registers.get(display::FIXED)));
         let backdrop_mark = splat(if mode.contains(Blend::BACKDROP) { BLENDS.into() } else { 0 });
-        for i in vectors::<S>(count) {
+        for i in vectors::<S>(dots) {
             let winner = load(simd, &self.winners[0].0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
             let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));

@@ -1,10 +1,11 @@
 //! How one dot comes out, read off the same passes that draw it.
 
 use fearless_simd::dispatch;
+use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Sources, display};
 
-use super::compose::{Composer, Inputs, PRECEDENCE, SPRITES};
-use super::layer::Scan;
+use super::compose::{Composer, Inputs, PRECEDENCE, Passes, SPRITES};
+use super::layer::{Layer, Scan};
 use super::pixel::{self, BLENDS, ENTRY, Line, SLACK};
 use super::{Display, LayerSample, SpriteSample};
 use crate::video::VideoMemory;
@@ -66,31 +67,40 @@ impl Display {
         let layers: [_; 4] =
             std::array::from_fn(|n| Scan::new(registers, n, y.into()).sample(video, x.into()));
         let sprite = sprites.iter().find(|sample| sample.index != 0).copied();
-        let lines = layers.map(|sample| Line([sample.pixel; _]));
+        let lines = layers.map(|sample| {
+            let mut layer = Layer::new();
+            layer.pixels = Line([sample.pixel; _]);
+            layer
+        });
         let sprite_line = Line([sprite.map_or(0, |sample| sample.pixel()); _]);
         let inputs = Inputs {
             registers,
             palette: &self.palette,
             screens: self.screens,
-            layers: lines.each_ref().map(|line| &line.0[..]),
+            layers: &lines,
             sprites: Some(&sprite_line.0),
         };
-        let (mut composer, mut bytes) = (Composer::default(), [0; 4 * SLACK]);
-        let dots = usize::from(x)..usize::from(x) + 1;
-        dispatch!(fearless_simd::Level::baseline(), simd => {
-            composer.find_zones(simd, registers, dots.clone());
-            composer.place_sprites(simd, registers, &sprite_line.0, 1);
-            composer.compose(simd, &inputs, dots, &mut bytes);
+        let (mut composer, mut bytes, x) = (Composer::default(), [0; 4 * (WIDTH + SLACK)], usize::from(x));
+        let dots = x..x + 1;
+        dispatch!(self.level, simd => {
+            composer.find_zones(simd, registers, &dots);
+            composer.place_sprites(simd, registers, &sprite_line.0, &dots);
         });
+        composer.compose(
+            self.level,
+            &inputs,
+            Passes { merge: dots.clone(), look_up: dots.clone(), finish: dots },
+            &mut bytes,
+        );
 
-        let zone = u32::from(composer.zones.0[0]);
+        let zone = u32::from(composer.zones.0[x]);
         let color_of = |pixel: u16| self.palette.colors()[usize::from(pixel & ENTRY)] & 0x7FFF;
         let candidates = |screen: u32, hide: u32| {
             let shown = Sources::from_bits_retain(registers.get(screen)) - self.muted;
             let sources = PRECEDENCE.into_iter().rev().filter(|source| shown.bits() >> source & 1 != 0);
             let mut candidates: Vec<_> = sources
                 .filter_map(|source| {
-                    let pixel = if source == SPRITES { composer.sprites.0[0] } else { layers[source].pixel };
+                    let pixel = if source == SPRITES { composer.sprites.0[x] } else { layers[source].pixel };
                     let is_hidden = registers.get(hide) >> (4 * source) & zone != 0;
                     let depth = pixel::depth_of(pixel)?;
                     Some(Candidate { source, depth, entry: pixel & ENTRY, color: color_of(pixel), is_hidden })
@@ -102,7 +112,7 @@ impl Display {
 
         let blend = registers.blend();
         let [main, sub] =
-            composer.winners.map(|line| Some(line.0[0]).filter(|pixel| pixel::depth_of(*pixel).is_some()));
+            composer.winners.map(|line| Some(line.0[x]).filter(|pixel| pixel::depth_of(*pixel).is_some()));
         let is_blended = main.map_or(blend.contains(Blend::BACKDROP), |pixel| pixel & BLENDS != 0)
             && blend.get(Blend::SKIP) & zone == 0;
         DotOrigin {
@@ -118,7 +128,7 @@ impl Display {
                 uses_sub: is_blended && sub.is_some(),
                 blend,
                 brightness: registers.get(display::BRIGHTNESS) as u8,
-                rgba: std::array::from_fn(|i| bytes[i]),
+                rgba: std::array::from_fn(|i| bytes[4 * x + i]),
             },
         }
     }

@@ -1,7 +1,9 @@
 //! The palette, and looking pixels up in it.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::pixel::{ENTRY, Line};
 
@@ -41,20 +43,25 @@ impl Palette {
         }
     }
 
-    /// Looks up the first `count` pixels, and perhaps a few more. Transparent ones get some colour too.
+    /// Looks up the pixels of `dots`, and perhaps a few more. Transparent ones get some colour too.
     #[inline(always)]
-    pub(super) fn look_up<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
-        if S::u8s::LEN == VECTOR && count > VECTOR / 4 {
-            self.shuffle(simd, pixels, colors, count);
-        } else {
+    pub(super) fn look_up(
+        &self,
+        level: Level,
+        pixels: &Line<u16>,
+        colors: &mut Line<u16>,
+        dots: Range<usize>,
+    ) {
+        let (pixels, colors, count) = (&pixels.0[dots.start..], &mut colors.0[dots.start..], dots.len());
+        if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, pixels, colors, count)) {
             self.index(pixels, colors, count);
         }
     }
 
-    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
-    fn index(&self, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
-        let groups = pixels.0.as_chunks::<8>().0.iter().zip(colors.0.as_chunks_mut::<8>().0);
-        for (pixels, colors) in groups.take(count.div_ceil(8)) {
+    #[inline(always)]
+    fn index(&self, pixels: &[u16], colors: &mut [u16], count: usize) {
+        let groups = pixels.as_chunks::<4>().0.iter().zip(colors.as_chunks_mut::<4>().0);
+        for (pixels, colors) in groups.take(count.div_ceil(4)) {
             for (pixel, color) in pixels.iter().zip(colors) {
                 *color = self.colors[usize::from(pixel & ENTRY)];
             }
@@ -62,9 +69,13 @@ impl Palette {
     }
 
     /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.
+    /// Elsewhere this does nothing and returns false.
     #[inline(always)]
-    fn shuffle<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, count: usize) {
-        let groups = pixels.0.as_chunks::<VECTOR>().0.iter().zip(colors.0.as_chunks_mut::<VECTOR>().0);
+    fn shuffle<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) -> bool {
+        if S::u8s::LEN < VECTOR {
+            return false;
+        }
+        let groups = pixels.as_chunks::<VECTOR>().0.iter().zip(colors.as_chunks_mut::<VECTOR>().0);
         for (pixels, colors) in groups.take(count.div_ceil(VECTOR)) {
             let (first, second) = bytemuck::bytes_of(pixels).split_at(VECTOR);
             let (entries, pages) =
@@ -82,6 +93,7 @@ impl Palette {
             halves.0.store_slice(first);
             halves.1.store_slice(second);
         }
+        true
     }
 
     #[inline(always)]

@@ -32,10 +32,10 @@ impl Pictures {
         &self.drawing.0[..4 * pixels]
     }
 
-    /// The picture being drawn, from a dot on. What lies ahead of the beam may be overwritten freely.
+    /// The picture being drawn, from line `y` on. What lies ahead of the beam may be overwritten freely.
     #[inline(always)]
-    pub fn ahead_of(&mut self, x: usize, y: usize) -> &mut [u8] {
-        &mut self.drawing.0[4 * (y * WIDTH + x)..]
+    pub fn line(&mut self, y: usize) -> &mut [u8] {
+        &mut self.drawing.0[4 * WIDTH * y..]
     }
 
     pub fn swap(&mut self) {

@@ -87,15 +87,15 @@ impl DisplayRegisters {
 
     /// Whether [`DisplayRegisters::port`] depends on the register at `offset`.
     #[inline(always)]
-    pub(crate) fn loads_port(offset: u32) -> bool {
+    pub fn loads_port(offset: u32) -> bool {
         const MATRIX_CTRL: [u32; 2] = [layer::at(0, layer::CTRL), layer::at(1, layer::CTRL)];
         offset <= display::SUB || offset == MATRIX_CTRL[0] || offset == MATRIX_CTRL[1]
     }
 
-    /// Whether `offset` lies in a layer, and is not its `CTRL`.
+    /// Whether `offset` is one of a layer's scroll, matrix and centre registers.
     #[inline(always)]
-    pub(crate) fn is_plain_layer_register(offset: u32) -> bool {
-        offset >= layer::BLOCK.base && offset % layer::BLOCK.stride != layer::CTRL
+    pub(crate) fn moves_layer(offset: u32) -> bool {
+        offset >= layer::BLOCK.base && offset % layer::BLOCK.stride >= layer::SCROLL_X
     }
 
     #[inline(always)]

@@ -44,7 +44,12 @@ impl Scan {
     }
 
     #[inline(always)]
-    fn sample_at(&self, video: &VideoMemory, outside: Outside, position: (i32, i32)) -> LayerSample {
+    pub(super) fn sample_at(
+        &self,
+        video: &VideoMemory,
+        outside: Outside,
+        position: (i32, i32),
+    ) -> LayerSample {
         let (u, v, beyond) = self.confine(outside, position.0 as u32, position.1 as u32);
         let is_outside = beyond != 0;
         let entry_address = (!self.is_bitmap && !is_outside).then(|| self.entry_address(u, v));

@@ -56,33 +56,15 @@ impl Scan {
         let ctrl = LayerCtrl::from_bits_retain(get(layer::CTRL));
         let mosaic = ctrl.get(LayerCtrl::MOSAIC) + 1;
         let mosaic_inverse = MOSAIC_INVERSES[mosaic as usize - 1];
-        let is_matrix = registers.uses_matrix(number);
-        let is_snes = is_matrix && ctrl.contains(LayerCtrl::SNES_MATH);
-
-        let y = (block_start(y, mosaic, mosaic_inverse) + u32::from(is_snes)) as i32;
-        let y = if ctrl.contains(LayerCtrl::FLIP_Y) { 255 - y } else { y };
-        let signed = |register| get(register) as i32;
-        let (ramps, fraction) = match (is_matrix, is_snes) {
-            (false, _) => (scrolled(signed, y), 0),
-            (true, false) => (matrix(signed, y), 16),
-            (true, true) => (snes_matrix(signed, y), 8),
-        };
-        let mirror = |Ramp { start, step }| Ramp {
-            start: start.wrapping_add(step.wrapping_mul(255)),
-            step: step.wrapping_neg(),
-        };
-        let [u, v] =
-            if ctrl.contains(LayerCtrl::FLIP_X) { [mirror(ramps[0]), mirror(ramps[1])] } else { ramps };
-
         let is_bitmap = ctrl.contains(LayerCtrl::BITMAP);
         let size_bits = |field| 3 + ctrl.get(field).min(9);
         let bpp = Bpp::from_field(ctrl.get(LayerCtrl::BPP));
         let has_index_priority = bpp == Bpp::Eight && ctrl.contains(LayerCtrl::INDEX_PRIORITY);
         let depth = |field: slope7_regs::Field| pixel::at_depth(field.get(get(layer::DEPTH)));
-        Self {
-            u,
-            v,
-            fraction,
+        let mut scan = Self {
+            u: Ramp::default(),
+            v: Ramp::default(),
+            fraction: 0,
             mosaic,
             mosaic_inverse,
             outside: Outside::from_field(ctrl.get(LayerCtrl::OUTSIDE)),
@@ -99,7 +81,33 @@ impl Scan {
             priority_in_index: if has_index_priority { 0x80 } else { 0 },
             priority_in_entry: if has_index_priority { 0 } else { MapEntry::PRIORITY.bits() as u16 },
             depths: [depth(LayerDepth::PRIORITY0), depth(LayerDepth::PRIORITY1)],
-        }
+        };
+        scan.aim(registers, number, y);
+        scan
+    }
+
+    /// Works out the plane positions along line `y`.
+    #[inline(always)]
+    pub(super) fn aim(&mut self, registers: &DisplayRegisters, number: usize, y: u32) {
+        let ctrl = LayerCtrl::from_bits_retain(registers.layer(number, layer::CTRL));
+        let is_matrix = registers.uses_matrix(number);
+        let is_snes = is_matrix && ctrl.contains(LayerCtrl::SNES_MATH);
+
+        let y = (self.block_start(y) + u32::from(is_snes)) as i32;
+        let y = if ctrl.contains(LayerCtrl::FLIP_Y) { 255 - y } else { y };
+        let signed = |register| registers.layer(number, register) as i32;
+        let (ramps, fraction) = match (is_matrix, is_snes) {
+            (false, _) => (scrolled(signed, y), 0),
+            (true, false) => (matrix(signed, y), 16),
+            (true, true) => (snes_matrix(signed, y), 8),
+        };
+        let mirror = |Ramp { start, step }| Ramp {
+            start: start.wrapping_add(step.wrapping_mul(255)),
+            step: step.wrapping_neg(),
+        };
+        [self.u, self.v] =
+            if ctrl.contains(LayerCtrl::FLIP_X) { [mirror(ramps[0]), mirror(ramps[1])] } else { ramps };
+        self.fraction = fraction;
     }
 
     /// The first dot of the mosaic block that holds dot `x`.

@@ -21,6 +21,15 @@ const BLOCK: usize = 32;
 /// Marks a place whose position lay outside the plane.
 const OUTSIDE: u16 = 0x8000;
 
+/// What to fetch.
+pub(super) struct Span<'a> {
+    pub dots: Range<usize>,
+    /// Each dot's u and v, if they are not those of the scan.
+    pub positions: Option<&'a [Line<u32>; 2]>,
+    /// Memory that the caller wants to know is not read.
+    pub watched: Option<Extent>,
+}
+
 /// What one pass leaves for the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -57,6 +66,11 @@ fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line
     high.store_slice(&mut line.0[i + BLOCK / 2..i + BLOCK]);
 }
 
+#[inline(always)]
+fn listed<S: Simd>(simd: S, [u, v]: &[Line<u32>; 2], x: usize) -> (u32x16<S>, u32x16<S>) {
+    (u32x16::from_slice(simd, &u.0[x..x + BLOCK / 2]), u32x16::from_slice(simd, &v.0[x..x + BLOCK / 2]))
+}
+
 /// Whether a read of up to eight bytes around one of the first `count` addresses touches `extent`.
 #[inline(always)]
 fn any_near<S: Simd>(simd: S, addresses: &Line<u32>, count: usize, extent: Extent) -> bool {
@@ -77,13 +91,15 @@ impl Scan {
         mut self,
         simd: S,
         video: &VideoMemory,
-        dots: Range<usize>,
+        Span { dots, positions, watched }: Span,
         scratch: &mut Scratch,
         line: &mut Line<u16>,
-        watched: Option<Extent>,
     ) -> bool {
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
-        let by_eights = self.fraction == 0 && self.mosaic == 1 && self.texels.is_multiple_of(self.bpp.bits());
+        let by_eights = positions.is_none()
+            && self.fraction == 0
+            && self.mosaic == 1
+            && self.texels.is_multiple_of(self.bpp.bits());
         let (mut first, mut count, mut skip) = (dots.start as u32, dots.len(), 0);
         if by_eights {
             let u = self.position(first).0;
@@ -92,10 +108,10 @@ impl Scan {
                 (u & !7, 8 * self.u.step, 0, (skip + count).div_ceil(8));
         }
         match self.outside {
-            Outside::Wrap => self.locate(simd, Outside::Wrap, first, count, scratch),
-            Outside::Transparent => self.locate(simd, Outside::Transparent, first, count, scratch),
-            Outside::Tile0 => self.locate(simd, Outside::Tile0, first, count, scratch),
-            Outside::Fold => self.locate(simd, Outside::Fold, first, count, scratch),
+            Outside::Wrap => self.locate(simd, Outside::Wrap, first, count, positions, scratch),
+            Outside::Transparent => self.locate(simd, Outside::Transparent, first, count, positions, scratch),
+            Outside::Tile0 => self.locate(simd, Outside::Tile0, first, count, positions, scratch),
+            Outside::Fold => self.locate(simd, Outside::Fold, first, count, positions, scratch),
         }
         if self.is_bitmap {
             blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
@@ -117,25 +133,55 @@ impl Scan {
         }
         watched.is_some_and(
             #[inline(always)]
-            |extent| any_near(simd, &scratch.addresses, count, extent) || !self.is_bitmap && any_near(simd, &scratch.entry_addresses, count, extent),
+            |extent| {
+                any_near(simd, &scratch.addresses, count, extent)
+                    || !self.is_bitmap && any_near(simd, &scratch.entry_addresses, count, extent)
+            },
         )
     }
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, outside: Outside, first: u32, count: usize, scratch: &mut Scratch) {
+    fn locate<S: Simd>(
+        &self,
+        simd: S,
+        outside: Outside,
+        first: u32,
+        count: usize,
+        positions: Option<&[Line<u32>; 2]>,
+        scratch: &mut Scratch,
+    ) {
         let lanes = u32x16::from_fn(simd, |lane| lane as u32) + first;
         for i in blocks(count) {
-            let (low, low_places) = self.locate_dots(outside, lanes + i as u32);
-            let (high, high_places) = self.locate_dots(outside, lanes + (i + BLOCK / 2) as u32);
-            store_addresses((low, high), if self.is_bitmap { &mut scratch.addresses } else { &mut scratch.entry_addresses }, i);
+            let (low, high) = match positions {
+                Some(lines) => (
+                    listed(simd, lines, first as usize + i),
+                    listed(simd, lines, first as usize + i + BLOCK / 2),
+                ),
+                None => (self.positions(lanes + i as u32), self.positions(lanes + (i + BLOCK / 2) as u32)),
+            };
+            let ((low, low_places), (high, high_places)) =
+                (self.locate_dots(outside, low), self.locate_dots(outside, high));
+            store_addresses(
+                (low, high),
+                if self.is_bitmap { &mut scratch.addresses } else { &mut scratch.entry_addresses },
+                i,
+            );
             low_places.relaxed_narrow(high_places).store_slice(&mut scratch.places.0[i..i + BLOCK]);
         }
     }
 
     #[inline(always)]
-    fn locate_dots<S: Simd>(&self, outside: Outside, x: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
-        let (u, v) = self.block_position(if self.mosaic == 1 { x } else { self.block_start(x) });
+    fn positions<S: Simd>(&self, x: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
+        self.block_position(if self.mosaic == 1 { x } else { self.block_start(x) })
+    }
+
+    #[inline(always)]
+    fn locate_dots<S: Simd>(
+        &self,
+        outside: Outside,
+        (u, v): (u32x16<S>, u32x16<S>),
+    ) -> (u32x16<S>, u32x16<S>) {
         let (u, v, beyond) = self.confine(outside, u, v);
         let address = if self.is_bitmap {
             self.texel_address(self.bitmap_texel(u, v))
