@@ -10,6 +10,8 @@ use crate::{BlitPixel, Probe};
 
 /// A run is drawn in pieces of this many pixels.
 const PIECE: u32 = 16;
+/// Fewer pixels are resampled faster one by one.
+const SHORTEST_GATHER: u32 = 14;
 static ONES_THEN_ZEROS: &[u8] = [[0xFF; PIECE as usize], [0; PIECE as usize]].as_flattened();
 
 /// Where pixels come from.
@@ -114,7 +116,9 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
             }
         }
         loop {
-            if STEP == DOWN {
+            if SOURCE == RESAMPLED && run.count < SHORTEST_GATHER {
+                return self.short_run(run, video);
+            } else if STEP == DOWN {
                 self.column_piece(run, video);
             } else if self.row_piece(run, video).is_none() {
                 awkward_piece(self.geometry, run.count, run.target, run.u, run.v, video);
@@ -123,6 +127,21 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
                 return;
             }
             run = self.geometry.skip(run, PIECE);
+        }
+    }
+
+    #[inline(always)]
+    fn short_run(&self, Run { count, target, mut u, mut v }: Run, video: &mut VideoMemory) {
+        let shape = &self.geometry.shape;
+        let texel = |video: &VideoMemory, _| {
+            let texel = video.byte(shape.source(u, v));
+            (u, v) = (u.wrapping_add_signed(shape.u_col), v.wrapping_add_signed(shape.v_col));
+            texel
+        };
+        if shape.is_keyed() {
+            self.scatter(target, count, video, true, texel)
+        } else {
+            self.scatter(target, count, video, false, texel)
         }
     }
 
@@ -180,29 +199,31 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
     #[inline(always)]
     fn column_piece(&self, run: Run, video: &mut VideoMemory) {
         if SOURCE == FILL {
-            self.scatter(run, video, false, |_, _| 0);
+            self.scatter(run.target, run.count, video, false, |_, _| 0);
         } else if self.geometry.shape.is_keyed() {
             let sources = self.sources(run).to_array();
-            self.scatter(run, video, true, |video, i| video.byte(sources[i]));
+            self.scatter(run.target, run.count, video, true, |video, i| video.byte(sources[i]));
         } else if let Some(first) = self.consecutive_source(run) {
-            self.scatter(run, video, false, |video, i| video.0[first as usize + i]);
+            self.scatter(run.target, run.count, video, false, |video, i| video.0[first as usize + i]);
         } else {
             let sources = self.sources(run).to_array();
-            self.scatter(run, video, false, |video, i| video.byte(sources[i]));
+            self.scatter(run.target, run.count, video, false, |video, i| video.byte(sources[i]));
         }
     }
 
     #[inline(always)]
     fn scatter(
         &self,
-        run: Run,
+        mut target: u32,
+        count: u32,
         video: &mut VideoMemory,
         is_keyed: bool,
-        texel: impl Fn(&VideoMemory, usize) -> u8,
+        mut texel: impl FnMut(&VideoMemory, usize) -> u8,
     ) {
-        let (color, step, mut target) = (self.geometry.shape.color(), self.geometry.column_step, run.target);
+        let (color, step) =
+            (self.geometry.shape.color(), if STEP == DOWN { self.geometry.column_step } else { STEP });
         for i in 0..PIECE as usize {
-            if i == run.count as usize {
+            if i == count as usize {
                 break;
             }
             put(texel(video, i), color, is_keyed, video.byte_mut(target));

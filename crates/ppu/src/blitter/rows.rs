@@ -69,7 +69,7 @@ impl Drawing<'_> {
     }
 
     fn draw_unobserved(&mut self, from: Progress) -> Option<Progress> {
-        let step = Geometry::new(self.shape).column_step;
+        let step = self.shape.column_step();
         match self.shape.source_kind() {
             FILL => self.draw_from::<FILL>(step, from),
             STRAIGHT => self.draw_from::<STRAIGHT>(step, from),

@@ -124,6 +124,20 @@ impl Shape {
         })
     }
 
+    /// From the target address of a column to that of the next.
+    #[inline(always)]
+    pub(super) fn column_step(&self) -> i32 {
+        self.steps().0
+    }
+
+    /// That step, and the one from row to row.
+    #[inline(always)]
+    fn steps(&self) -> (i32, i32) {
+        let step = |flip, size: i32| if self.mode().contains(flip) { size.wrapping_neg() } else { size };
+        let (across, down) = (step(BlitCtrl::FLIP_X, 1), step(BlitCtrl::FLIP_Y, self.dst_stride));
+        if self.mode().contains(BlitCtrl::TRANSPOSE) { (down, across) } else { (across, down) }
+    }
+
     /// The address and the rule that make drawing this shape a fault.
     #[inline(always)]
     pub(super) fn fault(&self) -> Option<(u32, Rule)> {
@@ -197,21 +211,20 @@ impl Geometry {
     #[inline(always)]
     pub fn new(shape: &Shape) -> Self {
         let [x, y] = shape.axes();
-        let step = |axis: Axis, size: i32| if axis.is_flipped { size.wrapping_neg() } else { size };
-        let (across, down) = ((x, step(x, 1)), (y, step(y, shape.dst_stride)));
+        let (column_step, row_step) = shape.steps();
         let is_transposed = shape.mode().contains(BlitCtrl::TRANSPOSE);
         let row_count = BlitRows::COUNT.get(shape.rows);
-        let (columns, rows) = if is_transposed { (down, across) } else { (across, down) };
+        let (columns, rows) = if is_transposed { (y, x) } else { (x, y) };
         Self {
             shape: *shape,
             rows: row_count,
-            unclipped_columns: columns.0.unclipped(),
-            unclipped_rows: rows.0.unclipped().start..rows.0.unclipped().end.min(row_count as i32),
+            unclipped_columns: columns.unclipped(),
+            unclipped_rows: rows.unclipped().start..rows.unclipped().end.min(row_count as i32),
             corner: shape
                 .dst
                 .wrapping_add_signed(y.place(0).wrapping_mul(shape.dst_stride).wrapping_add(x.place(0))),
-            row_step: rows.1,
-            column_step: columns.1,
+            row_step,
+            column_step,
             is_packed: shape.mode().contains(BlitCtrl::FILL) && !is_transposed,
         }
     }
