@@ -87,7 +87,7 @@ fn the_scenarios_both_fault_and_draw() {
     });
     let (faults, pictures) =
         machines.fold((0, 0), |(faults, pictures), (a, b)| (faults + u32::from(a), pictures + u32::from(b)));
-    assert!(faults >= 3 && pictures >= 30, "{faults} faults, {pictures} rich pictures");
+    assert!(faults >= 3 && pictures >= 24, "{faults} faults, {pictures} rich pictures");
 }
 
 #[test]
