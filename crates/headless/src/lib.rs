@@ -4,11 +4,13 @@
 mod bench;
 mod console;
 mod error;
+pub mod inspect;
 mod parallel;
 pub mod picture;
 mod playback;
 mod progress;
 pub mod render;
+mod run;
 pub mod script;
 mod source;
 pub mod suite;

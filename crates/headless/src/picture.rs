@@ -18,6 +18,12 @@ pub struct Picture {
     pub pixels: Vec<[u8; 3]>,
 }
 
+/// Writes the machine's picture as a PNG file, or says why not.
+pub fn save_screen(path: &Path, rgba: &[u8]) -> Result<(), String> {
+    slope7_files::write(path, &Picture::from_screen(rgba).to_png(Effort::Thorough))
+        .map_err(|error| error.to_string())
+}
+
 /// How hard a PNG file is compressed.
 #[derive(Clone, Copy, Debug)]
 pub enum Effort {

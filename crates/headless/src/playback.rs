@@ -38,25 +38,46 @@ impl Ending {
     }
 }
 
+/// A run that lasts until its ROM stops or a number of frames have passed.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule<'a> {
+    pub script: &'a Script,
+    pub frames: u64,
+}
+
+impl Schedule<'_> {
+    fn end(&self) -> u64 {
+        self.frames.saturating_mul(FRAME_CYCLES)
+    }
+
+    /// The cycle of `machine`'s next complete picture, or of the end, and the pads until then.
+    pub fn next_step(&self, machine: &Machine) -> (u64, u32) {
+        (next_vblank(machine.cycle()).min(self.end()), self.script.pads_at(vblanks_at(machine.cycle())))
+    }
+
+    pub fn ending(&self, machine: &Machine) -> Option<Ending> {
+        Ending::of(machine).or((machine.cycle() >= self.end()).then_some(Ending::Frames))
+    }
+}
+
 /// A machine that runs until its ROM stops or a number of frames have passed.
 pub struct Playback<'a> {
     /// The machine, between steps.
     pub machine: Machine,
-    script: &'a Script,
-    end: u64,
+    schedule: Schedule<'a>,
 }
 
 impl<'a> Playback<'a> {
     /// Powers on.
     pub fn new(rom: &Rom, script: &'a Script, frames: u64) -> Self {
-        Self { machine: Machine::new(rom), script, end: frames.saturating_mul(FRAME_CYCLES) }
+        Self { machine: Machine::new(rom), schedule: Schedule { script, frames } }
     }
 
     /// Runs to the next complete picture, or to the end.
     pub fn step(&mut self) -> Option<Ending> {
-        let cycle = self.machine.cycle();
-        self.machine.set_pads(self.script.pads_at(vblanks_at(cycle)));
-        self.machine.run_until(next_vblank(cycle).min(self.end));
-        Ending::of(&self.machine).or((self.machine.cycle() >= self.end).then_some(Ending::Frames))
+        let (cycle, pads) = self.schedule.next_step(&self.machine);
+        self.machine.set_pads(pads);
+        self.machine.run_until(cycle);
+        self.schedule.ending(&self.machine)
     }
 }

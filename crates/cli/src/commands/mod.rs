@@ -4,11 +4,14 @@ mod bench;
 mod build;
 mod completions;
 mod convert;
+mod explain;
+mod gdb;
 mod list;
 mod new;
 mod render;
 mod run;
 mod test;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,9 @@ pub enum Command {
     Render(render::Arguments),
     Test(test::Arguments),
     Bench(bench::Arguments),
+    Trace(trace::Arguments),
+    Explain(explain::Arguments),
+    Gdb(gdb::Arguments),
     New(new::Arguments),
     Build(build::Arguments),
     Convert(convert::Arguments),
@@ -35,6 +41,9 @@ impl Command {
             Self::Render(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
+            Self::Trace(arguments) => arguments.run(),
+            Self::Explain(arguments) => arguments.run(),
+            Self::Gdb(arguments) => arguments.run(),
             Self::New(arguments) => arguments.run(),
             Self::Build(arguments) => arguments.run(),
             Self::Convert(arguments) => arguments.run(),

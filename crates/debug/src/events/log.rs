@@ -110,7 +110,7 @@ impl<'a> Log<'a> {
         log
     }
 
-    /// Adds the interrupts before `end`, which the machine does not report, and sorts the events.
+    /// Adds the pictures and interrupts before `end`, which the machine does not report, and sorts the events.
     pub fn finish(&mut self, end: u64) {
         let settings = std::mem::take(&mut self.interrupt_settings);
         let enabled_in = |cycle: u64| settings[settings.partition_point(|&(from, ..)| from <= cycle) - 1].1;
@@ -126,13 +126,14 @@ impl<'a> Log<'a> {
                 raised.extend(occurrences(cause, raster, cycles.clone()).map(|cycle| (cycle, cause)));
             }
         }
-        // What is raised as a cycle begins comes before what is done in it.
-        let raised = raised.into_iter().map(|(cycle, cause)| Event {
-            cycle,
-            what: What::Interrupt(cause),
-            site: Site::default(),
-        });
-        self.events.splice(..0, raised);
+        let pictures =
+            every(FRAME_CYCLES, VBLANK_START, settings[0].0..end).map(|cycle| (cycle, What::PictureDone));
+        let raised = raised.into_iter().map(|(cycle, cause)| (cycle, What::Interrupt(cause)));
+        // What happens as a cycle begins comes before what is done in it.
+        self.events.splice(
+            ..0,
+            pictures.chain(raised).map(|(cycle, what)| Event { cycle, what, site: Site::default() }),
+        );
         if !self.events.is_sorted_by_key(|event| event.cycle) {
             self.events.sort_by_key(|event| event.cycle);
         }

@@ -56,6 +56,8 @@ pub enum What {
     Trap { trap: Trap, handler: u32, depth: Depth },
     /// A cause that is in `IRQ_ENABLE` occurred, and is seen from this cycle on.
     Interrupt(Irq),
+    /// Vblank starts, and the picture is complete.
+    PictureDone,
     /// A store to `DMA_GO` started a transfer.
     Transfer(Transfer),
     /// A shape's first slot.
@@ -117,6 +119,7 @@ impl fmt::Display for What {
                     address_name(target)
                 )
             }
+            Self::PictureDone => f.write_str("the picture is complete"),
             Self::ShapeStarted => f.write_str("blitter starts a shape"),
             Self::ShapeFinished => f.write_str("blitter finishes the shape"),
             Self::BlitDone => f.write_str("blitter is done"),

@@ -17,6 +17,7 @@ use slope7_regs::timing::{FRAME_CYCLES, vblanks_at};
 
 pub use inputs::Edit;
 pub(crate) use inputs::Inputs;
+pub(crate) use pages::CONSOLE_BYTES;
 use pages::{Packer, Pages};
 pub(crate) use replica::Replica;
 pub(crate) use written::Written;

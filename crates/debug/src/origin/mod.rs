@@ -53,6 +53,15 @@ impl PixelOrigin {
     }
 }
 
+/// Reads a pixel's position, written as `X,Y`.
+pub fn parse_pixel(text: &str) -> Result<(u8, u8), String> {
+    let pixel =
+        text.split_once(',').and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    pixel
+        .filter(|&(_, y)| usize::from(y) < HEIGHT)
+        .ok_or_else(|| "write X,Y with X from 0 to 255 and Y from 0 to 223".into())
+}
+
 impl Session {
     /// The origin of a pixel of [`paused_picture`](crate::views::paused_picture): the latest time that
     /// it was drawn. There is none if that was before the history's start, or never.

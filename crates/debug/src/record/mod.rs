@@ -87,9 +87,14 @@ pub struct FunctionCycles {
 }
 
 impl FrameRecord {
-    /// Runs `replica` to the end of the frame that it is in, and records that.
-    pub(crate) fn take(replica: &mut Replica, filter: &Filter, inputs: &Inputs) -> Self {
-        recorder::Recorder::record(replica, filter, inputs)
+    /// Runs `replica` until `end`, which lies in its frame or ends it, and records that.
+    pub(crate) fn take(replica: &mut Replica, end: u64, filter: &Filter, inputs: &Inputs) -> Self {
+        recorder::Recorder::record(replica, end, filter, inputs)
+    }
+
+    /// When the blitter was busy.
+    pub fn blitter_busy(&self) -> &[Range<u64>] {
+        &self.port.blitter
     }
 
     /// Where the cycles went.

@@ -33,8 +33,8 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    /// Runs `replica` to the end of the frame that it is in.
-    pub fn record(replica: &mut Replica, filter: &Filter, inputs: &Inputs) -> FrameRecord {
+    /// Runs `replica` until `end`, which lies in its frame or ends it.
+    pub fn record(replica: &mut Replica, end: u64, filter: &Filter, inputs: &Inputs) -> FrameRecord {
         let (start, ppu) = (replica.cycle(), replica.machine.ppu());
         let (frame, first_registers) = (start / FRAME_CYCLES, ppu.display_registers().clone());
         let mut recorder = Recorder {
@@ -52,7 +52,7 @@ impl Recorder<'_> {
             displaced: Vec::new(),
             counted_until: start,
         };
-        replica.run((frame + 1) * FRAME_CYCLES, inputs, &mut recorder);
+        replica.run(end, inputs, &mut recorder);
 
         let Recorder {
             mut log, bus, mut lines, mut port, slot_waits, counters, displaced: mut profile, ..

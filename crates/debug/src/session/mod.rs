@@ -19,6 +19,7 @@ pub use stack::StackFrame;
 
 use crate::events::Filter;
 use crate::expression::{Expression, Moment};
+use crate::gdb::Remote;
 use crate::history::{History, Replica};
 use crate::{Breakpoint, Edit, FrameRecord, Program, SourceLookup, SyntaxError, Warning};
 
@@ -39,6 +40,7 @@ pub struct Session {
     record: Option<Arc<FrameRecord>>,
     pub(crate) muted: Sources,
     breakpoints: Vec<Breakpoint>,
+    pub(crate) remote: Remote,
     journey: Option<motion::Journey>,
     /// How many inlined functions that begin at the pc count as not entered yet.
     unentered: usize,
@@ -63,6 +65,7 @@ impl Session {
             record: None,
             muted: Sources::empty(),
             breakpoints: Vec::new(),
+            remote: Remote::default(),
             journey: None,
             unentered: 0,
             revision: 0,
@@ -82,7 +85,7 @@ impl Session {
             again.is_enabled = breakpoint.is_enabled;
             self.breakpoints.push(again);
         }
-        self.revision = old.revision + 1;
+        (self.remote, self.revision) = (old.remote, old.revision + 1);
         self.set_muted(old.muted);
     }
 
@@ -240,7 +243,8 @@ impl Session {
         let record = self.record.get_or_insert_with(|| {
             self.history.reach(&mut self.recorder, (frame * FRAME_CYCLES).max(self.history.first()));
             let filter = Filter { writes: vec![REGISTERS.base..=SPRITES.end() - 1], ..Filter::default() };
-            FrameRecord::take(&mut self.recorder, &filter, &self.history.inputs).into()
+            FrameRecord::take(&mut self.recorder, (frame + 1) * FRAME_CYCLES, &filter, &self.history.inputs)
+                .into()
         });
         record.clone()
     }

@@ -27,13 +27,9 @@ enum Reason {
     Ebreak,
 }
 
-fn rules(breakpoints: &[Breakpoint]) -> impl Iterator<Item = (usize, &Rule)> {
-    breakpoints.iter().enumerate().filter_map(|(index, breakpoint)| Some((index, breakpoint.rule()?)))
-}
-
-fn filter(breakpoints: &[Breakpoint], goal: &Goal) -> Filter {
+fn filter<'a>(rules: impl Iterator<Item = &'a Rule>, goal: &Goal) -> Filter {
     let (mut filter, mut code) = (Filter { pixels: true, ..Filter::default() }, Vec::new());
-    for (_, rule) in rules(breakpoints) {
+    for rule in rules {
         match &rule.trigger {
             Trigger::Execute(addresses) => code.extend(addresses),
             Trigger::Access { addresses, reads, writes, .. } => {
@@ -59,9 +55,14 @@ fn is_interrupted(machine: &Machine) -> bool {
 }
 
 impl Session {
+    fn all_breakpoints(&self) -> impl Iterator<Item = &Breakpoint> {
+        self.remote.breakpoints.iter().chain(&self.breakpoints)
+    }
+
     /// The first place among `cycles`, in the journey's direction, where it ends.
     pub(super) fn search(&mut self, cycles: Range<u64>, journey: &Journey) -> Option<(u64, Halt)> {
-        let (filter, mut found) = (filter(&self.breakpoints, &journey.goal), None);
+        let (filter, mut found) =
+            (filter(self.all_breakpoints().filter_map(Breakpoint::rule), &journey.goal), None);
         self.history.reach(&mut self.scout, cycles.start);
         for start in cycles.clone().step_by(FRAME_CYCLES as usize) {
             let log =
@@ -101,7 +102,8 @@ impl Session {
             matches!(event.what, What::Trap { trap: Trap { cause: Cause::Breakpoint, .. }, .. })
         });
         found.extend(ebreaks.map(|event| (event.cycle, Reason::Ebreak, None)));
-        for (index, rule) in rules(&self.breakpoints) {
+        for (index, breakpoint) in self.all_breakpoints().enumerate() {
+            let Some(rule) = breakpoint.rule() else { continue };
             let reason = Reason::Breakpoint(index);
             if let Trigger::Beam(offset) = rule.trigger {
                 found.extend(every(FRAME_CYCLES, offset, cycles.clone()).map(|cycle| (cycle, reason, None)));
@@ -121,7 +123,9 @@ impl Session {
         let breakpoint = match reason {
             Reason::Goal => return Some(Halt::Stepped),
             Reason::Ebreak => return Some(Halt::Ebreak),
-            Reason::Breakpoint(index) => &self.breakpoints[index],
+            Reason::Breakpoint(index) => {
+                self.remote.breakpoints.iter().chain(&self.breakpoints).nth(index)?
+            }
         };
         let Rule { trigger, condition } = breakpoint.rule()?;
         let is_code = matches!(trigger, Trigger::Execute(_));

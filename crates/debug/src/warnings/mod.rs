@@ -100,22 +100,29 @@ impl Sink for Option<&mut Warnings> {
     }
 }
 
-/// Finds the warnings of a run that keeps no history.
+/// A machine that finds warnings and keeps no history.
 pub struct Linter {
+    /// The machine, between runs.
+    pub machine: Machine,
     program: Program,
     watch: Watch,
     warnings: Warnings,
 }
 
 impl Linter {
-    /// For a machine that is about to run `rom`.
+    /// Powers on.
     pub fn new(rom: &Rom) -> Self {
-        Self { program: Program::new(rom), watch: Watch::default(), warnings: Warnings::default() }
+        Self {
+            machine: Machine::new(rom),
+            program: Program::new(rom),
+            watch: Watch::default(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// Does what [`Machine::run_until`] does.
-    pub fn run_until(&mut self, machine: &mut Machine, cycle: u64) {
-        self.watch.run(machine, cycle, &mut Some(&mut self.warnings));
+    pub fn run_until(&mut self, cycle: u64) {
+        self.watch.run(&mut self.machine, cycle, &mut Some(&mut self.warnings));
         self.warnings.place(&self.program);
     }
 

@@ -106,6 +106,8 @@ impl Rules {
             Check::IgnoredMatrix => {
                 Mistake::MatrixIgnored { layer: ((register - layer::BLOCK.base) / layer::BLOCK.stride) as u8 }
             }
+            // A table's 1 is a nudge against rounding down.
+            Check::Fixed { .. } if value == 1 && agent != Agent::Cpu => return,
             Check::Fixed { least, most } => {
                 let (size, bit) = ((value as i32).unsigned_abs(), 1 << (register / 4 % 64));
                 if size > most.into() && value as u16 != 0 {

@@ -1,6 +1,7 @@
 //! Spotting mistakes in shapes.
 
-use slope7_machine::ppu::Shape;
+use slope7_machine::ppu::{DrawnRow, Shape};
+use slope7_regs::timing::WIDTH;
 use slope7_regs::{BlitCtrl, Field, ONE, Point, SourceMask, blit};
 
 use super::Mistake;
@@ -154,8 +155,18 @@ fn source_below_zero(shape: &Shape) -> Option<Mistake> {
 }
 
 fn clip_past_stride(shape: &Shape) -> Option<Mistake> {
-    let (width, stride) =
-        (Point::X.get_signed(shape.clip_max) - Point::X.get_signed(shape.clip_min), shape.dst_stride);
-    (stride != 0 && i64::from(width) > i64::from(stride).abs())
+    let (left, right) = (Point::X.get_signed(shape.clip_min), Point::X.get_signed(shape.clip_max));
+    let (width, stride) = (right - left, shape.dst_stride);
+    if stride == 0 || i64::from(width) <= i64::from(stride).abs() {
+        return None;
+    }
+    // Programs leave the screen's clip in place to draw into a small target, and keep inside it.
+    let spills = |(row, drawn): (u32, DrawnRow)| {
+        let columns = shape.columns(row);
+        let ends = [columns.start, columns.end - 1].map(|column| shape.position(column, row as i32).0);
+        drawn.count != 0 && ends.into_iter().any(|x| x >= stride.abs())
+    };
+    let is_screens = (left, right) == (0, WIDTH as i32);
+    (!is_screens || (0..).zip(shape.drawn_rows()).take(MOST_ROWS).any(spills))
         .then_some(Mistake::ClipPastStride { width, stride })
 }

@@ -9,13 +9,15 @@ mod target;
 use std::io::Write;
 use std::path::Path;
 
+use slope7_debug::Linter;
 use slope7_files::{AtomicFile, FileError};
 use slope7_machine::Rom;
 
 use crate::parallel::map_in_order;
 use crate::picture::{Effort, Picture};
-use crate::progress::Progress;
-use crate::{Console, Ending, Error, Playback, Script};
+use crate::playback::Schedule;
+use crate::run::Run;
+use crate::{Console, Ending, Error, Script};
 use animation::Animation;
 use report::Report;
 use target::{Series, Target};
@@ -44,10 +46,9 @@ pub fn render(rom: &Rom, job: &Job, console: &mut Console<impl Write>) -> Result
     let target = Target::choose(job)?;
     // Files are started first, so that a wrong path does not cost a whole run.
     let report = job.report.map(AtomicFile::create).transpose()?;
-    let playback = Playback::new(rom, job.script, job.frames);
-    let mut run = Run { playback, console, progress: Progress::new(job.frames), ending: None };
+    let mut run = Run::new(Linter::new(rom), Schedule { script: job.script, frames: job.frames }, console);
     match target {
-        Target::Nothing => run.finish()?,
+        Target::Nothing => {}
         Target::Last(path) => {
             let file = AtomicFile::create(path)?;
             run.finish()?;
@@ -57,9 +58,9 @@ pub fn render(rom: &Rom, job: &Job, console: &mut Console<impl Write>) -> Result
         Target::Gif(path) => write_animation::<gif::Gif>(&mut run, job, path)?,
         Target::Apng(path) => write_animation::<apng::Apng>(&mut run, job, path)?,
     }
-    let ending = run.ending.take().expect("every target runs to the end");
+    let ending = run.finish()?;
     if let Some(file) = report {
-        fill(file, Report::new(&run.playback.machine, &ending).to_json().as_bytes())?;
+        fill(file, Report::new(&run.observed, &ending).to_json().as_bytes())?;
     }
     Ok(ending)
 }
@@ -69,7 +70,7 @@ fn fill(mut file: AtomicFile, bytes: &[u8]) -> Result<(), FileError> {
     file.commit()
 }
 
-fn write_series(run: &mut Run<impl Write>, job: &Job, series: &Series) -> Result<(), Error> {
+fn write_series(run: &mut Run<impl Write, Linter>, job: &Job, series: &Series) -> Result<(), Error> {
     series.create_folder()?;
     let write = |(number, picture): (u64, Picture)| {
         slope7_files::write(&series.path(number), &picture.scaled(job.scale).to_png(Effort::Quick))
@@ -77,7 +78,11 @@ fn write_series(run: &mut Run<impl Write>, job: &Job, series: &Series) -> Result
     map_in_order(run.pictures(job.from, job.every.unwrap_or(1)), write, |written| Ok(written?))
 }
 
-fn write_animation<A: Animation>(run: &mut Run<impl Write>, job: &Job, path: &Path) -> Result<(), Error> {
+fn write_animation<A: Animation>(
+    run: &mut Run<impl Write, Linter>,
+    job: &Job,
+    path: &Path,
+) -> Result<(), Error> {
     let every = job.every.unwrap_or(A::MIN_EVERY);
     let failed = |cause| Error::File(FileError::writing(path, cause));
     let mut animation = A::start(AtomicFile::create(path)?, job.scale).map_err(failed)?;
@@ -90,44 +95,9 @@ fn write_animation<A: Animation>(run: &mut Run<impl Write>, job: &Job, path: &Pa
     Ok(animation.finish().map_err(failed)?.commit()?)
 }
 
-/// A playback, with its console and its progress on show.
-struct Run<'a, W> {
-    playback: Playback<'a>,
-    console: &'a mut Console<W>,
-    progress: Progress,
-    ending: Option<Ending>,
-}
-
-impl<W: Write> Run<'_, W> {
+impl<W: Write> Run<'_, W, Linter> {
     fn picture(&self) -> Picture {
-        Picture::from_screen(self.playback.machine.picture())
-    }
-
-    /// Runs until a picture whose number is `wanted` is complete, or to the end.
-    fn seek(&mut self, wanted: impl Fn(u64) -> bool) -> Result<Option<u64>, Error> {
-        while self.ending.is_none() {
-            let before = self.playback.machine.frames();
-            self.ending = self.playback.step();
-            let text = self.playback.machine.take_console();
-            if !text.is_empty() || self.ending.is_some() {
-                self.progress.clear();
-            }
-            self.console.print(&text)?;
-            let number = self.playback.machine.frames();
-            if self.ending.is_some() {
-                self.console.finish()?;
-            } else if !self.console.is_mid_line() {
-                self.progress.update(number);
-            }
-            if number > before && wanted(number) {
-                return Ok(Some(number));
-            }
-        }
-        Ok(None)
-    }
-
-    fn finish(&mut self) -> Result<(), Error> {
-        self.seek(|_| false).map(drop)
+        Picture::from_screen(self.observed.machine.picture())
     }
 
     /// The chosen pictures with their numbers. If the ROM stops before the first, its last one stands in.
@@ -135,7 +105,7 @@ impl<W: Write> Run<'_, W> {
         let mut first = true;
         std::iter::from_fn(move || {
             let found = self.seek(|number| number >= from && (number - from).is_multiple_of(every));
-            let stand_in = std::mem::take(&mut first).then(|| self.playback.machine.frames());
+            let stand_in = std::mem::take(&mut first).then(|| self.observed.machine.frames());
             found.map(|number| number.or(stand_in).map(|number| (number, self.picture()))).transpose()
         })
     }

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use slope7_machine::Machine;
+use slope7_debug::Linter;
 
 use crate::Ending;
 
@@ -15,7 +15,8 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(machine: &Machine, ending: &'a Ending) -> Self {
+    pub fn new(linter: &Linter, ending: &'a Ending) -> Self {
+        let machine = &linter.machine;
         let (stop, exit_code, fault) = match ending {
             Ending::Frames => ("frames", None, None),
             Ending::Exit(code) => ("exit", Some(*code), None),
@@ -27,7 +28,7 @@ impl<'a> Report<'a> {
             stop,
             exit_code,
             fault,
-            warnings: Vec::new(),
+            warnings: linter.warnings().iter().map(ToString::to_string).collect(),
         }
     }
 

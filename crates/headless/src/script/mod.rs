@@ -12,7 +12,6 @@ mod parse;
 use std::fmt;
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
 use slope7_machine::Rom;
 use slope7_regs::timing::vblanks_at;
 use slope7_regs::{Buttons, Pads};
@@ -38,6 +37,11 @@ impl Script {
     /// An empty recording, tied to `rom`.
     pub fn recording(rom: &Rom) -> Self {
         Self { rom: Some(fingerprint(rom)), changes: Vec::new() }
+    }
+
+    /// The recording of a run of `rom` whose pads changed as `Session::pad_changes` tells.
+    pub fn from_changes(rom: &Rom, changes: &[(u64, u32)]) -> Self {
+        Self { changes: changes.into(), ..Self::recording(rom) }
     }
 
     /// Reads a script to be played on `rom`.
@@ -85,7 +89,7 @@ impl Script {
 }
 
 fn fingerprint(rom: &Rom) -> String {
-    Sha256::digest(rom.bytes()).iter().map(|byte| format!("{byte:02x}")).collect()
+    slope7_debug::fingerprint(rom).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl fmt::Display for Script {

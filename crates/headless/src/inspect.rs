@@ -1,0 +1,65 @@
+//! Runs that are looked into: traces, and the origin of a pixel.
+
+use std::io::Write;
+use std::path::Path;
+
+use slope7_debug::trace::Tracer;
+use slope7_debug::{Session, Warning};
+use slope7_files::{AtomicFile, FileError};
+use slope7_machine::{Machine, Rom};
+
+use crate::playback::Schedule;
+use crate::run::{Observed, Run};
+use crate::{Console, Ending, Error, Script};
+
+/// Runs `rom` for `frames` frames, unless it stops, and returns the run with its history.
+pub fn session(
+    rom: &Rom,
+    script: &Script,
+    frames: u64,
+    console: &mut Console<impl Write>,
+) -> Result<(Session, Ending), Error> {
+    let mut run = Run::new(Session::new(rom), Schedule { script, frames }, console);
+    let ending = run.finish()?;
+    Ok((run.observed, ending))
+}
+
+struct Trace {
+    tracer: Tracer,
+    file: AtomicFile,
+}
+
+impl Observed for Trace {
+    fn machine(&self) -> &Machine {
+        self.tracer.machine()
+    }
+
+    fn step(&mut self, cycle: u64, pads: u32) -> Result<Vec<u8>, Error> {
+        self.tracer
+            .run_until(cycle, pads, &mut self.file)
+            .map_err(|cause| FileError::writing(self.file.path(), cause))?;
+        Ok(self.tracer.take_console())
+    }
+
+    /// They are events of the trace.
+    fn take_warnings(&mut self) -> &[Warning] {
+        &[]
+    }
+}
+
+/// Runs `tracer` for `frames` frames, unless its ROM stops, into the file `out`.
+pub fn trace(
+    tracer: Tracer,
+    script: &Script,
+    frames: u64,
+    out: &Path,
+    console: &mut Console<impl Write>,
+) -> Result<Ending, Error> {
+    let mut run =
+        Run::new(Trace { tracer, file: AtomicFile::create(out)? }, Schedule { script, frames }, console);
+    let ending = run.finish()?;
+    let Trace { mut tracer, mut file } = run.observed;
+    tracer.finish(&mut file).map_err(|cause| FileError::writing(out, cause))?;
+    file.commit()?;
+    Ok(ending)
+}
