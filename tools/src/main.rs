@@ -1,5 +1,6 @@
 //! `cargo xtask`: chores and checks that need more than `cargo test` does.
 
+mod bench;
 mod docs;
 mod generate;
 mod guest;
@@ -20,6 +21,7 @@ const TASKS: &[Task] = &[
     ("generate", "[--check]", "make the headers, the SVD file and the register tables", generate::run),
     ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
     ("docs", "[--check]", "build the manual's examples and take its pictures", docs::run),
+    ("bench", "[--help | ...]", "time Slope7 beside its peers and baselines", bench::run),
     ("install", "", "install the last commit from git and from packages, and use it", install::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),

@@ -14,6 +14,7 @@ const GET_SYSTEM_DIRECTORY: u32 = 9;
 const SET_PIXEL_FORMAT: u32 = 10;
 const GET_VARIABLE: u32 = 15;
 const SET_VARIABLES: u32 = 16;
+const GET_LOG_INTERFACE: u32 = 27;
 const GET_AUDIO_VIDEO_ENABLE: u32 = 47;
 const VIDEO_AND_NO_AUDIO: u32 = 1 | 8;
 const XRGB8888: u32 = 1;
@@ -82,7 +83,7 @@ impl Core {
             self.call("retro_set_video_refresh", video as *const ())?;
             self.call("retro_set_audio_sample", sample as *const ())?;
             self.call("retro_set_audio_sample_batch", samples as *const ())?;
-            self.call("retro_set_input_poll", poll as *const ())?;
+            self.call("retro_set_input_poll", ignore as *const ())?;
             self.call("retro_set_input_state", input as *const ())?;
             self.library.get::<unsafe extern "C" fn()>(b"retro_init")?();
             let game = Game { path: name.as_ptr(), data: rom.as_ptr(), size: rom.len(), meta: null() };
@@ -129,6 +130,7 @@ unsafe extern "C" fn environment(command: u32, data: *mut c_void) -> bool {
             _ if data.is_null() => return false,
             GET_SYSTEM_DIRECTORY => *data.cast() = c".".as_ptr(),
             SET_PIXEL_FORMAT => PIXEL_FORMAT.set(*data.cast()),
+            GET_LOG_INTERFACE => *data.cast() = ignore as *const (),
             GET_AUDIO_VIDEO_ENABLE => *data.cast() = VIDEO_AND_NO_AUDIO,
             SET_VARIABLES => {
                 let variables = (0..).map(|i| &*data.cast::<Variable>().add(i));
@@ -181,7 +183,8 @@ extern "C" fn samples(_samples: *const i16, frames: usize) -> usize {
     frames
 }
 
-extern "C" fn poll() {}
+/// Serves for the log and for polling, as a C caller cleans up its own arguments.
+extern "C" fn ignore() {}
 
 extern "C" fn input(_port: u32, _device: u32, _index: u32, _id: u32) -> i16 {
     0
