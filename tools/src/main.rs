@@ -2,6 +2,7 @@
 
 mod bench;
 mod docs;
+mod gdb;
 mod generate;
 mod guest;
 mod install;
@@ -18,6 +19,7 @@ use anyhow::{Result, bail};
 type Task = (&'static str, &'static str, &'static str, fn(&[String]) -> Result<()>);
 
 const TASKS: &[Task] = &[
+    ("gdb", "[--fixture]", "check the GDB server with GDB, and traces with GTKWave", gdb::run),
     ("generate", "[--check]", "make the headers, the SVD file and the register tables", generate::run),
     ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
     ("docs", "[--check]", "build the manual's examples and take its pictures", docs::run),
