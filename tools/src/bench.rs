@@ -5,5 +5,9 @@ use anyhow::Result;
 use crate::shell::{Run, cargo};
 
 pub fn run(arguments: &[String]) -> Result<()> {
-    cargo().args(["run", "--release", "--package", "slope7-bench", "--"]).args(arguments).current_dir(".").run()
+    cargo()
+        .args(["run", "--release", "--package", "slope7-bench", "--"])
+        .args(arguments)
+        .current_dir(".")
+        .run()
 }

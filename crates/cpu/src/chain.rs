@@ -11,23 +11,23 @@ use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
 const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 2048 };
 
-/// The slots from the current instruction to the end of its window.
-type Rest<'a> = &'a [Cell<Instruction>];
-type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter);
+type Slot = Cell<Instruction>;
+/// Takes the current instruction and the slots after it, up to the end of their window.
+type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, &'a Slot, &'a [Slot], Meter);
 
-/// Cycles left in the upper half and instructions done in the lower, so one addition counts both.
+/// Cycles left above the low 16 bits and instructions done in those, so one addition counts both.
 #[derive(Clone, Copy)]
 struct Meter(i64);
 
 impl Meter {
     #[inline(always)]
     fn after(self, cost: i64) -> Self {
-        Self(self.0 - (cost << 32) + 1)
+        Self(self.0 - (cost << 16) + 1)
     }
 
     #[inline(always)]
     fn cycles(self) -> i64 {
-        self.0 >> 32
+        self.0 >> 16
     }
 }
 
@@ -48,7 +48,7 @@ struct Chain<'a, B> {
     bus: &'a mut B,
     code: &'a Code,
     /// The window, and the address just past it.
-    slots: Rest<'a>,
+    slots: &'a [Slot],
     window_end: u32,
     /// Its `left` holds only the cycles that are not on the meter.
     clock: Clock,
@@ -64,7 +64,7 @@ pub(crate) fn run<B: Bus>(cpu: &mut Cpu, bus: &mut B, code: &Code, clock: &mut C
     let window_end = base.wrapping_add(4 * slots.len() as u32);
     let reserve = Clock { left: clock.left - metered, ..*clock };
     let mut chain = Chain { bus, code, slots, window_end, clock: reserve, irq, end: End::Moved };
-    chain.jump(cpu, cpu.pc, Meter(metered << 32));
+    chain.jump(cpu, cpu.pc, Meter(metered << 16));
     *clock = chain.clock;
     chain.end
 }
@@ -73,7 +73,7 @@ macro_rules! handlers {
     ($($kind:ident)*) => {{
         let mut table: [Handler<B>; Kind::Illegal as usize + 1] = [system; _];
         table[Kind::Undecoded as usize] = decode;
-        $(table[Kind::$kind as usize] = |cpu, chain, rest, meter| chain.execute(Kind::$kind, cpu, rest, meter);)*
+        $(table[Kind::$kind as usize] = |cpu, chain, slot, rest, meter| chain.execute(Kind::$kind, cpu, slot, rest, meter);)*
         table
     }};
 }
@@ -85,9 +85,10 @@ impl<'a, B: Bus> Chain<'a, B> {
         Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
     );
 
+    /// The address of the instruction before `rest`.
     #[inline(always)]
-    fn pc(&self, rest: Rest) -> u32 {
-        self.window_end.wrapping_sub(4 * rest.len() as u32)
+    fn pc(&self, rest: &[Slot]) -> u32 {
+        self.window_end.wrapping_sub(4 * rest.len() as u32 + 4)
     }
 
     #[inline(always)]
@@ -98,15 +99,15 @@ impl<'a, B: Bus> Chain<'a, B> {
     #[inline(always)]
     fn stop(&mut self, cpu: &mut Cpu, pc: u32, meter: Meter, end: End) {
         cpu.pc = pc;
-        cpu.csr.instret = cpu.csr.instret.wrapping_add(u64::from(meter.0 as u32));
+        cpu.csr.instret = cpu.csr.instret.wrapping_add(u64::from(meter.0 as u16));
         (self.clock, self.end) = (self.clock(meter), end);
     }
 
     #[inline(always)]
-    fn go_on(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
-        match rest.first() {
-            Some(slot) => Self::HANDLERS[slot.get().kind as usize](cpu, self, rest, meter),
-            None => run_off(cpu, self, rest, meter),
+    fn go_on(&mut self, cpu: &mut Cpu, rest: &'a [Slot], meter: Meter) {
+        match rest {
+            [slot, rest @ ..] => Self::HANDLERS[slot.get().kind as usize](cpu, self, slot, rest, meter),
+            [] => run_off(cpu, self, meter),
         }
     }
 
@@ -120,18 +121,17 @@ impl<'a, B: Bus> Chain<'a, B> {
     }
 
     #[inline(always)]
-    fn jump_by(&mut self, cpu: &mut Cpu, rest: Rest<'a>, distance: u32, meter: Meter) {
-        let index = (self.slots.len() - rest.len()).wrapping_add_signed((distance as i32 >> 2) as isize);
+    fn jump_by(&mut self, cpu: &mut Cpu, rest: &'a [Slot], distance: u32, meter: Meter) {
+        let index = (self.slots.len() - rest.len() - 1).wrapping_add_signed((distance as i32 >> 2) as isize);
         match self.slots.get(index..) {
             Some(rest @ [_, ..]) => self.go_on(cpu, rest, meter),
             _ => leave(cpu, self, self.pc(rest).wrapping_add(distance), meter),
         }
     }
 
-    /// Runs the first instruction of `rest`, which is of the constant `kind`, and then the others.
+    /// Runs the instruction in `slot`, which is of the constant `kind`, and then the rest.
     #[inline(always)]
-    fn execute(&mut self, kind: Kind, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter) {
-        let [slot, following @ ..] = rest else { return };
+    fn execute(&mut self, kind: Kind, cpu: &mut Cpu, slot: &'a Slot, rest: &'a [Slot], meter: Meter) {
         let (op, pc) = (slot.get(), self.pc(rest));
         let (a, b) = (cpu.x[op.rs1], cpu.x[op.rs2]);
         let target = alu::jump_target(kind, pc, a, b, op.imm);
@@ -145,14 +145,14 @@ impl<'a, B: Bus> Chain<'a, B> {
         let (cycle, address) = (self.clock(after).last_cycle_of(0), a.wrapping_add(op.imm));
         if kind.is_load() {
             let loaded = if after.0 < 0 { None } else { self.bus.load_plain(address, kind.width(), cycle) };
-            let Some(value) = loaded else { return access::<B, false>(cpu, self, rest, meter) };
+            let Some(value) = loaded else { return access::<B, false>(cpu, self, slot, rest, meter) };
             cpu.x[op.rd] = kind.extend(value);
         } else if kind.is_store() {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
                 return if kind == Kind::Sw {
-                    store_word(cpu, self, rest, meter)
+                    store_word(cpu, self, slot, rest, meter)
                 } else {
-                    access::<B, true>(cpu, self, rest, meter)
+                    access::<B, true>(cpu, self, slot, rest, meter)
                 };
             }
         } else if after.0 < 0 {
@@ -170,9 +170,9 @@ impl<'a, B: Bus> Chain<'a, B> {
             Some(target) if kind == Kind::Jalr => self.jump(cpu, target, after),
             Some(_) => self.jump_by(cpu, rest, op.imm, after),
             None if kind.is_store() && self.code.may_hold(address) => {
-                overwrite(cpu, self, following, after, address)
+                overwrite(cpu, self, rest, after, address)
             }
-            None => self.go_on(cpu, following, after),
+            None => self.go_on(cpu, rest, after),
         }
     }
 }
@@ -180,26 +180,31 @@ impl<'a, B: Bus> Chain<'a, B> {
 // The rest are out of line, so that the handlers above need no stack.
 
 #[inline(never)]
-fn store_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    let [slot, following @ ..] = rest else { return };
+fn store_word<'a, B: Bus>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    slot: &'a Slot,
+    rest: &'a [Slot],
+    meter: Meter,
+) {
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
     let cycle = chain.clock(after).last_cycle_of(0);
     if after.0 < 0 || !chain.bus.store_register(pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle)
     {
-        return access::<B, true>(cpu, chain, rest, meter);
+        return access::<B, true>(cpu, chain, slot, rest, meter);
     }
     chain.bus.retired(pc, pc.wrapping_add(4), cycle);
-    chain.go_on(cpu, following, after);
+    chain.go_on(cpu, rest, after);
 }
 
 #[inline(never)]
 fn access<'a, B: Bus, const IS_STORE: bool>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
+    slot: &'a Slot,
+    rest: &'a [Slot],
     meter: Meter,
 ) {
-    let [slot, following @ ..] = rest else { return };
     if meter.after(cost::ACCESS).0 < 0 && chain.clock.left > 0 {
         return out_of_time(cpu, chain, rest, meter);
     }
@@ -211,19 +216,20 @@ fn access<'a, B: Bus, const IS_STORE: bool>(
     } else {
         cpu.load(chain.bus, &mut clock, slot.get())
     };
-    let meter = Meter(meter.0 - ((left - clock.left) << 32));
+    let meter = Meter(meter.0 - ((left - clock.left) << 16));
     if flow.is_continue() && cpu.pc == pc.wrapping_add(4) {
-        chain.go_on(cpu, following, meter);
+        chain.go_on(cpu, rest, meter);
     } else {
         chain.stop(cpu, cpu.pc, meter, End::Access(flow));
     }
 }
 
+#[cold]
 #[inline(never)]
 fn overwrite<'a, B: Bus>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
+    rest: &'a [Slot],
     meter: Meter,
     address: u32,
 ) {
@@ -233,28 +239,40 @@ fn overwrite<'a, B: Bus>(
 
 #[cold]
 #[inline(never)]
-fn run_off<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    chain.stop(cpu, chain.pc(rest), meter, End::Moved);
+fn run_off<B: Bus>(cpu: &mut Cpu, chain: &mut Chain<B>, meter: Meter) {
+    chain.stop(cpu, chain.window_end, meter, End::Moved);
 }
 
 #[inline(never)]
-fn decode<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+fn decode<'a, B: Bus>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    slot: &'a Slot,
+    rest: &'a [Slot],
+    meter: Meter,
+) {
     let pc = chain.pc(rest);
-    let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
+    let Some(word) = chain.bus.fetch(pc) else {
         return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
     };
     chain.code.fill(slot, pc, Instruction::decode(word));
-    chain.go_on(cpu, rest, meter);
+    Chain::HANDLERS[slot.get().kind as usize](cpu, chain, slot, rest, meter);
 }
 
 #[inline(never)]
-fn system<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    chain.stop(cpu, chain.pc(rest), meter, rest.first().map_or(End::Moved, |slot| End::System(slot.get())));
+fn system<'a, B: Bus>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    slot: &'a Slot,
+    rest: &'a [Slot],
+    meter: Meter,
+) {
+    chain.stop(cpu, chain.pc(rest), meter, End::System(slot.get()));
 }
 
 #[cold]
 #[inline(never)]
-fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: &'a [Slot], meter: Meter) {
     let end = if chain.clock.left > 0 { End::Moved } else { End::OutOfTime };
     chain.stop(cpu, chain.pc(rest), meter, end);
 }
@@ -264,7 +282,7 @@ fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'
 fn misaligned_jump<'a, B: Bus>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
+    rest: &'a [Slot],
     meter: Meter,
     target: u32,
 ) {

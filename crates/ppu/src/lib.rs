@@ -56,6 +56,7 @@ pub struct Ppu {
     video: video::VideoMemory,
     display: Box<display::Display>,
     blitter: blitter::Blitter,
+    blit_queue: Box<blitter::Queue>,
     hdma: hdma::Hdma,
     /// The first cycle that the blitter has not been through.
     time: u64,
@@ -75,6 +76,7 @@ impl Ppu {
             video: video::VideoMemory::new(),
             display: display::Display::new(level),
             blitter: blitter::Blitter::new(),
+            blit_queue: bytemuck::zeroed_box(),
             hdma: hdma::Hdma::new(),
             time: 0,
             horizon: u64::MAX,

@@ -40,7 +40,13 @@ impl Ppu {
         loop {
             let end = until.min(self.display.next_event);
             if self.blitter.is_busy() && self.time < end {
-                let finished = self.blitter.run(self.time..end, &mut self.video, &mut self.display, probe);
+                let finished = self.blitter.run(
+                    self.time..end,
+                    &mut self.video,
+                    &mut self.display,
+                    &mut self.blit_queue,
+                    probe,
+                );
                 if let Some(last_slot) = finished.filter(|_| stops_with_blitter) {
                     self.time = last_slot + 1;
                     return;

@@ -69,17 +69,6 @@ impl VideoMemory {
         self.0[(address & MASK) as usize..].first_chunk_mut().expect("the slack covers it")
     }
 
-    /// The bytes at sixteen addresses that have been wrapped.
-    #[inline(always)]
-    pub fn gather_piece(&self, mut addresses: [u32; 16]) -> [u64; 2] {
-        // Going through memory and integer registers is faster than moving lanes one by one.
-        let addresses = std::hint::black_box(&mut addresses).as_chunks::<8>().0;
-        let eight = |half: usize| {
-            (0..8).fold(0, |bytes, i| bytes | u64::from(self.0[addresses[half][i] as usize]) << (8 * i))
-        };
-        [eight(0), eight(1)]
-    }
-
     /// Reads the value at each of the first `count` addresses, and perhaps a few more.
     #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
     pub fn gather<T: Pod, const N: usize>(&self, addresses: &[u32; N], values: &mut [T; N], count: usize) {

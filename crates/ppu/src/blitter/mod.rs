@@ -9,6 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
+pub(crate) use paint::Queue;
 pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
 
@@ -161,6 +162,7 @@ impl Blitter {
         cycles: Range<u64>,
         video: &mut VideoMemory,
         display: &mut Display,
+        queue: &mut Queue,
         probe: &mut impl Probe,
     ) -> Option<u64> {
         let port = display.current_port();
@@ -172,7 +174,7 @@ impl Blitter {
                 Phase::Header | Phase::Load(_) => self.read_list(&mut slots, video, probe),
                 Phase::Setup { spent } => self.set_up(spent, &mut slots, probe),
                 Phase::Row { row, spent } => {
-                    match (rows::Drawing { shape: &self.working, slots: &mut slots, video, display })
+                    match (rows::Drawing { shape: &self.working, slots: &mut slots, video, display, queue })
                         .draw((row, spent), probe)
                     {
                         Some((row, spent)) => Phase::Row { row, spent },

@@ -1,7 +1,8 @@
 //! Drawing a run of pixels.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u32x16, u64x2};
+use fearless_simd::{u8x16, u32x16};
 use slope7_regs::{BlitCtrl, ONE, SourceMask, memory};
 
 use super::shape::{Geometry, Run, Shape};
@@ -10,8 +11,7 @@ use crate::{BlitPixel, Probe};
 
 /// A run is drawn in pieces of this many pixels.
 const PIECE: u32 = 16;
-/// Fewer pixels are resampled faster one by one.
-const SHORTEST_GATHER: u32 = 14;
+const QUEUE_LENGTH: usize = 256;
 static ONES_THEN_ZEROS: &[u8] = [[0xFF; PIECE as usize], [0; PIECE as usize]].as_flattened();
 
 /// Where pixels come from.
@@ -74,40 +74,63 @@ pub(super) fn pixel_by_pixel(
     }
 }
 
-#[cold]
-#[inline(never)]
-fn awkward_piece(geometry: &Geometry, count: u32, target: u32, u: u32, v: u32, video: &mut VideoMemory) {
-    pixel_by_pixel(geometry, Run { count: count.min(PIECE), target, u, v }, video, 0, &mut ());
+/// Pixels whose addresses have been worked out in vectors, waiting to be drawn one by one.
+///
+/// Drawing them in order is right however source and target overlap or wrap, and one loop over many
+/// rows spares the host a mispredicted branch for each.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Queue {
+    sources: [u32; QUEUE_LENGTH + PIECE as usize],
+    targets: [u32; QUEUE_LENGTH + PIECE as usize],
 }
 
-/// Draws runs with the same result as [`pixel_by_pixel`], in vectors, for one kind of shape.
-#[derive(Clone, Copy)]
+impl Queue {
+    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
+    fn draw<const IS_FILL: bool, const IS_KEYED: bool>(
+        &self,
+        count: usize,
+        color: u8,
+        video: &mut VideoMemory,
+    ) {
+        let bytes = &mut *video.0;
+        let mut draw = |(source, target): (&u32, &u32)| {
+            let texel = if IS_FILL { 0 } else { bytes[(source & video::MASK) as usize] };
+            put(texel, color, IS_KEYED, &mut bytes[(target & video::MASK) as usize]);
+        };
+        let (sources, targets) =
+            (self.sources[..count].as_chunks::<8>(), self.targets[..count].as_chunks::<8>());
+        for (sources, targets) in sources.0.iter().zip(targets.0) {
+            sources.iter().zip(targets).for_each(&mut draw);
+        }
+        sources.1.iter().zip(targets.1).for_each(draw);
+    }
+}
+
+/// Draws runs with the same result as [`pixel_by_pixel`], for one kind of shape.
 pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
     simd: S,
     geometry: &'a Geometry,
-    /// How far each pixel of a piece is from its first, in the source.
-    u_steps: u32x16<S>,
-    v_steps: u32x16<S>,
+    /// How far each pixel of a piece is from its first.
+    steps: Run<u32x16<S>>,
     /// The low bits of u that the mask keeps, so that u counts up through them undisturbed.
     u_period_mask: u32,
+    queued: usize,
 }
 
 impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP> {
     #[inline(always)]
     pub fn new(simd: S, geometry: &'a Geometry) -> Self {
-        let (shape, lanes) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
+        let (shape, count) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
+        let (u, v) = (count * shape.u_col as u32, count * shape.v_col as u32);
+        let steps = Run { count, target: count * geometry.column_step as u32, u, v };
         let u_period_mask = (1 << SourceMask::U.get(shape.src_mask).trailing_ones()) - 1;
-        Self {
-            simd,
-            geometry,
-            u_steps: lanes * shape.u_col as u32,
-            v_steps: lanes * shape.v_col as u32,
-            u_period_mask,
-        }
+        Self { simd, geometry, steps, u_period_mask, queued: 0 }
     }
 
+    /// Draws `run`, or leaves some of it for [`Painter::flush`].
     #[inline(always)]
-    pub fn run(&self, mut run: Run, video: &mut VideoMemory) {
+    pub fn run(&mut self, mut run: Run, queue: &mut Queue, video: &mut VideoMemory) {
         if SOURCE == FILL && STEP != DOWN && run.count > 2 * PIECE {
             let extent = self.geometry.extent(run);
             if extent.last - extent.first == run.count - 1 {
@@ -116,12 +139,11 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
             }
         }
         loop {
-            if SOURCE == RESAMPLED && run.count < SHORTEST_GATHER {
-                return self.short_run(run, video);
-            } else if STEP == DOWN {
-                self.column_piece(run, video);
+            if SOURCE == RESAMPLED || STEP == DOWN {
+                self.enqueue(run, queue, video);
             } else if self.row_piece(run, video).is_none() {
-                awkward_piece(self.geometry, run.count, run.target, run.u, run.v, video);
+                self.enqueue(run, queue, video);
+                self.flush(queue, video);
             }
             if run.count <= PIECE {
                 return;
@@ -131,60 +153,48 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
     }
 
     #[inline(always)]
-    fn short_run(&self, Run { count, target, mut u, mut v }: Run, video: &mut VideoMemory) {
-        let shape = &self.geometry.shape;
-        let texel = |video: &VideoMemory, _| {
-            let texel = video.byte(shape.source(u, v));
-            (u, v) = (u.wrapping_add_signed(shape.u_col), v.wrapping_add_signed(shape.v_col));
-            texel
-        };
-        if shape.is_keyed() {
-            self.scatter(target, count, video, true, texel)
-        } else {
-            self.scatter(target, count, video, false, texel)
+    fn enqueue(&mut self, run: Run, queue: &mut Queue, video: &mut VideoMemory) {
+        let places = self.queued % QUEUE_LENGTH..self.queued % QUEUE_LENGTH + PIECE as usize;
+        if SOURCE != FILL {
+            let sources = self.geometry.shape.source(self.steps.u + run.u, self.steps.v + run.v);
+            sources.store_slice(&mut queue.sources[places.clone()]);
+        }
+        (self.steps.target + run.target).store_slice(&mut queue.targets[places]);
+        self.queued += run.count.min(PIECE) as usize;
+        if self.queued >= QUEUE_LENGTH {
+            self.flush(queue, video);
         }
     }
 
-    /// The first source address, if those of the piece's other pixels follow it.
     #[inline(always)]
-    fn consecutive_source(&self, run: Run) -> Option<u32> {
-        let (first, last) = (self.geometry.shape.source(run.u, run.v), run.count.clamp(1, PIECE) - 1);
-        let repeats = (run.u >> 16 & self.u_period_mask) + last > self.u_period_mask;
-        (SOURCE == STRAIGHT && !repeats && first <= video::MASK - PIECE).then_some(first)
+    pub fn flush(&mut self, queue: &Queue, video: &mut VideoMemory) {
+        let color = self.geometry.shape.color();
+        match std::mem::take(&mut self.queued) {
+            0 => {}
+            count if SOURCE == FILL => queue.draw::<true, false>(count, color, video),
+            count if self.geometry.shape.is_keyed() => queue.draw::<false, true>(count, color, video),
+            count => queue.draw::<false, false>(count, color, video),
+        }
     }
 
-    #[inline(always)]
-    fn sources(&self, run: Run) -> u32x16<S> {
-        self.geometry.shape.source(self.u_steps + run.u, self.v_steps + run.v)
-    }
-
-    /// Draws a piece as one masked vector, unless it wraps or might read what it writes.
+    /// Draws a piece as one masked vector, unless it wraps, repeats or might read what it writes.
     #[inline(always)]
     fn row_piece(&self, run: Run, video: &mut VideoMemory) -> Option<()> {
-        let (simd, shape) = (self.simd, &self.geometry.shape);
+        let (simd, shape, count) = (self.simd, &self.geometry.shape, run.count.min(PIECE));
         let lowest = if STEP == LEFT { run.target.wrapping_sub(PIECE - 1) } else { run.target } & video::MASK;
-        if lowest > video::MASK + 1 - PIECE {
+        let first = if SOURCE == FILL { 0 } else { shape.source(run.u, run.v) };
+        let repeats = (run.u >> 16 & self.u_period_mask) + count > self.u_period_mask + 1;
+        // Rightward, a source at or past the target is read before it is written.
+        let harmful = if STEP == RIGHT { PIECE - 1 } else { 2 * PIECE - 1 };
+        let reads_itself = (first + PIECE - 1).wrapping_sub(lowest) < harmful;
+        if first.max(lowest) > video::MASK + 1 - PIECE || SOURCE != FILL && (repeats || reads_itself) {
             return None;
         }
-        let texels = if SOURCE == FILL {
-            u8x16::splat(simd, 0)
-        } else if let Some(first) = self.consecutive_source(run) {
-            // Rightward, a source at or past the target is read before it is written.
-            let harmful = if STEP == RIGHT { PIECE - 1 } else { 2 * PIECE - 1 };
-            (first.wrapping_add(PIECE - 1).wrapping_sub(lowest) >= harmful)
-                .then(|| u8x16::load_array(simd, video.array(first)))?
-        } else {
-            let sources = self.sources(run);
-            if (sources - lowest).simd_lt(PIECE).any_true() {
-                return None;
-            }
-            u64x2::load_array(simd, video.gather_piece(sources.to_array())).bitcast()
-        };
+        let texels =
+            if SOURCE == FILL { u8x16::splat(simd, 0) } else { u8x16::load_array(simd, video.array(first)) };
         // A mask from memory keeps this from becoming a masked store, which holds up later loads.
-        let mut mask = u8x16::from_slice(
-            simd,
-            &ONES_THEN_ZEROS[PIECE.saturating_sub(run.count) as usize..][..PIECE as usize],
-        );
+        let mut mask =
+            u8x16::from_slice(simd, &ONES_THEN_ZEROS[(PIECE - count) as usize..][..PIECE as usize]);
         if SOURCE != FILL && shape.is_keyed() {
             mask = texels.simd_eq(0).select(texels, mask);
         }
@@ -193,41 +203,5 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         let target = video.array_mut(lowest);
         (drawn & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
         Some(())
-    }
-
-    /// Draws a piece pixel by pixel, but works its source addresses out together.
-    #[inline(always)]
-    fn column_piece(&self, run: Run, video: &mut VideoMemory) {
-        if SOURCE == FILL {
-            self.scatter(run.target, run.count, video, false, |_, _| 0);
-        } else if self.geometry.shape.is_keyed() {
-            let sources = self.sources(run).to_array();
-            self.scatter(run.target, run.count, video, true, |video, i| video.byte(sources[i]));
-        } else if let Some(first) = self.consecutive_source(run) {
-            self.scatter(run.target, run.count, video, false, |video, i| video.0[first as usize + i]);
-        } else {
-            let sources = self.sources(run).to_array();
-            self.scatter(run.target, run.count, video, false, |video, i| video.byte(sources[i]));
-        }
-    }
-
-    #[inline(always)]
-    fn scatter(
-        &self,
-        mut target: u32,
-        count: u32,
-        video: &mut VideoMemory,
-        is_keyed: bool,
-        mut texel: impl FnMut(&VideoMemory, usize) -> u8,
-    ) {
-        let (color, step) =
-            (self.geometry.shape.color(), if STEP == DOWN { self.geometry.column_step } else { STEP });
-        for i in 0..PIECE as usize {
-            if i == count as usize {
-                break;
-            }
-            put(texel(video, i), color, is_keyed, video.byte_mut(target));
-            target = target.wrapping_add_signed(step);
-        }
     }
 }

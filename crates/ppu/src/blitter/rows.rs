@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, u32x16};
 use slope7_regs::timing::DOT_CYCLES;
 
 use super::Slots;
-use super::paint::{self, DOWN, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRAIGHT};
+use super::paint::{self, DOWN, FILL, LEFT, Painter, Queue, RESAMPLED, RIGHT, STRAIGHT};
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
 use crate::display::{Display, LOOK_AHEAD_DOTS};
 use crate::video::VideoMemory;
@@ -40,6 +40,7 @@ pub(super) struct Drawing<'a> {
     pub slots: &'a mut Slots,
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
+    pub queue: &'a mut Queue,
 }
 
 impl Drawing<'_> {
@@ -81,8 +82,12 @@ impl Drawing<'_> {
     fn draw_from<const SOURCE: u8>(&mut self, step: i32, from: Progress) -> Option<Progress> {
         // Each kind of shape gets a function of its own, so that its loop stays in registers.
         match step {
-            RIGHT => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, RIGHT>(simd, from)),
-            LEFT => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, LEFT>(simd, from)),
+            RIGHT if SOURCE != RESAMPLED => {
+                dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, RIGHT>(simd, from))
+            }
+            LEFT if SOURCE != RESAMPLED => {
+                dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, LEFT>(simd, from))
+            }
             _ => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, DOWN>(simd, from)),
         }
     }
@@ -100,7 +105,7 @@ impl Drawing<'_> {
             first += 1;
         }
         let geometry = Geometry::new(self.shape);
-        let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+        let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
         while first < geometry.rows {
             let runs = batch(simd, &geometry, first);
             let extents = geometry.extent(runs);
@@ -117,13 +122,21 @@ impl Drawing<'_> {
                 let next = self.slots.next + u64::from(costs[i]);
                 if near_the_beam >> i & 1 == 0 && next <= self.slots.end {
                     self.slots.next = next;
-                    painter.run(Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] }, self.video);
-                } else if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first + i as u32, 0) {
+                    painter.run(
+                        Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
+                        self.queue,
+                        self.video,
+                    );
+                    continue;
+                }
+                painter.flush(self.queue, self.video);
+                if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first + i as u32, 0) {
                     return Some(progress);
                 }
             }
             first += BATCH;
         }
+        painter.flush(self.queue, self.video);
         None
     }
 
@@ -139,7 +152,7 @@ impl Drawing<'_> {
             #[inline(always)]
             || {
                 let geometry = Geometry::new(self.shape);
-                let painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+                let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
                 let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
                 let port = self.slots.port;
                 let is_near = run.count != 0 && self.display.readers(geometry.extent(run), self.video) != 0;
@@ -150,7 +163,7 @@ impl Drawing<'_> {
                     let cycles =
                         port.cycle_of(slot)..port.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
                     match self.display.make_way(geometry.extent(piece), cycles, self.video) {
-                        0 => painter.run(piece, self.video),
+                        0 => painter.run(piece, self.queue, self.video),
                         readers => slot_by_slot(
                             &geometry,
                             piece,
@@ -162,6 +175,7 @@ impl Drawing<'_> {
                             &mut (),
                         ),
                     }
+                    painter.flush(self.queue, self.video);
                     (run, slot) = (rest, slot + u64::from(length));
                 }
                 reached.map(|spent| (row, spent))

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x32, u32x16};
+use slope7_regs::memory::VRAM;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Outside};
 
@@ -95,6 +96,16 @@ impl Scan {
         scratch: &mut Scratch,
         line: &mut Line<u16>,
     ) -> bool {
+        let pixels = &mut line.0[dots.start.min(WIDTH)..];
+        if let Some(address) = self.plain_row(&dots).filter(|_| positions.is_none()) {
+            for i in blocks(dots.len()) {
+                let indices = load_bytes(simd, &video.0[address as usize..], i);
+                self.shade(indices, indices.all(0)).store_slice(&mut pixels[i..i + BLOCK]);
+            }
+            return watched.is_some_and(|extent| {
+                extent.overlaps(Extent { first: address, last: address + dots.len() as u32 })
+            });
+        }
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
         let by_eights = positions.is_none()
             && self.fraction == 0
@@ -119,7 +130,6 @@ impl Scan {
             video.gather(&scratch.entry_addresses.0, &mut scratch.entries.0, count);
             self.enter_tiles(simd, count, scratch);
         }
-        let pixels = &mut line.0[dots.start.min(WIDTH)..];
         if by_eights {
             self.read_eights(simd, video, count, scratch);
             let (indices, entries) = (&scratch.eights[0].0[skip..], &scratch.eights[1].0[skip..]);
@@ -138,6 +148,22 @@ impl Scan {
                     || !self.is_bitmap && any_near(simd, &scratch.entry_addresses, count, extent)
             },
         )
+    }
+
+    /// The address of the first of `dots`, if their pixels are simply consecutive bytes.
+    #[inline(always)]
+    fn plain_row(&self, dots: &Range<usize>) -> Option<u32> {
+        if !self.is_bitmap || self.bpp != Bpp::Eight || (self.fraction, self.mosaic, self.u.step) != (0, 1, 1)
+        {
+            return None;
+        }
+        let (u, v) = self.block_position(dots.start as u32);
+        let [first, last] =
+            [u, u.wrapping_add(dots.len() as u32).wrapping_sub(1)].map(|u| self.confine(self.outside, u, v));
+        let address = self.texel_address(self.bitmap_texel(first.0, first.1));
+        let is_folded = self.outside == Outside::Fold && (u as i32) < 0;
+        let is_straight = !is_folded && first.2 | last.2 == 0 && first.0 + dots.len() as u32 == last.0 + 1;
+        (is_straight && address + dots.len() as u32 <= VRAM.size).then_some(address)
     }
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
