@@ -106,6 +106,7 @@ impl Drawing<'_> {
         }
         let geometry = Geometry::new(self.shape);
         let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+        let mut left = self.slots.end - self.slots.next;
         while first < geometry.rows {
             let runs = batch(simd, &geometry, first);
             let extents = geometry.extent(runs);
@@ -119,9 +120,9 @@ impl Drawing<'_> {
             let [counts, targets, us, vs] =
                 [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
             for i in 0..(geometry.rows - first).min(BATCH) as usize {
-                let next = self.slots.next + u64::from(costs[i]);
-                if near_the_beam >> i & 1 == 0 && next <= self.slots.end {
-                    self.slots.next = next;
+                if let Some(rest) = left.checked_sub(costs[i].into()).filter(|_| near_the_beam >> i & 1 == 0)
+                {
+                    left = rest;
                     painter.run(
                         Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
                         self.queue,
@@ -130,13 +131,16 @@ impl Drawing<'_> {
                     continue;
                 }
                 painter.flush(self.queue, self.video);
+                self.slots.next = self.slots.end - left;
                 if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first + i as u32, 0) {
                     return Some(progress);
                 }
+                left = self.slots.end - self.slots.next;
             }
             first += BATCH;
         }
         painter.flush(self.queue, self.video);
+        self.slots.next = self.slots.end - left;
         None
     }
 
