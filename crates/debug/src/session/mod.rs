@@ -249,6 +249,14 @@ impl Session {
         record.clone()
     }
 
+    /// The memories and registers as `cycle` begins, at most a frame past the timeline's end. The
+    /// machine has no pictures.
+    pub fn machine_at(&mut self, cycle: u64) -> &Machine {
+        let cycle = cycle.clamp(self.history.first(), self.history.end + FRAME_CYCLES);
+        self.history.reach(&mut self.examiner, cycle);
+        &self.examiner.machine
+    }
+
     /// The breakpoints.
     pub fn breakpoints(&self) -> &[Breakpoint] {
         &self.breakpoints

@@ -1,0 +1,158 @@
+//! What the panels share, and how one sends the user to another.
+
+use std::fmt::Display;
+
+use egui::{Rect, Response, Ui};
+use slope7_debug::views::address_name;
+use slope7_debug::{Edit, Place, Session, SourceLine, Writer};
+use slope7_machine::Machine;
+use slope7_regs::memory::{RAM, ROM};
+
+use crate::{Tab, Transport};
+
+/// While the machine runs, costly views are worked out once in this many frames.
+const FRAMES_BETWEEN_REFRESHES: u64 = 6;
+
+/// What the pointer is over, for other panels to point out.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Marks {
+    pub line: Option<u32>,
+    /// A part of the picture.
+    pub area: Option<Rect>,
+}
+
+/// What outlasts a frame of the window. A panel takes the request that is meant for it.
+#[derive(Default)]
+pub struct Shared {
+    pub source: Option<SourceLine>,
+    pub code: Option<u32>,
+    pub memory: Option<u32>,
+    pub explain: Option<(u8, u8)>,
+    /// The shape to choose, by its first cycle.
+    pub blit: Option<u64>,
+    /// The pixel that is explained.
+    pub pixel: Option<(u8, u8)>,
+    pub reveal: Vec<Tab>,
+    pub marks: Marks,
+    pub next_marks: Marks,
+    pub watches: Vec<String>,
+    /// Why the last thing that the user asked for was not done.
+    pub complaint: Option<String>,
+}
+
+pub struct Desk<'a> {
+    pub transport: &'a mut Transport,
+    pub shared: &'a mut Shared,
+}
+
+impl Desk<'_> {
+    pub fn session(&self) -> &Session {
+        &self.transport.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.transport.session
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.session().machine()
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.session().revision()
+    }
+
+    /// Like the revision, but it changes less often while the machine runs.
+    pub fn slow_revision(&self) -> (bool, u64, u64) {
+        let is_paused = self.transport.is_paused() || self.machine().stop().is_some();
+        let count = if is_paused { self.revision() } else { self.machine().frames() / FRAMES_BETWEEN_REFRESHES };
+        (is_paused, self.transport.runs(), count)
+    }
+
+    /// Shows the error of `result`, if any, in the status bar.
+    pub fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|error| self.shared.complaint = Some(error.to_string())).ok()
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        if !self.session_mut().edit(edit) {
+            self.shared.complaint = Some("that place cannot be written".into());
+        }
+    }
+
+    pub fn add_breakpoint(&mut self, text: &str) -> bool {
+        let result = self.session_mut().add_breakpoint(text);
+        self.shared.reveal.push(Tab::Breakpoints);
+        self.check(result).is_some()
+    }
+
+    pub fn run_to(&mut self, text: &str) {
+        let result = self.transport.run_to(text);
+        self.check(result);
+    }
+
+    pub fn show_memory(&mut self, address: u32) {
+        self.shared.memory = Some(address);
+        self.shared.reveal.push(Tab::Memory);
+    }
+
+    /// Shows the source line or, failing that, the instruction.
+    pub fn show_code(&mut self, pc: Option<u32>, line: Option<&SourceLine>) {
+        let line = line.filter(|line| self.session().program().source(&line.file).is_some());
+        (self.shared.code, self.shared.source) = (pc, line.cloned());
+        self.shared.reveal.extend(line.map(|_| Tab::Source).or(pc.map(|_| Tab::Disassembly)));
+    }
+
+    pub fn show_place(&mut self, place: &Place) {
+        self.show_code(place.pc, place.line.as_ref());
+    }
+
+    /// Goes to just before a write, and shows the code behind it.
+    pub fn go_to_write(&mut self, writer: &Writer) {
+        match writer.cycle() {
+            Some(cycle) => self.transport.jump(cycle),
+            None => self.shared.complaint = Some(writer.to_string()),
+        }
+        if let Writer::Program(write) = writer {
+            self.show_place(&write.place);
+        }
+    }
+
+    /// Gives `response` a menu for the address and size that it was over when it was right-clicked.
+    pub fn address_menu(&mut self, response: &Response, under_pointer: Option<(u32, u32)>) {
+        let id = egui::Id::new("address menu");
+        if response.secondary_clicked() {
+            response.ctx.data_mut(|data| data.insert_temp(id, under_pointer));
+        }
+        if let Some((address, bytes)) = response.ctx.data(|data| data.get_temp::<Option<(u32, u32)>>(id)).flatten() {
+            response.context_menu(|ui| self.address_choices(ui, address, bytes));
+        }
+    }
+
+    fn address_choices(&mut self, ui: &mut Ui, address: u32, bytes: u32) {
+        let name = address_name(address);
+        ui.weak(&name);
+        let is_register = name.starts_with(char::is_uppercase);
+        let range = if is_register { name } else { format!("{address:#x}..{:#x}", address + bytes) };
+        for verb in ["write", "read"] {
+            if ui.button(format!("Break on {verb}")).clicked() {
+                self.add_breakpoint(&format!("{verb} {range}"));
+            }
+        }
+        if !RAM.contains(address) && !ROM.contains(address) && ui.button("Go to the last write").clicked() {
+            let now = self.session().cycle();
+            if let Some(writer) = self.session_mut().last_writer(address, now) {
+                self.go_to_write(&writer);
+            }
+        }
+        if ui.button("Show in Memory").clicked() {
+            self.show_memory(address);
+        }
+    }
+}
+
+/// A place in as few characters as name it.
+pub fn short_place(place: &Place) -> String {
+    let address = || place.pc.map(|pc| format!("{pc:#010x}"));
+    place.line.as_ref().map(SourceLine::to_string).or(place.symbol.clone()).or_else(address).unwrap_or_default()
+}

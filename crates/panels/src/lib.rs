@@ -1,0 +1,21 @@
+//! The Slope7 debugger's panels, on `egui`. They show a [`slope7_debug::Session`] and hold no
+//! emulation logic.
+//!
+//! A [`Transport`] runs, steps and pauses the session. A [`Debugger`] lays out the bars and the docked
+//! panels around it, and keeps the layout and the breakpoints in a file.
+
+mod bars;
+mod debugger;
+mod desk;
+mod layout;
+mod panels;
+mod settings;
+pub mod theme;
+mod transport;
+mod widgets;
+
+pub use bars::SHORTCUTS;
+pub use debugger::Debugger;
+pub use panels::Tab;
+pub use transport::Transport;
+pub use widgets::paint_beam;

@@ -1,0 +1,85 @@
+//! The CPU's registers and its call stack.
+
+use egui::Ui;
+use slope7_debug::Edit;
+use slope7_debug::views::format_value;
+use slope7_machine::cpu::{CSR_NAMES, REGISTER_NAMES};
+use slope7_regs::Format;
+use slope7_regs::memory::region_of;
+
+use crate::desk::Desk;
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{Changes, List, Row, hex_editor};
+
+/// The width of one register with its name.
+const CELL_WIDTH: f32 = 126.0;
+
+#[derive(Default)]
+pub struct Cpu {
+    changes: Changes,
+}
+
+impl Panel for Cpu {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let across = ((ui.available_width() / CELL_WIDTH) as usize).clamp(1, 4);
+        let (down, columns) = (REGISTER_NAMES.len().div_ceil(across), [("", 3), ("", 12)].repeat(across));
+        let values = desk.machine().cpu().registers();
+        List::new(&columns, down + 1 + CSR_NAMES.len()).show(ui, |row, index| {
+            if let Some(&(number, name)) = index.checked_sub(down + 1).map(|index| &CSR_NAMES[index]) {
+                let value = desk.machine().csr(number).unwrap_or(0);
+                row.span().widgets(|ui| {
+                    ui.label(egui::RichText::new(format!("{name:9}")).monospace().weak());
+                    let color = self.changes.color(desk.session().cycle(), number.into(), value);
+                    if let Some(value) = hex_editor(ui, desk, name, value, color) {
+                        desk.edit(Edit::Csr { number, value });
+                    }
+                });
+            } else if index < down {
+                for number in (index..values.len()).step_by(down) {
+                    self.register(row, desk, number, values[number]);
+                }
+            }
+        });
+    }
+}
+
+impl Cpu {
+    /// The pc takes the place of x0.
+    fn register(&mut self, row: &mut Row, desk: &mut Desk, number: usize, value: u32) {
+        let (name, value) = if number == 0 { ("pc", desk.machine().cpu().pc()) } else { (REGISTER_NAMES[number], value) };
+        let label = row.text(name, theme::QUIET);
+        if row.ui.rect_contains_pointer(label) {
+            let symbol = desk.machine().rom().symbol_at(value).map(|symbol| format!("\n{symbol}"));
+            let [signed, fixed] = [Format::Signed, Format::Fixed].map(|format| format_value(format, value));
+            let text = format!("{name} = {signed}, or {fixed} in fixed point{}", symbol.unwrap_or_default());
+            row.response.clone().on_hover_text_at_pointer(text);
+            if row.response.clicked() && region_of(value).is_some() {
+                desk.show_memory(value);
+            }
+        }
+        let color = self.changes.color(desk.session().cycle(), number as u32, value);
+        if let Some(value) = row.widgets(|ui| hex_editor(ui, desk, name, value, color)) {
+            desk.edit(if number == 0 { Edit::Pc(value) } else { Edit::Register { number, value } });
+        }
+    }
+}
+
+pub struct Stack;
+
+impl Panel for Stack {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let stack = desk.session().stack();
+        List::new(&[("function", 0), ("line", 22), ("address", 10)], stack.len()).show(ui, |row, index| {
+            let (frame, line) = (&stack[index], stack[index].line.as_ref());
+            let function = line.map(|line| line.function.to_string()).filter(|name| !name.is_empty());
+            let color = if line.is_none_or(|line| line.is_own()) { theme::TEXT } else { theme::QUIET };
+            row.text(function.or(frame.symbol.clone()).unwrap_or_default(), color);
+            row.text(line.map(ToString::to_string).unwrap_or_default(), theme::LINK);
+            row.text(format!("{:#010x}", frame.pc), theme::QUIET);
+            if row.response.clicked() {
+                desk.show_code(Some(frame.pc), line);
+            }
+        });
+    }
+}

@@ -1,0 +1,71 @@
+//! What the ROM has printed, and what the debugger has to say about it.
+
+use egui::{Button, ScrollArea, Ui};
+use slope7_regs::timing::Beam;
+
+use crate::desk::Desk;
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{Cached, List, nothing};
+
+/// Longer lines are broken.
+const LONGEST_LINE: usize = 240;
+
+#[derive(Default)]
+pub struct Console {
+    lines: Cached<Vec<String>>,
+}
+
+impl Panel for Console {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let printed = desk.session().console();
+        if printed.is_empty() {
+            return nothing(ui, "The ROM has printed nothing yet.");
+        }
+        let lines = self.lines.get(printed, || {
+            let text = slope7_files::printable(&String::from_utf8_lossy(printed)).into_owned();
+            let pieces = |line: &str| {
+                let characters: Vec<_> = line.chars().chain([' ']).collect();
+                characters.chunks(LONGEST_LINE).map(String::from_iter).collect::<Vec<_>>()
+            };
+            text.lines().flat_map(pieces).collect()
+        });
+        let widest = lines.iter().map(String::len).max().unwrap_or(1);
+        List::new(&[("", widest)], lines.len()).stick_to_end().show(ui, |row, index| {
+            row.text(&lines[index], theme::TEXT);
+            row.response.context_menu(|ui| {
+                if ui.button("Copy all").clicked() {
+                    ui.copy_text(lines.join("\n"));
+                }
+            });
+        });
+    }
+}
+
+pub struct Warnings;
+
+impl Panel for Warnings {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let warnings = desk.session().warnings().to_vec();
+        if warnings.is_empty() {
+            return nothing(ui, "No warnings.");
+        }
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+            for warning in warnings {
+                ui.colored_label(theme::BAD, format!("⚠ {}", warning.mistake));
+                ui.label(format!("Likely fix: {}", warning.mistake.fix()));
+                ui.horizontal_wrapped(|ui| {
+                    if ui.link(warning.place.to_string()).clicked() {
+                        desk.show_place(&warning.place);
+                    }
+                    let is_kept = desk.session().timeline().contains(&warning.cycle);
+                    if ui.add_enabled(is_kept, Button::new(format!("Go to {}", Beam::at(warning.cycle)))).clicked() {
+                        desk.transport.jump(warning.cycle);
+                        desk.show_place(&warning.place);
+                    }
+                });
+                ui.separator();
+            }
+        });
+    }
+}

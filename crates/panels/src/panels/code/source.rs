@@ -1,0 +1,127 @@
+use std::sync::Arc;
+
+use egui::{ComboBox, Ui};
+use slope7_debug::{Breakpoint, Program, SourceLine, StackFrame};
+
+use super::Follower;
+use super::highlight::{self, Line};
+use crate::Tab;
+use crate::desk::Desk;
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{Cached, List, Row, nothing};
+
+#[derive(Default)]
+pub struct Source {
+    follower: Follower,
+    file: Option<Arc<str>>,
+    /// The line of that file that another panel asked for.
+    sought: Option<u32>,
+    files: Cached<Vec<Arc<str>>>,
+    lines: Cached<Option<Vec<Line>>>,
+}
+
+/// The shortest tail of `file` that no other file has.
+fn short_name<'a>(file: &'a str, files: &[Arc<str>]) -> &'a str {
+    let mut tails = file.rmatch_indices('/').map(|(slash, _)| &file[slash..]);
+    let unique = tails.find(|tail| files.iter().filter(|other| other.ends_with(tail)).count() == 1);
+    unique.map_or(file, |tail| &tail[1..])
+}
+
+/// The line of `file` that a breakpoint shows on: the one that it names, or else the innermost.
+fn line_of(breakpoint: &Breakpoint, file: &str, program: &Program) -> Option<u32> {
+    let lines = program.lines_at(*breakpoint.addresses().first()?);
+    let is_named = |line: &&SourceLine| breakpoint.text().split(' ').any(|word| word.ends_with(&line.to_string()));
+    let line = lines.iter().find(is_named).or(lines.iter().rfind(|line| *line.file == *file))?;
+    (*line.file == *file).then_some(line.line)
+}
+
+/// A step through the source shows where it ends. Any other pause shows the program's own code.
+fn current_line<'a>(desk: &Desk, stack: &'a [StackFrame]) -> Option<&'a SourceLine> {
+    let mut lines = stack.iter().filter_map(|frame| frame.line.as_ref());
+    lines.clone().find(|line| line.is_own() || desk.transport.follows_code()).or(lines.next())
+}
+
+impl Panel for Source {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (stack, run) = (desk.session().stack(), desk.transport.runs());
+        let current = current_line(desk, &stack);
+        let files = self.files.get(run, || {
+            let mut files = desk.session().program().files();
+            files.sort_by_key(|file| !SourceLine { file: file.clone(), line: 0, function: "".into() }.is_own());
+            files
+        });
+        if files.is_empty() {
+            return nothing(ui, "This ROM has no debug information. Build it with -g, or see Disassembly.");
+        }
+        let mut target = current.filter(|_| self.follower.has_moved(desk, stack.len())).cloned();
+        let file = self.file.get_or_insert_with(|| files[0].clone());
+        ui.horizontal(|ui| {
+            ComboBox::from_id_salt("file").height(400.0).selected_text(short_name(file, files)).show_ui(ui, |ui| {
+                for other in files {
+                    if ui.selectable_value(file, other.clone(), short_name(other, files)).on_hover_text(&**other).changed() {
+                        self.sought = None;
+                    }
+                }
+            });
+            if let Some(current) = current
+                && ui.link(format!("at {current} {}", current.function)).on_hover_text("Show where the CPU is").clicked()
+            {
+                target = Some(current.clone());
+            }
+        });
+        let asked = desk.shared.source.take();
+        if let Some(line) = asked.as_ref().or(target.as_ref()) {
+            (*file, self.sought) = (line.file.clone(), asked.as_ref().map(|line| line.line));
+        }
+        let program = desk.session().program();
+        let Some(lines) = self.lines.get((run, &*file), || program.source(file).map(|text| highlight::lines(&text))) else {
+            return nothing(ui, format!("{file} was not found. Put it beside the ROM, or see Disassembly."));
+        };
+
+        let marks: Vec<_> = desk.session().breakpoints().iter().map(|it| (line_of(it, file, program), it.is_enabled)).collect();
+        let widest = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
+        let scroll_to = asked.or(target).map(|line| line.line.saturating_sub(1) as usize);
+        let name = short_name(file, files);
+        List::new(&[("", 1), ("", 4), ("", widest + 1)], lines.len()).scroll_to(scroll_to).show(ui, |row, index| {
+            let number = index as u32 + 1;
+            let is_here = |line: &SourceLine| line.line == number && line.file == *file;
+            if desk.transport.is_paused() && current.is_some_and(is_here) {
+                row.tint(theme::CHOSEN);
+            } else if self.sought == Some(number) {
+                row.tint(theme::LINK.gamma_multiply(0.25));
+            }
+            let place = format!("{name}:{number}");
+            margin(row, desk, &place, number, &marks);
+            row.text(format!("{number:4}"), theme::FAINT);
+            row.job(lines[index].job());
+            row.response.context_menu(|ui| menu(ui, desk, &place, (file, number)));
+        });
+    }
+}
+
+/// `marks` has the line of each breakpoint, and whether it is enabled.
+fn margin(row: &mut Row, desk: &mut Desk, place: &str, number: u32, marks: &[(Option<u32>, bool)]) {
+    let mark = marks.iter().filter(|(line, _)| *line == Some(number)).map(|&(_, is_enabled)| is_enabled).max();
+    if !row.breakpoint_margin(&format!("Break at {place}"), mark) {
+        return;
+    }
+    if mark.is_some() {
+        let mut marks = marks.iter();
+        desk.session_mut().breakpoints_mut().retain(|_| marks.next().is_none_or(|(line, _)| *line != Some(number)));
+    } else {
+        desk.add_breakpoint(place);
+    }
+}
+
+fn menu(ui: &mut Ui, desk: &mut Desk, place: &str, (file, number): (&str, u32)) {
+    ui.weak(place);
+    if ui.button("Run to here").clicked() {
+        desk.run_to(place);
+    }
+    if ui.button("Show the instructions").clicked() {
+        let first = desk.session().program().line_starts(file, number).into_iter().min();
+        desk.shared.code = desk.check(first.ok_or("that line has no code"));
+        desk.shared.reveal.extend(first.map(|_| Tab::Disassembly));
+    }
+}

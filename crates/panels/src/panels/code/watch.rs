@@ -1,0 +1,47 @@
+use egui::{Button, Ui};
+use slope7_debug::views::format_value;
+use slope7_regs::Format;
+
+use super::entry;
+use crate::desk::Desk;
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{List, named};
+
+const COLUMNS: [(&str, usize); 5] = [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
+
+#[derive(Default)]
+pub struct Watch {
+    draft: String,
+}
+
+impl Panel for Watch {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if entry(ui, &mut self.draft, "Watch: a0, LAYER0_A, [sp + 4]") {
+            desk.shared.watches.push(std::mem::take(&mut self.draft).trim().into());
+        }
+        let mut removed = None;
+        List::new(&COLUMNS, desk.shared.watches.len()).show(ui, |row, index| {
+            let text = &desk.shared.watches[index];
+            match desk.session().evaluate(text) {
+                Ok(value) => {
+                    row.text(text, theme::TEXT);
+                    row.text(value.to_string(), theme::TEXT);
+                    for format in [Format::Address, Format::Fixed] {
+                        row.text(format_value(format, value as u32), theme::QUIET);
+                    }
+                }
+                Err(error) => {
+                    row.text(format!("{text}: {error}"), theme::BAD);
+                    (0..3).for_each(|_| _ = row.cell());
+                }
+            }
+            if row.widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}"))).clicked() {
+                removed = Some(index);
+            }
+        });
+        if let Some(index) = removed {
+            desk.shared.watches.remove(index);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+use egui::{Color32, Pos2, Shape, Ui, pos2, vec2};
+use slope7_debug::views::{Image, Target, outline, shape_registers, shape_summary, targets};
+use slope7_debug::{Blit, FrameRecord};
+use slope7_regs::{BlitCtrl, blit};
+
+use super::{jump_within, line_and_dot};
+use crate::desk::{Desk, short_place};
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, nothing, swatch};
+
+const COLUMNS: [(&str, usize); 7] = [("#", 3), ("line, dot", 7), ("kind", 5), ("rows", 4), ("pixels", 6), ("slots", 6), ("code", 0)];
+/// The colours of pixels that are drawn once, twice and so on.
+const HEAT: [Color32; 5] = [Color32::from_rgb(0x24, 0x48, 0x90), theme::HDMA, theme::DMA, theme::WAITING, Color32::from_rgb(0xF0, 0x30, 0x40)];
+/// More outlines than this would only hide the target.
+const MOST_OUTLINES: usize = 4000;
+
+#[derive(Default)]
+pub struct Blitter {
+    /// The first cycle of the chosen shape.
+    chosen: Option<u64>,
+    /// Which of the frame's targets shows when no shape is chosen.
+    target: usize,
+    shows_overdraw: bool,
+    hides_outlines: bool,
+    /// The cycle in which the shape under way was last chosen.
+    followed: Option<u64>,
+    overdraw: Cached<Vec<u8>>,
+    canvas: Canvas,
+    texture: Texture,
+}
+
+impl Panel for Blitter {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let record = desk.session_mut().record();
+        let targets = targets(&record);
+        if targets.is_empty() {
+            return nothing(ui, format!("The blitter draws nothing in frame {}.", record.frame));
+        }
+        let before = self.chosen;
+        self.follow(desk, &record);
+        let chosen = record.blits.iter().position(|blit| Some(blit.start) == self.chosen);
+        let of_chosen = chosen.and_then(|index| targets.iter().position(|it| it.holds(&record.blits[index].shape)));
+        self.target = of_chosen.unwrap_or(self.target).min(targets.len() - 1);
+        let target = targets[self.target];
+        ui.horizontal_wrapped(|ui| self.controls(ui, &targets));
+
+        let [mut left, mut right] = halves(ui, 0.42);
+        self.canvas(&mut left, desk, &record, target, chosen.map(|index| &record.blits[index]));
+        let scroll_to = record.blits.iter().position(|blit| self.chosen != before && Some(blit.start) == self.chosen);
+        if let Some(index) = chosen {
+            let height = (right.available_height() * 0.6).min(190.0);
+            let panel = egui::Panel::bottom("shape").exact_size(height).resizable(false).frame(egui::Frame::NONE);
+            panel.show(&mut right, |ui| details(ui, desk, &record, index));
+        }
+        self.list(&mut right, desk, &record, scroll_to);
+        if self.chosen != before {
+            ui.request_repaint();
+        }
+    }
+}
+
+impl Blitter {
+    /// Chooses the shape that another panel asks for, or that a step has come to.
+    fn follow(&mut self, desk: &mut Desk, record: &FrameRecord) {
+        let now = desk.session().cycle();
+        if desk.transport.is_paused() && self.followed.replace(now) != Some(now) {
+            let is_under_way = |blit: &&Blit| blit.start <= now && blit.end.is_none_or(|end| now <= end);
+            let is_kept = record.blits.iter().filter(is_under_way).any(|blit| Some(blit.start) == self.chosen && blit.start == now);
+            if !is_kept {
+                self.chosen = record.blits.iter().find(is_under_way).map(|blit| blit.start).or(self.chosen);
+            }
+        }
+        self.chosen = desk.shared.blit.take().or(self.chosen);
+    }
+
+    fn controls(&mut self, ui: &mut Ui, targets: &[Target]) {
+        let name = |target: &Target| format!("Target {:#010x}, stride {}", target.address, target.stride);
+        let menu = egui::ComboBox::from_id_salt("target");
+        if menu.show_index(ui, &mut self.target, targets.len().min(256), |index| name(&targets[index])).changed() {
+            self.chosen = None;
+        }
+        self.hides_outlines ^= ui.checkbox(&mut !self.hides_outlines, "Outlines").clicked();
+        ui.checkbox(&mut self.shows_overdraw, "Overdraw");
+        if self.shows_overdraw {
+            for (color, name) in HEAT.into_iter().zip(["1", "2", "3", "4", "5+"]) {
+                swatch(ui, color);
+                ui.small(name);
+            }
+        } else {
+            ui.weak(if self.chosen.is_some() { "as the chosen shape leaves it" } else { "as the frame leaves it" });
+        }
+    }
+
+    fn canvas(&mut self, ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, target: Target, chosen: Option<&Blit>) {
+        let view = self.canvas.show(ui, "Target", vec2(target.width as f32, target.height as f32));
+        let moment = chosen.and_then(|blit| blit.end).unwrap_or(record.cycles.end);
+        let key = (desk.revision(), target.address, target.stride);
+        let mut overdraw = |index: usize| self.overdraw.get(key, || target.overdraw(record))[index];
+        view.image(self.texture.get(ui, (key, moment, self.shows_overdraw), || {
+            if !self.shows_overdraw {
+                return target.image(desk.session_mut().machine_at(moment), record);
+            }
+            let heat = |count: u8| count.checked_sub(1).map_or([0; 4], |more| HEAT[usize::from(more).min(4)].to_array());
+            let pixels = target.overdraw(record).into_iter().map(heat).collect();
+            Image { width: target.width as usize, height: target.height as usize, pixels }
+        }));
+
+        let shapes = record.blits.iter().enumerate().filter(|(_, blit)| target.holds(&blit.shape));
+        if !self.hides_outlines {
+            let color = Color32::WHITE.gamma_multiply(if chosen.is_some() { 0.2 } else { 0.5 });
+            shapes.clone().take(MOST_OUTLINES).for_each(|(_, blit)| paint_outline(&view, blit, 1.0, color));
+        }
+        if let Some(blit) = chosen {
+            paint_outline(&view, blit, 3.5, Color32::BLACK);
+            paint_outline(&view, blit, 1.5, theme::ACCENT);
+        }
+        let hovered = view.hovered();
+        if let Some((x, y)) = hovered {
+            let middle = pos2(x as f32 + 0.5, y as f32 + 0.5);
+            let top = shapes.filter(|(_, blit)| is_inside(blit, middle)).next_back();
+            let mut lines = vec![
+                ("pixel", format!("{x}, {y} at {:#010x}", target.address_at(x, y))),
+                ("times drawn", overdraw((y * target.width + x) as usize).to_string()),
+            ];
+            if let Some((index, blit)) = top {
+                paint_outline(&view, blit, 1.5, Color32::WHITE);
+                lines.push(("last shape", format!("#{index}, {}", desk.session().program().place(blit.site))));
+            }
+            view.details(|ui| facts(ui, lines));
+            if view.response.clicked() {
+                self.chosen = top.map(|(_, blit)| blit.start).filter(|&start| Some(start) != self.chosen);
+            }
+        }
+        desk.address_menu(&view.response, hovered.map(|(x, y)| (target.address_at(x, y), 1)));
+    }
+
+    fn list(&mut self, ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, scroll_to: Option<usize>) {
+        List::new(&COLUMNS, record.blits.len()).scroll_to(scroll_to).show(ui, |row, index| {
+            let blit = &record.blits[index];
+            let is_chosen = self.chosen == Some(blit.start);
+            if is_chosen {
+                row.tint(theme::CHOSEN);
+            }
+            let color = if blit.start < desk.session().cycle() { theme::TEXT } else { theme::QUIET };
+            let kinds = [(BlitCtrl::FILL, "fill"), (BlitCtrl::KEYED, "keyed")];
+            let kind = kinds.into_iter().find(|(flag, _)| blit.shape.mode().contains(*flag));
+            row.text(index.to_string(), theme::QUIET);
+            row.text(line_and_dot(blit.start), color);
+            row.text(kind.map_or("copy", |(_, name)| name), color);
+            for (number, width) in [(blit.shape.rows.into(), 4), (blit.pixels(), 6), (blit.slots(), 6)] {
+                row.text(format!("{number:width$}"), color);
+            }
+            let place = desk.session().program().place(blit.site);
+            if row.link(short_place(&place)).clicked() {
+                desk.show_place(&place);
+            }
+            if row.response.clone().on_hover_text(shape_summary(&blit.shape)).clicked() {
+                self.chosen = (!is_chosen).then_some(blit.start);
+            }
+        });
+    }
+}
+
+fn paint_outline(view: &View, blit: &Blit, width: f32, color: Color32) {
+    let corners = outline(&blit.shape).map(|(x, y)| view.point(x, y));
+    view.painter.extend((0..4).map(|side| Shape::line_segment([corners[side], corners[(side + 1) % 4]], (width, color))));
+}
+
+/// By the number of sides that a ray from `point` crosses.
+fn is_inside(blit: &Blit, point: Pos2) -> bool {
+    let corners = outline(&blit.shape).map(Pos2::from);
+    let crosses = |side: &usize| {
+        let (a, b) = (corners[*side], corners[(side + 1) % 4]);
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    (0..4).filter(crosses).count() % 2 == 1
+}
+
+fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
+    let blit = &record.blits[index];
+    ui.add_space(3.0);
+    ui.horizontal_wrapped(|ui| {
+        let took = blit.end.map_or("runs past this frame".into(), |end| format!("takes {} cycles", end - blit.start));
+        let listed = blit.command.map(|address| format!(", listed at {address:#010x}")).unwrap_or_default();
+        ui.colored_label(theme::ACCENT, format!("Shape {index} {took}{listed}"));
+        let moments = [("order", Some(blit.ordered)), ("start", Some(blit.start)), ("end", blit.end)];
+        for (name, cycle) in moments.into_iter().filter_map(|(name, cycle)| Some((name, cycle?))) {
+            if ui.small_button(format!("Go to {name}")).clicked() {
+                jump_within(desk, record, cycle);
+                desk.show_place(&desk.session().program().place(blit.site));
+            }
+        }
+    });
+    // A fill has no source.
+    let is_used = |offset| !blit.shape.mode().contains(BlitCtrl::FILL) || !(blit::SRC..=blit::V_ROW).contains(&offset);
+    let registers: Vec<_> = shape_registers(&blit.shape).filter(|it| is_used(it.instance.offset())).collect();
+    let (ctrl, rest) = registers.split_at(1);
+    let down = rest.len().div_ceil(2);
+    List::new(&[("", 10), ("", 16), ("", 10), ("", 0)], 1 + down).show(ui, |row, index| {
+        for register in if index == 0 { ctrl } else { &rest[index - 1..] }.iter().step_by(down) {
+            row.text(register.instance.register.name, theme::QUIET);
+            if index == 0 { row.span() } else { &mut *row }.text(register.text(), theme::TEXT);
+        }
+    });
+}

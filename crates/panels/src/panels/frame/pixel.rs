@@ -1,0 +1,110 @@
+use egui::{Color32, DragValue, Label, ScrollArea, Ui};
+use slope7_debug::views::shape_summary;
+use slope7_debug::{Ingredient, PixelOrigin, Writer};
+use slope7_regs::timing::{Beam, HEIGHT};
+
+use crate::Tab;
+use crate::desk::{Desk, short_place};
+use crate::panels::Panel;
+use crate::theme;
+use crate::widgets::{List, Row, nothing, swatch};
+
+const COLUMNS: [(&str, usize); 5] = [("", 18), ("value", 0), ("last written by", 14), ("at frame, line, dot", 15), ("code", 18)];
+
+/// The explanation stays as it is while the user goes to the moments that it names.
+#[derive(Default)]
+pub struct Pixel {
+    origin: Option<PixelOrigin>,
+    /// The run and the revision that it was worked out in.
+    explained_in: (u64, u64),
+}
+
+impl Panel for Pixel {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if self.explained_in.0 != desk.transport.runs() {
+            (self.origin, desk.shared.pixel) = (None, None);
+        }
+        if let Some((x, y)) = desk.shared.explain.take() {
+            self.origin = desk.session_mut().pixel_origin(x, y);
+            (self.explained_in, desk.shared.pixel) = ((desk.transport.runs(), desk.revision()), Some((x, y)));
+            ui.request_repaint();
+        }
+        let Some(origin) = &self.origin else {
+            let text = match desk.shared.pixel {
+                Some(_) => "That pixel has not been drawn since the history began. Step a frame first.",
+                None => "Click a pixel of the picture to see where it came from.",
+            };
+            return nothing(ui, text);
+        };
+        heading(ui, desk, origin, self.explained_in.1 != desk.revision());
+        ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+            for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
+                let source = group[0].source;
+                ui.horizontal(|ui| {
+                    let pixel = origin.dot.main.iter().chain(&origin.dot.sub).find(|it| Some(it.source) == source);
+                    swatch(ui, pixel.map_or(Color32::TRANSPARENT, |pixel| theme::color_of(pixel.color)));
+                    let color = if source == origin.winner().map(|it| it.source) { theme::ACCENT } else { theme::TEXT };
+                    ui.add(Label::new(egui::RichText::new(origin.account(source)).color(color)).wrap());
+                });
+                let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
+                List::new(&columns, group.len()).show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
+                ui.add_space(4.0);
+            }
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
+    ui.horizontal_wrapped(|ui| {
+        let [red, green, blue, _] = origin.dot.composition.rgba;
+        swatch(ui, Color32::from_rgb(red, green, blue));
+        ui.label(origin.headline());
+    });
+    ui.horizontal_wrapped(|ui| {
+        let (mut x, mut y) = (origin.x, origin.y);
+        ui.add(DragValue::new(&mut x).prefix("x ").speed(0.1).update_while_editing(false));
+        ui.add(DragValue::new(&mut y).prefix("y ").speed(0.1).range(0..=HEIGHT - 1).update_while_editing(false));
+        if ui.button("Go to when it was drawn").clicked() {
+            desk.transport.jump(origin.cycle + 1);
+        }
+        let again = is_stale && ui.button("Explain it as it is now").clicked();
+        if again || (x, y) != (origin.x, origin.y) {
+            desk.shared.explain = Some((x, y));
+            ui.request_repaint();
+        }
+    });
+    ui.separator();
+}
+
+fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value, writer, .. }: &Ingredient) {
+    row.text(format!("  {name}"), theme::QUIET);
+    row.text(value, theme::TEXT);
+    row.response.clone().on_hover_text(format!("{name} at {address:#010x} = {value}\n{writer}"));
+    desk.address_menu(&row.response, Some((*address, 1)));
+    let write = match writer {
+        Writer::Program(write) => Some(write),
+        Writer::Edit(_) => None,
+        Writer::Nobody | Writer::Forgotten => return _ = row.span().text(writer.to_string(), theme::FAINT),
+    };
+    match write.map(|write| (write, write.blit)) {
+        Some((write, Some(blit))) => {
+            if row.link("a blit").on_hover_text(shape_summary(&blit.shape)).clicked() {
+                desk.transport.jump(write.access.cycle + 1);
+                desk.show_place(&write.place);
+                desk.shared.blit = Some(blit.start);
+                desk.shared.reveal.push(Tab::Blitter);
+            }
+        }
+        Some((write, None)) => _ = row.text(write.access.agent.to_string(), theme::TEXT),
+        None => _ = row.text("an edit", theme::TEXT),
+    }
+    let Beam { frame, line, dot } = Beam::at(writer.cycle().unwrap_or(0));
+    if row.link(format!("{frame}, {line}, {dot}")).on_hover_text("Go to that moment").clicked() {
+        desk.go_to_write(writer);
+    }
+    if let Some(write) = write
+        && row.link(short_place(&write.place)).on_hover_text(write.place.to_string()).clicked()
+    {
+        desk.show_place(&write.place);
+    }
+}

@@ -1,0 +1,101 @@
+//! The panels. Only those in sight are shown, so the others cost nothing.
+
+mod code;
+mod frame;
+mod registers;
+mod video;
+
+use egui::Ui;
+
+use crate::desk::Desk;
+
+pub trait Panel {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk);
+}
+
+macro_rules! tabs {
+    ($(#[doc = $summary:literal] $tab:ident $name:literal => $panel:expr,)*) => {
+        /// One of the panels.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Tab {
+            $(#[doc = $summary] $tab,)*
+        }
+
+        impl Tab {
+            /// Every panel.
+            pub const ALL: &[Self] = &[$(Self::$tab),*];
+
+            /// What its tab and the settings file call it.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$tab => $name,)*
+                }
+            }
+
+            pub(crate) fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$tab => $summary.trim_ascii(),)*
+                }
+            }
+
+            pub(crate) fn create(self) -> Box<dyn Panel> {
+                match self {
+                    $(Self::$tab => Box::new($panel),)*
+                }
+            }
+        }
+    };
+}
+
+tabs! {
+    /// The picture and the beam. Click a pixel to explain it.
+    Picture "Picture" => frame::Picture::default(),
+    /// Where a pixel came from, and who wrote each part of it.
+    Pixel "Pixel" => frame::Pixel::default(),
+    /// Every write, interrupt and transfer on the raster, and who had the bus and the video port.
+    Events "Events" => frame::Events::default(),
+    /// Each line's path over the plane, and its matrix.
+    Mode7 "Mode 7" => frame::Mode7::default(),
+    /// The HDMA tables, decoded.
+    Hdma "HDMA" => frame::Hdma::default(),
+    /// The frame's shapes, their cost and their overdraw.
+    Blitter "Blitter" => frame::Blitter::default(),
+    /// The machine's registers, by field.
+    Registers "Registers" => registers::Registers::default(),
+    /// Each layer's whole plane: its tile map or bitmap.
+    Maps "Maps" => video::Maps::default(),
+    /// Video memory as tiles.
+    Tiles "Tiles" => video::Sheet::new(true),
+    /// Video memory as a bitmap.
+    Bitmaps "Bitmaps" => video::Sheet::new(false),
+    /// The sprite table.
+    Sprites "Sprites" => video::Sprites::default(),
+    /// The 1,024 colours.
+    Palette "Palette" => video::Palette::default(),
+    /// The program's source. Click the margin for a breakpoint.
+    Source "Source" => code::Source::default(),
+    /// The program's instructions. Click the margin for a breakpoint.
+    Disassembly "Disassembly" => code::Disassembly::default(),
+    /// The CPU's registers.
+    Cpu "CPU" => code::Cpu::default(),
+    /// The calls that led here.
+    Stack "Stack" => code::Stack,
+    /// Any memory, byte by byte.
+    Memory "Memory" => code::Memory::default(),
+    /// The frame's cycles, by function.
+    Functions "Functions" => code::Functions::default(),
+    /// What stops a run.
+    Breakpoints "Breakpoints" => code::Breakpoints::default(),
+    /// Expressions and their values.
+    Watch "Watch" => code::Watch::default(),
+    /// What is legal but almost surely a mistake.
+    Warnings "Warnings" => code::Warnings,
+    /// What the ROM has printed.
+    Console "Console" => code::Console::default(),
+}
+
+impl Tab {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|tab| tab.name() == name)
+    }
+}

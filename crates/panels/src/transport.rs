@@ -1,0 +1,164 @@
+//! Running, stepping and pausing a session.
+
+use slope7_debug::{Direction, Halt, Motion, Session, Step, SyntaxError};
+
+const PLAY: (Motion, Direction) = (Motion::Run, Direction::Forward);
+
+/// A session and what it has been told to do.
+pub struct Transport {
+    /// The session.
+    pub session: Session,
+    /// The buttons that the user holds.
+    pub pads: u32,
+    /// Breakpoints stop runs, and the past is replayed with its own buttons unless the user holds some.
+    pub is_debugging: bool,
+    motion: Option<(Motion, Direction)>,
+    /// Why the last motion ended, and in which cycle.
+    halt: Option<(Halt, u64)>,
+    /// The last motion followed the code, not the beam.
+    follows_code: bool,
+    /// A breakpoint that lasts for one run.
+    errand: Option<String>,
+    /// Where the jumps that can be taken back came from.
+    departures: Vec<u64>,
+    runs: u64,
+}
+
+impl Transport {
+    /// It starts out paused.
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            pads: 0,
+            is_debugging: false,
+            motion: None,
+            halt: None,
+            follows_code: false,
+            errand: None,
+            departures: Vec::new(),
+            runs: 0,
+        }
+    }
+
+    /// Whether [`Transport::advance`] has nothing to do.
+    pub fn is_paused(&self) -> bool {
+        self.motion.is_none()
+    }
+
+    /// Whether it runs forward with no step's end in view.
+    pub fn is_playing(&self) -> bool {
+        self.motion == Some(PLAY)
+    }
+
+    /// Plays, or pauses whatever is under way.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.session.pause();
+        self.motion = (!paused).then_some(PLAY);
+        (self.halt, self.follows_code) = (None, false);
+        if let Some(errand) = self.errand.take() {
+            self.session.breakpoints_mut().retain(|breakpoint| breakpoint.text() != errand);
+        }
+    }
+
+    /// Begins a motion. A short step is over when this returns.
+    pub fn start(&mut self, motion: Motion, direction: Direction) {
+        self.set_paused(true);
+        self.motion = Some((motion, direction));
+        if motion != Motion::Run {
+            // A slice ends at vblank, so a step of one frame takes two.
+            (0..2).for_each(|_| self.advance());
+        }
+    }
+
+    /// Carries the motion on, by a frame at most when it goes forward.
+    pub fn advance(&mut self) {
+        let Some((motion, direction)) = self.motion else { return };
+        if direction == Direction::Forward {
+            self.press_pads();
+        }
+        if self.is_playing() && !self.is_debugging {
+            self.session.play_frame();
+            return;
+        }
+        if !self.session.is_moving() {
+            self.session.start(motion, direction);
+        }
+        if let Some(halt) = self.session.advance() {
+            self.set_paused(true);
+            self.follows_code = match halt {
+                Halt::Stepped => matches!(motion, Motion::Step(Step::Over | Step::Into | Step::Out)),
+                Halt::Breakpoint(ref hit) => {
+                    self.session.breakpoints().iter().any(|it| it.text() == hit.text && !it.addresses().is_empty())
+                }
+                _ => false,
+            };
+            self.halt = Some((halt, self.session.cycle()));
+        }
+    }
+
+    /// Gives the user's buttons to the machine, unless that would change a past that is being replayed.
+    pub fn press_pads(&mut self) {
+        let is_replaying = self.is_debugging && self.session.cycle() < *self.session.timeline().end();
+        if !is_replaying || self.pads != 0 {
+            self.session.set_pads(self.pads);
+        }
+    }
+
+    /// Call this after the session has been given another run, by a reload or a saved state.
+    pub fn restarted(&mut self) {
+        self.set_paused(!self.is_playing());
+        self.departures.clear();
+        self.runs += 1;
+    }
+
+    /// Why the last motion ended, while the machine is still there.
+    pub fn halt(&self) -> Option<&Halt> {
+        self.halt.as_ref().filter(|(_, cycle)| *cycle == self.session.cycle()).map(|(halt, _)| halt)
+    }
+
+    pub(crate) fn runs(&self) -> u64 {
+        self.runs
+    }
+
+    pub(crate) fn follows_code(&self) -> bool {
+        self.follows_code
+    }
+
+    pub(crate) fn errand(&self) -> Option<&str> {
+        self.errand.as_deref()
+    }
+
+    /// Runs until the breakpoint `text` or another is hit.
+    pub(crate) fn run_to(&mut self, text: &str) -> Result<(), SyntaxError> {
+        self.set_paused(true);
+        if self.session.breakpoints().iter().all(|breakpoint| breakpoint.text() != text) {
+            self.session.add_breakpoint(text)?;
+            self.errand = Some(text.into());
+        }
+        self.motion = Some(PLAY);
+        Ok(())
+    }
+
+    pub(crate) fn seek(&mut self, cycle: u64) {
+        self.set_paused(true);
+        self.session.seek(cycle);
+    }
+
+    /// A seek that [`Transport::jump_back`] undoes.
+    pub(crate) fn jump(&mut self, cycle: u64) {
+        if cycle != self.session.cycle() {
+            self.departures.push(self.session.cycle());
+        }
+        self.seek(cycle);
+    }
+
+    pub(crate) fn can_jump_back(&self) -> bool {
+        !self.departures.is_empty()
+    }
+
+    pub(crate) fn jump_back(&mut self) {
+        if let Some(cycle) = self.departures.pop() {
+            self.seek(cycle);
+        }
+    }
+}
