@@ -73,12 +73,11 @@ impl Transport {
     /// Carries the motion on, by a frame at most when it goes forward.
     pub fn advance(&mut self) {
         let Some((motion, direction)) = self.motion else { return };
+        if self.is_playing() && !self.is_debugging {
+            return self.play_frame();
+        }
         if direction == Direction::Forward {
             self.press_pads();
-        }
-        if self.is_playing() && !self.is_debugging {
-            self.session.play_frame();
-            return;
         }
         if !self.session.is_moving() {
             self.session.start(motion, direction);
@@ -96,8 +95,24 @@ impl Transport {
         }
     }
 
+    /// Runs to the next complete picture, ignoring breakpoints.
+    pub fn play_frame(&mut self) {
+        self.press_pads();
+        self.session.play_frame();
+    }
+
+    /// Lets another debugger use the session, and takes over any motion that it starts or ends.
+    pub fn lend<R>(&mut self, borrower: impl FnOnce(&mut Session) -> R) -> R {
+        let was_moving = self.session.is_moving();
+        let result = borrower(&mut self.session);
+        if self.session.is_moving() != was_moving {
+            (self.motion, self.halt) = ((!was_moving).then_some(PLAY), None);
+        }
+        result
+    }
+
     /// Gives the user's buttons to the machine, unless that would change a past that is being replayed.
-    pub fn press_pads(&mut self) {
+    fn press_pads(&mut self) {
         let is_replaying = self.is_debugging && self.session.cycle() < *self.session.timeline().end();
         if !is_replaying || self.pads != 0 {
             self.session.set_pads(self.pads);

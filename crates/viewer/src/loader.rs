@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use slope7_headless::{Error, Program, Source};
 use slope7_project::Watcher;
 
-/// The dialog's file types: all that `slope7 run` takes.
-const EXTENSIONS: &[&str] = &["elf", "ELF", "c", "s", "S", "rs", "png", "PNG", "tmx", "tmj"];
+use crate::saves::STATE_EXTENSION;
+
+/// The dialog's file types: all that `slope7 run` takes, and save states.
+const EXTENSIONS: &[&str] = &["elf", "ELF", "c", "s", "S", "rs", "png", "PNG", "tmx", "tmj", STATE_EXTENSION];
 /// Nobody cancels a dialog this quickly, so it never opened.
 const NO_DIALOG_TIME: Duration = Duration::from_millis(250);
 
@@ -19,6 +21,8 @@ pub enum News {
     Started(Source),
     /// The ROM is ready.
     Loaded(Program),
+    /// The user chose this file in the dialog.
+    Chosen(PathBuf),
     /// It could not be read or built.
     Failed(Error),
     /// The user closed the dialog.
@@ -52,18 +56,21 @@ impl Loader {
     /// Reads or builds `source` once.
     pub fn open(context: &egui::Context, source: Source) -> Self {
         let (loader, tell) = Self::new(context);
-        thread::spawn(move || load(&source, tell));
+        thread::spawn(move || {
+ tell(News::Started(source.clone()));
+ tell(source.load().into());
+});
         loader
     }
 
-    /// Asks the user for a file, and opens it.
+    /// Asks the user for a file.
     pub fn ask(context: &egui::Context) -> Self {
         let (loader, tell) = Self::new(context);
-        let dialog = rfd::AsyncFileDialog::new().set_title("Open a ROM, source file, picture or map");
+        let dialog = rfd::AsyncFileDialog::new().set_title("Open a ROM, source file, picture, map or save state");
         let choice = dialog.add_filter("Slope7", EXTENSIONS).add_filter("All files", &["*"]).pick_file();
         let asked = Instant::now();
         thread::spawn(move || match pollster::block_on(choice) {
-            Some(file) => load(&Source::Path(file.path().into()), tell),
+            Some(file) => tell(News::Chosen(file.path().into())),
             None if asked.elapsed() < NO_DIALOG_TIME => tell(News::Failed(Error::Invalid(
                 "This desktop has no file dialog. Install xdg-desktop-portal or zenity, or drop the file on \
                  this window."
@@ -86,9 +93,4 @@ impl Loader {
     pub fn poll(&self) -> Option<News> {
         self.news.try_recv().ok()
     }
-}
-
-fn load(source: &Source, tell: impl Fn(News)) {
-    tell(News::Started(source.clone()));
-    tell(source.load().into());
 }

@@ -4,6 +4,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::ValueHint;
 
+use crate::window::{self, Purpose};
+
 /// Open the viewer on a ROM, or fly over a PNG picture or a Tiled map
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
@@ -22,25 +24,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    #[cfg(feature = "window")]
     pub fn run(self) -> Result<ExitCode> {
-        use slope7_headless::Source;
-        use slope7_viewer::Start;
-
-        let start = match self.rom.as_deref().map(Source::find).transpose()? {
-            None => Start::Gallery,
-            Some(Source::Path(path)) if self.watch => Start::Watch(path),
-            Some(source) if self.watch => {
-                anyhow::bail!("{source} is built in and cannot change; leave out --watch")
-            }
-            Some(source) => Start::Program(source.load()?),
-        };
-        slope7_viewer::run(start)?;
-        Ok(ExitCode::SUCCESS)
-    }
-
-    #[cfg(not(feature = "window"))]
-    pub fn run(self) -> Result<ExitCode> {
-        anyhow::bail!("this slope7 has no window; use `slope7 render`, or build it with the default features")
+        window::open(self.rom.as_deref(), self.watch, Purpose::Play)
     }
 }

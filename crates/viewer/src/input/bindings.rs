@@ -27,11 +27,6 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// The keys file in the user's configuration folder.
-    pub fn users_file() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("slope7").join("keys.toml"))
-    }
-
     /// The defaults, changed as `file` says if it exists.
     pub fn load(file: PathBuf) -> Result<Self, Error> {
         let mut bindings = Self::default();

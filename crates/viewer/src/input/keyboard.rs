@@ -66,8 +66,8 @@ impl Keyboard {
                 self.tapped |= if repeats { 0 } else { pad_bits(pad, button) };
                 Taken::Yes
             }
-            Action::Command(Command::FastForward) => Taken::Yes,
-            Action::Command(command) if !repeats || command == Command::Step => Taken::Command(command),
+            Action::Command(Command::FastForward | Command::Rewind) => Taken::Yes,
+            Action::Command(command) if !repeats || matches!(command, Command::Step | Command::StepBack) => Taken::Command(command),
             Action::Command(_) => Taken::Yes,
         }
     }
@@ -83,7 +83,12 @@ impl Keyboard {
 
     /// `PAD` for the next frame.
     pub fn take_pads(&mut self) -> u32 {
-        self.held.values().fold(std::mem::take(&mut self.tapped), |pads, action| match *action {
+        std::mem::take(&mut self.tapped) | self.held_pads()
+    }
+
+    /// The buttons that are down now.
+    pub fn held_pads(&self) -> u32 {
+        self.held.values().fold(0, |pads, action| match *action {
             Action::Button(pad, button) => pads | pad_bits(pad, button),
             Action::Command(_) => pads,
         })

@@ -6,7 +6,7 @@ use super::theme;
 use crate::input::{Action, Keyboard};
 use crate::viewer::Viewer;
 
-const WIDTH: f32 = 490.0;
+const WIDTH: f32 = 540.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if !viewer.keys_open {
@@ -23,7 +23,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         let table = ScrollArea::both().max_width(room.x.max(0.0)).max_height(room.y.max(0.0));
         table.min_scrolled_height(room.y.max(0.0)).show(ui, |ui| {
             ui.horizontal_top(|ui| {
-                pads(ui, &mut viewer.keyboard);
+                ui.vertical(|ui| {
+                    pads(ui, &mut viewer.keyboard);
+                    debugger(ui);
+                });
                 ui.add_space(24.0);
                 commands(ui, &mut viewer.keyboard);
             });
@@ -50,6 +53,18 @@ fn pads(ui: &mut Ui, keyboard: &mut Keyboard) {
                 (0..2).for_each(|pad| key_button(ui, keyboard, Action::Button(pad, button)));
                 ui.end_row();
             }
+        }
+    });
+}
+
+fn debugger(ui: &mut Ui) {
+    ui.add_space(8.0);
+    ui.weak("In the debugger");
+    Grid::new("debugger").min_row_height(14.0).show(ui, |ui| {
+        for &(keys, meaning) in slope7_panels::SHORTCUTS {
+            ui.small(keys);
+            ui.small(meaning);
+            ui.end_row();
         }
     });
 }

@@ -1,5 +1,6 @@
 //! What the window shows.
 
+mod debugger;
 mod gallery;
 mod keys;
 mod notices;
@@ -20,6 +21,7 @@ pub use theme::apply_theme;
 const BAR_WIDTH: f32 = 816.0;
 /// Room around the picture in a new window.
 const MARGIN: f32 = 24.0;
+const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 720.0);
 
 /// Lays out one frame. `screen` is the texture with the machine's picture.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
@@ -28,8 +30,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
         viewer.open(Source::Path(path));
     }
     // A small window keeps its room for the picture.
-    let has_bars =
-        !viewer.full_screen && ui.available_height() >= screen::SIZE.y + toolbar::HEIGHT + status::HEIGHT;
+    let is_debugging = viewer.debugger_open && viewer.player.is_some();
+    let has_room = ui.available_height() >= screen::SIZE.y + toolbar::HEIGHT + status::HEIGHT;
+    let has_bars = has_room && !viewer.full_screen && !is_debugging;
     if has_bars {
         toolbar::show(ui, viewer);
         status::show(ui, viewer);
@@ -39,12 +42,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
     }
     let backdrop = if viewer.full_screen { egui::Color32::BLACK } else { theme::BACKDROP };
     let stage = CentralPanel::default().frame(Frame::new().fill(backdrop)).show(ui, |ui| {
-        if viewer.player.is_some() {
-            screen::show(ui, screen);
+        if is_debugging {
+            debugger::show(ui, viewer);
+        } else if let Some(player) = &viewer.player {
+            screen::show(ui, screen, player.shows_beam().then(|| player.session().cycle()));
         }
     });
     let ending =
-        viewer.player.as_ref().and_then(|player| status::ending(player.ending()?)).filter(|_| !has_bars);
+        viewer.player.as_ref().and_then(|player| status::ending(player.ending()?)).filter(|_| !has_bars && !is_debugging);
     viewer.notices.show(ui, stage.response.rect, ending);
     keys::show(ui, viewer);
 }
@@ -58,5 +63,6 @@ pub fn window_size(viewer: &Viewer, monitor: Option<Vec2>) -> Vec2 {
     };
     let fits = |size: &Vec2| monitor.is_some_and(|room| size.x <= room.x && size.y <= room.y * 0.9);
     let size = [4.0, 3.0].map(at_scale).into_iter().find(fits).unwrap_or(at_scale(2.0));
+    let size = if viewer.debugger_open { DEBUGGER_SIZE } else { size };
     monitor.filter(|room| room.min_elem() >= screen::SIZE.x).map_or(size, |room| size.min(room))
 }

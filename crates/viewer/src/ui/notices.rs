@@ -10,6 +10,7 @@ use slope7_files::printable;
 use super::theme;
 
 const NEWS_TIME: Duration = Duration::from_secs(4);
+const WARNING_TIME: Duration = Duration::from_secs(10);
 const MOST_NEWS: usize = 4;
 /// The window shows this many characters of a text; standard error gets all of it.
 const MOST_ERROR_CHARACTERS: usize = 20_000;
@@ -32,8 +33,17 @@ pub fn log(line: impl Display) {
 impl Notices {
     /// Shows `text` for a few seconds.
     pub fn tell(&mut self, text: String) {
+        self.post(&text, NEWS_TIME);
+    }
+
+    /// The same for longer, since a warning takes some reading.
+    pub fn warn(&mut self, text: String) {
+        self.post(&text, WARNING_TIME);
+    }
+
+    fn post(&mut self, text: &str, time: Duration) {
         self.news.drain(..self.news.len().saturating_sub(MOST_NEWS - 1));
-        self.news.push((format!("{:.MOST_NEWS_CHARACTERS$}", printable(&text)), Instant::now() + NEWS_TIME));
+        self.news.push((format!("{:.MOST_NEWS_CHARACTERS$}", printable(text)), Instant::now() + time));
     }
 
     /// Shows `error` until it is dismissed, and writes it to standard error.
@@ -52,7 +62,7 @@ impl Notices {
     pub fn show(&mut self, ui: &Ui, stage: Rect, lasting: Option<RichText>) {
         let now = Instant::now();
         self.news.retain(|(_, until)| *until > now);
-        if let Some((_, until)) = self.news.first() {
+        if let Some(until) = self.news.iter().map(|(_, until)| until).min() {
             ui.request_repaint_after(*until - now);
         }
         let hint = ui.input(|input| !input.raw.hovered_files.is_empty()).then(|| "Drop it to open it".into());

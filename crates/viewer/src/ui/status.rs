@@ -51,10 +51,17 @@ fn state(ui: &mut Ui, viewer: &Viewer) {
     let Some(player) = &viewer.player else { return };
     match viewer.pacer.as_ref().and_then(|pacer| pacer.rate()) {
         Some(rate) => _ = ui.weak(format!("{rate:.1} fps")),
-        None if viewer.paused => _ = ui.colored_label(theme::ACCENT, "paused"),
+        None if viewer.is_paused() => _ = ui.colored_label(theme::ACCENT, "paused"),
         None => {}
     }
     ui.weak(format!("frame {}", player.frames()));
+    if viewer.recording.is_some() {
+        ui.colored_label(theme::BAD, "⏺ recording");
+    }
+    if let count @ 1.. = player.session().warnings().len() {
+        let hint = "The debugger's Warnings panel has the details";
+        ui.colored_label(theme::BAD, format!("⚠ {count}")).on_hover_text(hint);
+    }
 }
 
 /// Pad 1's keys, each after the button that it presses, and the most used commands.

@@ -1,15 +1,7 @@
-//! Colours, sizes and the small parts that several panels use.
+//! The style, and the small parts that several panels use.
 
 use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Theme, Ui, vec2};
-
-pub const BACKDROP: Color32 = Color32::from_rgb(0x0C, 0x0D, 0x12);
-pub const PANEL: Color32 = Color32::from_rgb(0x18, 0x1A, 0x22);
-pub const RAISED: Color32 = Color32::from_rgb(0x29, 0x2D, 0x3A);
-pub const TEXT: Color32 = Color32::from_rgb(0xE4, 0xE6, 0xEE);
-pub const QUIET: Color32 = Color32::from_rgb(0x9C, 0xA2, 0xB4);
-pub const ACCENT: Color32 = Color32::from_rgb(0xFF, 0xB8, 0x4D);
-pub const GOOD: Color32 = Color32::from_rgb(0x7D, 0xDB, 0x9A);
-pub const BAD: Color32 = Color32::from_rgb(0xFF, 0x85, 0x7D);
+pub use slope7_panels::theme::{ACCENT, BACKDROP, BAD, CHOSEN, GOOD, PANEL, QUIET, RAISED, TEXT};
 
 pub fn apply_theme(context: &Context) {
     context.set_theme(Theme::Dark);
@@ -23,7 +15,7 @@ pub fn apply_theme(context: &Context) {
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
         visuals.window_stroke = Stroke::new(1.0, RAISED);
         visuals.weak_text_color = Some(QUIET);
-        visuals.selection.bg_fill = Color32::from_rgb(0x4A, 0x3A, 0x1E);
+        visuals.selection.bg_fill = CHOSEN;
         visuals.selection.stroke.color = ACCENT;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = TEXT;
@@ -49,7 +41,7 @@ pub fn key_name(key: egui::Key) -> &'static str {
         egui::Key::ShiftRight => "Right Shift",
         egui::Key::PageUp => "Page Up",
         egui::Key::PageDown => "Page Down",
-        egui::Key::Period | egui::Key::Comma => key.name(),
+        egui::Key::Period | egui::Key::Comma | egui::Key::Backspace => key.name(),
         _ => key.symbol_or_name(),
     }
 }

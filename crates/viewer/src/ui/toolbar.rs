@@ -1,45 +1,62 @@
-use egui::{Align, Button, Layout, Panel, Ui};
+use egui::{Align, Button, Layout, Panel, RichText, Ui};
 
 use super::theme;
-use crate::input::{Action, Command};
+use crate::input::{Action, Bindings, Command};
 use crate::viewer::Viewer;
 
 pub const HEIGHT: f32 = 38.0;
+pub const SAVING: [Command; 3] = [Command::SaveState, Command::LoadState, Command::Record];
 
-/// In a narrower window, the buttons have only their icons.
-const LABELLED_WIDTH: f32 = 790.0;
+/// In narrower windows, the main buttons and the lesser ones have only their icons.
+const LABELLED_WIDTHS: [f32; 2] = [790.0, 1000.0];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let roomy = ui.available_width() >= LABELLED_WIDTH;
+    let [main, lesser] = LABELLED_WIDTHS.map(|width| ui.available_width() >= width);
+    let (bindings, mut chosen) = (&viewer.keyboard.bindings, Vec::new());
+    let tool = |ui: &mut Ui, command, icon: &str, is_labelled: bool, on: bool| {
+        let text = if is_labelled { format!("{icon}  {}", Action::Command(command).label()) } else { icon.into() };
+        button(ui, bindings, command, &text, on)
+    };
     Panel::top("toolbar").exact_size(HEIGHT).resizable(false).frame(theme::panel()).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let (gallery, paused, fast, keys) =
-            (viewer.gallery.open, viewer.paused, viewer.is_fast(), viewer.keys_open);
-        let mut button = |ui: &mut Ui, command, icon: &str, on: bool| {
-            let action = Action::Command(command);
-            let text = if roomy { format!("{icon}  {}", action.label()) } else { icon.into() };
-            let key = viewer.keyboard.bindings.key(action).map_or("", theme::key_name);
-            if ui
-                .add(Button::selectable(on, text))
-                .on_hover_text(format!("{} ({key})", action.label()))
-                .clicked()
-            {
-                viewer.obey(command);
-            }
-        };
         ui.horizontal_centered(|ui| {
-            button(ui, Command::Gallery, "☰", gallery);
-            button(ui, Command::Open, "🗁", false);
+            chosen.push(tool(ui, Command::Gallery, "☰", main, viewer.gallery.open));
+            chosen.push(tool(ui, Command::Open, "🗁", main, false));
+            chosen.push(menu(ui, bindings, if main { "💾  Save" } else { "💾" }, &SAVING, viewer.recording.is_some()));
             ui.separator();
-            button(ui, Command::Pause, "⏸", paused);
-            button(ui, Command::Step, "⏭", false);
-            button(ui, Command::FastForward, "⏩", fast);
-            button(ui, Command::Reset, "⟲", false);
+            chosen.push(tool(ui, Command::Pause, "⏸", main, viewer.is_paused()));
+            chosen.push(tool(ui, Command::Step, "⏭", main, false));
+            chosen.push(tool(ui, Command::FastForward, "⏩", main, viewer.is_fast()));
+            chosen.push(tool(ui, Command::Reset, "⟲", main, false));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                button(ui, Command::Keys, "⌨", keys);
-                button(ui, Command::FullScreen, "⛶", false);
-                button(ui, Command::Screenshot, "📷", false);
+                chosen.push(tool(ui, Command::Keys, "⌨", lesser, viewer.keys_open));
+                chosen.push(tool(ui, Command::FullScreen, "⛶", lesser, false));
+                chosen.push(tool(ui, Command::Screenshot, "📷", lesser, false));
+                chosen.push(tool(ui, Command::Debugger, "🔍", main, false));
             });
         });
     });
+    chosen.into_iter().flatten().for_each(|command| viewer.obey(command));
+}
+
+fn key_name(bindings: &Bindings, command: Command) -> &'static str {
+    bindings.key(Action::Command(command)).map_or("", theme::key_name)
+}
+
+/// Returns the command if its button is clicked.
+pub fn button(ui: &mut Ui, bindings: &Bindings, command: Command, text: &str, on: bool) -> Option<Command> {
+    let hint = format!("{} ({})", Action::Command(command).label(), key_name(bindings, command));
+    ui.add(Button::selectable(on, text)).on_hover_text(hint).clicked().then_some(command)
+}
+
+/// Returns the command that is chosen from it. Its title is red while the pads are recorded.
+pub fn menu(ui: &mut Ui, bindings: &Bindings, title: &str, commands: &[Command], is_recording: bool) -> Option<Command> {
+    let title = RichText::new(title).color(if is_recording { theme::BAD } else { theme::TEXT });
+    let item = |ui: &mut Ui, command: Command| {
+        let is_stop = is_recording && command == Command::Record;
+        let label = if is_stop { "Stop recording" } else { Action::Command(command).label() };
+        ui.add(Button::new(label).shortcut_text(key_name(bindings, command))).clicked().then_some(command)
+    };
+    let menu = egui::containers::menu::MenuButton::from_button(Button::selectable(false, title));
+    menu.ui(ui, |ui| commands.iter().filter_map(|&command| item(ui, command)).last()).1?.inner
 }

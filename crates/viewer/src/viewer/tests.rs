@@ -28,12 +28,8 @@ impl Session {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let start = Start::Program(Source::Path(write_rom(&folder, "pad.elf", SHOW_PAD)).load().unwrap());
-        let viewer = Viewer::new(
-            Default::default(),
-            start,
-            Some(folder.path().join("keys.toml")),
-            Gamepads::default(),
-        );
+        let folders = Folders { settings: Some(folder.path().into()), saves: folder.path().into() };
+        let viewer = Viewer::new(Default::default(), start, Mode::Play, folders, Gamepads::default());
         Self { viewer, folder, size: vec2(900.0, 800.0), now: Instant::now() }
     }
 

@@ -13,14 +13,14 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::Start;
-use crate::input::{Bindings, Gamepads};
-use crate::viewer::Viewer;
+use crate::input::Gamepads;
+use crate::viewer::{Folders, Viewer};
+use crate::{Mode, Start};
 pub use error::WindowError;
 use shell::Shell;
 
 /// Opens the window and returns when it is closed. Call it once, on the main thread.
-pub fn run(start: Start) -> Result<(), WindowError> {
+pub fn run(start: Start, mode: Mode) -> Result<(), WindowError> {
     let event_loop = connect()?;
     let context = egui::Context::default();
     crate::ui::apply_theme(&context);
@@ -31,7 +31,9 @@ pub fn run(start: Start) -> Result<(), WindowError> {
             _ = proxy.send_event(RepaintAt(time));
         }
     });
-    let viewer = Viewer::new(context, start, Bindings::users_file(), Gamepads::connect());
+    let settings = dirs::config_dir().map(|folder| folder.join("slope7"));
+    let folders = Folders { settings, saves: std::env::current_dir().unwrap_or_default() };
+    let viewer = Viewer::new(context, start, mode, folders, Gamepads::connect());
     let mut app = App { viewer, shell: None, repaint_at: None, result: Ok(()) };
     event_loop.run_app(&mut app).map_err(|error| WindowError::Closed(error.to_string()))?;
     app.result
@@ -98,12 +100,12 @@ impl ApplicationHandler<RepaintAt> for App {
         if self.repaint_at.take_if(|time| *time <= now).is_some() || changed {
             shell.request_redraw();
         }
-        let next_frame = self.viewer.pacer.as_ref().map(|pacer| pacer.next());
-        let wake = [next_frame, self.repaint_at].into_iter().flatten().min();
+        let wake = [self.viewer.next_tick(now), self.repaint_at].into_iter().flatten().min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.viewer.finish_recording();
         // The surface must go while the display connection still stands.
         self.shell = None;
     }

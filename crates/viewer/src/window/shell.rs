@@ -77,9 +77,9 @@ impl Shell {
             &mut Vec::new(),
         );
 
-        let picture = viewer.player.as_ref().map(|player| player.picture());
+        let picture = viewer.player.as_ref().filter(|_| !viewer.debugger_open).map(|player| player.picture());
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
-        let scene = Scene { picture, meshes: &meshes, pixels_per_point: output.pixels_per_point };
+        let scene = Scene { picture: picture.as_deref(), meshes: &meshes, pixels_per_point: output.pixels_per_point };
         if !self.gpu.present(&scene, output.textures_delta)? {
             context.request_repaint_after(RETRY_AFTER);
         }

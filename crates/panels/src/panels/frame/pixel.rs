@@ -84,7 +84,10 @@ fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value,
     let write = match writer {
         Writer::Program(write) => Some(write),
         Writer::Edit(_) => None,
-        Writer::Nobody | Writer::Forgotten => return _ = row.span().text(writer.to_string(), theme::FAINT),
+        Writer::Nobody | Writer::Forgotten => {
+row.span().text(writer.to_string(), theme::FAINT);
+return;
+}
     };
     match write.map(|write| (write, write.blit)) {
         Some((write, Some(blit))) => {

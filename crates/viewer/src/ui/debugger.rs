@@ -1,0 +1,31 @@
+//! The debugger, with the viewer's own commands in its toolbar.
+
+use std::cell::Cell;
+
+use egui::Ui;
+
+use super::toolbar::{self, SAVING};
+use crate::input::Command;
+use crate::viewer::Viewer;
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let Some(player) = &mut viewer.player else { return };
+    let (bindings, is_recording) = (&viewer.keyboard.bindings, viewer.recording.is_some());
+    let chosen = Cell::new(None);
+    let choose = |command: Option<Command>| chosen.set(command.or(chosen.get()));
+    let button = |ui: &mut Ui, command, text| choose(toolbar::button(ui, bindings, command, text, false));
+    let start = |ui: &mut Ui| {
+        let commands = [&[Command::Open, Command::Gallery, Command::Screenshot], &SAVING[..]].concat();
+        choose(toolbar::menu(ui, bindings, "File", &commands, is_recording));
+        button(ui, Command::Reset, "Reset");
+    };
+    let end = |ui: &mut Ui| {
+        button(ui, Command::Keys, "Keys");
+        button(ui, Command::Debugger, "Close");
+    };
+    viewer.debugger.show(ui, &mut player.transport, start, end);
+    viewer.catch_up();
+    if let Some(command) = chosen.get() {
+        viewer.obey(command);
+    }
+}
