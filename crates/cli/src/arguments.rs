@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueHint};
-use slope7_headless::{MAX_FRAMES, Script, Source};
+use slope7_headless::{MAX_FRAMES, Program, Script, Source};
 use slope7_machine::Rom;
 
 use crate::output::say;
@@ -19,9 +19,14 @@ pub struct RomArgument {
 }
 
 impl RomArgument {
+    /// Reads or builds the ROM.
+    pub fn program(&self) -> Result<Program> {
+        Ok(Source::find(&self.rom)?.load()?)
+    }
+
     /// Reads or builds the ROM, and passes on what the build had to say.
     pub fn load(&self) -> Result<Rom> {
-        let program = Source::find(&self.rom)?.load()?;
+        let program = self.program()?;
         program.notes.iter().for_each(say);
         Ok(program.rom)
     }

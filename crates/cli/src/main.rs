@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod interrupt;
 mod output;
+mod window;
 
 use std::process::ExitCode;
 

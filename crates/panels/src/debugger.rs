@@ -137,8 +137,10 @@ impl Debugger {
 
     fn save(&mut self, ui: &Ui, transport: &Transport) {
         let (Some(file), Some(name)) = (&self.file, &self.rom) else { return };
-        let lasting = transport.session.breakpoints().iter().filter(|it| Some(it.text()) != transport.errand());
-        let breakpoints = lasting.map(|it| SavedBreakpoint { text: it.text().into(), enabled: it.is_enabled });
+        let lasting =
+            transport.session.breakpoints().iter().filter(|it| Some(it.text()) != transport.errand());
+        let breakpoints =
+            lasting.map(|it| SavedBreakpoint { text: it.text().into(), enabled: it.is_enabled });
         let rom = RomSettings { breakpoints: breakpoints.collect(), watches: self.shared.watches.clone() };
         let now = (Layout::of(&self.dock, ui.ctx()), rom);
         if now == self.saved {
@@ -206,7 +208,10 @@ impl TabViewer for Tabs<'_> {
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &Response) {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{} tab", tab.name())));
-        response.clone().on_hover_text(format!("{}\nDouble-click to fill the window, and again to go back.", tab.summary()));
+        response.clone().on_hover_text(format!(
+            "{}\nDouble-click to fill the window, and again to go back.",
+            tab.summary()
+        ));
         if response.double_clicked() {
             self.toggled = Some(*tab);
         }

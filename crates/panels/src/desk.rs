@@ -65,7 +65,8 @@ impl Desk<'_> {
     /// Like the revision, but it changes less often while the machine runs.
     pub fn slow_revision(&self) -> (bool, u64, u64) {
         let is_paused = self.transport.is_paused() || self.machine().stop().is_some();
-        let count = if is_paused { self.revision() } else { self.machine().frames() / FRAMES_BETWEEN_REFRESHES };
+        let count =
+            if is_paused { self.revision() } else { self.machine().frames() / FRAMES_BETWEEN_REFRESHES };
         (is_paused, self.transport.runs(), count)
     }
 
@@ -124,7 +125,9 @@ impl Desk<'_> {
         if response.secondary_clicked() {
             response.ctx.data_mut(|data| data.insert_temp(id, under_pointer));
         }
-        if let Some((address, bytes)) = response.ctx.data(|data| data.get_temp::<Option<(u32, u32)>>(id)).flatten() {
+        if let Some((address, bytes)) =
+            response.ctx.data(|data| data.get_temp::<Option<(u32, u32)>>(id)).flatten()
+        {
             response.context_menu(|ui| self.address_choices(ui, address, bytes));
         }
     }
@@ -154,5 +157,11 @@ impl Desk<'_> {
 /// A place in as few characters as name it.
 pub fn short_place(place: &Place) -> String {
     let address = || place.pc.map(|pc| format!("{pc:#010x}"));
-    place.line.as_ref().map(SourceLine::to_string).or(place.symbol.clone()).or_else(address).unwrap_or_default()
+    place
+        .line
+        .as_ref()
+        .map(SourceLine::to_string)
+        .or(place.symbol.clone())
+        .or_else(address)
+        .unwrap_or_default()
 }

@@ -99,7 +99,9 @@ impl Area {
                 let levels = levels.checked_sub(1)?;
                 let split = if let Self::Beside(..) = self { Self::Beside } else { Self::Above };
                 match parts.each_ref().map(|part| part.cleaned(left, levels)) {
-                    [Some(first), Some(second)] => Some(split(share.clamp(0.02, 0.98), [first, second].into())),
+                    [Some(first), Some(second)] => {
+                        Some(split(share.clamp(0.02, 0.98), [first, second].into()))
+                    }
                     [first, second] => first.or(second),
                 }
             }

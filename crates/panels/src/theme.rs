@@ -32,7 +32,7 @@ pub(crate) const HDMA: Color32 = Color32::from_rgb(0x5C, 0xE0, 0xA0);
 pub(crate) const BLITTER: Color32 = Color32::from_rgb(0xF0, 0x7C, 0xE0);
 pub(crate) const WAITING: Color32 = Color32::from_rgb(0xFF, 0x8C, 0x42);
 
-pub(crate) const MONOSPACE: FontId = FontId::monospace(11.5);
+pub(crate) const MONOSPACE: FontId = FontId::monospace(12.0);
 pub(crate) const SMALL: FontId = FontId::proportional(11.0);
 
 /// Makes room for more in `ui` than the viewer's own style would.
@@ -48,6 +48,10 @@ pub(crate) fn compact(ui: &mut Ui) {
     style.spacing.interact_size = vec2(24.0, 18.0);
     style.spacing.combo_width = 40.0;
     style.visuals.hyperlink_color = LINK;
+    let widgets = &mut style.visuals.widgets;
+    for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+        widget.corner_radius = 3.into();
+    }
 }
 
 pub(crate) fn dock(ui: &Ui) -> egui_dock::Style {

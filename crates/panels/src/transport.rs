@@ -86,9 +86,11 @@ impl Transport {
             self.set_paused(true);
             self.follows_code = match halt {
                 Halt::Stepped => matches!(motion, Motion::Step(Step::Over | Step::Into | Step::Out)),
-                Halt::Breakpoint(ref hit) => {
-                    self.session.breakpoints().iter().any(|it| it.text() == hit.text && !it.addresses().is_empty())
-                }
+                Halt::Breakpoint(ref hit) => self
+                    .session
+                    .breakpoints()
+                    .iter()
+                    .any(|it| it.text() == hit.text && !it.addresses().is_empty()),
                 _ => false,
             };
             self.halt = Some((halt, self.session.cycle()));

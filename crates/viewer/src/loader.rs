@@ -57,16 +57,17 @@ impl Loader {
     pub fn open(context: &egui::Context, source: Source) -> Self {
         let (loader, tell) = Self::new(context);
         thread::spawn(move || {
- tell(News::Started(source.clone()));
- tell(source.load().into());
-});
+            tell(News::Started(source.clone()));
+            tell(source.load().into());
+        });
         loader
     }
 
     /// Asks the user for a file.
     pub fn ask(context: &egui::Context) -> Self {
         let (loader, tell) = Self::new(context);
-        let dialog = rfd::AsyncFileDialog::new().set_title("Open a ROM, source file, picture, map or save state");
+        let dialog =
+            rfd::AsyncFileDialog::new().set_title("Open a ROM, source file, picture, map or save state");
         let choice = dialog.add_filter("Slope7", EXTENSIONS).add_filter("All files", &["*"]).pick_file();
         let asked = Instant::now();
         thread::spawn(move || match pollster::block_on(choice) {

@@ -34,7 +34,8 @@ impl Player {
     }
 
     fn find_sources(&mut self) {
-        let folder = self.source.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let folder =
+            self.source.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
         self.transport.session.find_sources(folder.unwrap_or(Path::new("")), slope7_roms::source);
     }
 

@@ -29,8 +29,10 @@ impl Saves {
     /// The state that was saved last for a ROM called `name`.
     pub fn latest_state(&self, name: &str) -> Option<PathBuf> {
         let is_own = |path: &PathBuf| {
-            let numbers = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(name)?.strip_prefix('-'));
-            is_state(path) && numbers.is_some_and(|numbers| numbers.split('-').all(|it| it.parse::<u64>().is_ok()))
+            let numbers =
+                path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix(name)?.strip_prefix('-'));
+            is_state(path)
+                && numbers.is_some_and(|numbers| numbers.split('-').all(|it| it.parse::<u64>().is_ok()))
         };
         let paths = self.0.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
         paths.filter(is_own).max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())

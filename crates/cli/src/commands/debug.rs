@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::arguments::RomArgument;
-use crate::window::{self, Purpose};
+use crate::window::{self, Opening};
 
 /// Open the debugger on a ROM, paused before its first cycle
 #[derive(clap::Args)]
@@ -23,6 +23,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        window::open(Some(&self.rom.rom), self.watch, Purpose::Debug)
+        window::open(Opening::Debug { rom: self.rom.rom, watch: self.watch })
     }
 }

@@ -9,6 +9,7 @@ use slope7_headless::{Console, Ending};
 
 use crate::arguments::RomArgument;
 use crate::output::{conclude, say};
+use crate::window::{self, Opening};
 
 /// How long to wait for GDB before looking round again.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -18,6 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 #[command(after_help = "\
 Examples:
   slope7 gdb game.elf --port 3333
+  slope7 gdb game.elf --port 3333 --window
   gdb-multiarch game.elf -ex 'target remote :3333'
 
 In GDB, `monitor help` lists the commands for frames, lines, screenshots and pixels.")]
@@ -27,14 +29,22 @@ pub struct Arguments {
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "P", default_value_t = 3333)]
     port: u16,
+    /// Open the debugger's window on the same machine
+    #[arg(long)]
+    window: bool,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let (mut session, port) = (Session::new(&self.rom.load()?), self.port);
+        let (program, port) = (self.rom.program()?, self.port);
         let mut server = Server::bind(port, save_screen)
             .map_err(|cause| anyhow!("cannot listen on port {port}: {cause}; choose another with --port"))?;
         say(format_args!("waiting for GDB: target remote {}", server.address()?));
+        if self.window {
+            return window::open(Opening::Gdb(program, server.into()));
+        }
+        program.notes.iter().for_each(say);
+        let mut session = Session::new(&program.rom);
         let mut console = Console::stdout();
         loop {
             let notice = server.poll(&mut session, PATIENCE);

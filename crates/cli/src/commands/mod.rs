@@ -4,6 +4,7 @@ mod bench;
 mod build;
 mod completions;
 mod convert;
+mod debug;
 mod explain;
 mod gdb;
 mod list;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Run(run::Arguments),
+    Debug(debug::Arguments),
     List(list::Arguments),
     Render(render::Arguments),
     Test(test::Arguments),
@@ -37,6 +39,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => arguments.run(),
+            Self::Debug(arguments) => arguments.run(),
             Self::List(arguments) => arguments.run(),
             Self::Render(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),

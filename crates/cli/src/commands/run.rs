@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::ValueHint;
 
-use crate::window::{self, Purpose};
+use crate::window::{self, Opening};
 
 /// Open the viewer on a ROM, or fly over a PNG picture or a Tiled map
 #[derive(clap::Args, Default)]
@@ -25,6 +25,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        window::open(self.rom.as_deref(), self.watch, Purpose::Play)
+        window::open(self.rom.map_or(Opening::Gallery, |rom| Opening::Play { rom, watch: self.watch }))
     }
 }

@@ -1,7 +1,7 @@
 //! Where the machine is in time, why it stopped, and the frame's budget.
 
 use egui::{Button, DragValue, Label, Panel, RichText, Sides, Ui};
-use slope7_debug::Halt;
+use slope7_debug::{Edit, Halt};
 use slope7_machine::Stop;
 use slope7_regs::timing::{Beam, FRAME_LINES, LINE_DOTS};
 
@@ -22,7 +22,13 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
         let record = desk.session_mut().record();
         let budget = RichText::new(format!("Frame {}: {}", record.frame, record.budget())).small().weak();
         let (text, color) = state(desk);
-        let state = |ui: &mut Ui| ui.add(Label::new(RichText::new(text).color(color)).truncate());
+        let state = |ui: &mut Ui| {
+            if desk.transport.halt() == Some(&Halt::Ebreak) && ui.small_button("Skip the ebreak").clicked() {
+                desk.edit(Edit::Pc(desk.machine().cpu().pc().wrapping_add(4)));
+                desk.transport.set_paused(true);
+            }
+            ui.add(Label::new(RichText::new(text).color(color)).truncate())
+        };
         Sides::new().shrink_left().height(15.0).show(ui, state, |ui| ui.label(budget));
     });
 }

@@ -12,16 +12,19 @@ const FEW_FRAMES: u64 = 4;
 const LENGTH_WIDTH: f32 = 52.0;
 
 pub fn timeline(ui: &mut Ui, desk: &mut Desk) {
-    let (room, response) = ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 18.0), Sense::click_and_drag());
+    let (room, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 18.0), Sense::click_and_drag());
     let response = named(response, "Timeline");
     let track = room.with_max_x(room.right() - LENGTH_WIDTH).shrink2(vec2(6.0, 5.0));
     let ((start, end), now) = (desk.session().timeline().into_inner(), desk.session().cycle());
     let length = (end - start).max(1);
-    let x_of = |cycle: u64| track.left() + track.width() * (cycle.saturating_sub(start) as f32 / length as f32);
+    let x_of =
+        |cycle: u64| track.left() + track.width() * (cycle.saturating_sub(start) as f32 / length as f32);
     let cycle_at = |x: f32| {
         let share = f64::from((x - track.left()) / track.width()).clamp(0.0, 1.0);
         let cycle = start + (share * length as f64) as u64;
-        let in_step = (cycle + FRAME_CYCLES / 2).saturating_sub(now % FRAME_CYCLES) / FRAME_CYCLES * FRAME_CYCLES;
+        let in_step =
+            (cycle + FRAME_CYCLES / 2).saturating_sub(now % FRAME_CYCLES) / FRAME_CYCLES * FRAME_CYCLES;
         let is_exact = length < FEW_FRAMES * FRAME_CYCLES || cycle == start || cycle == end;
         if is_exact { cycle } else { in_step + now % FRAME_CYCLES }.clamp(start, end)
     };
@@ -39,7 +42,13 @@ pub fn timeline(ui: &mut Ui, desk: &mut Desk) {
     }
     let thumb = Rect::from_center_size(pos2(x_of(now), track.center().y), vec2(6.0, 16.0));
     painter.rect_filled(thumb, 2.0, theme::ACCENT);
-    painter.text(room.right_center(), Align2::RIGHT_CENTER, format!("{seconds:.1} s"), theme::SMALL, theme::QUIET);
+    painter.text(
+        room.right_center(),
+        Align2::RIGHT_CENTER,
+        format!("{seconds:.1} s"),
+        theme::SMALL,
+        theme::QUIET,
+    );
 
     match response.interact_pointer_pos().map(|pointer| cycle_at(pointer.x)) {
         Some(cycle) if cycle != now => desk.transport.seek(cycle),

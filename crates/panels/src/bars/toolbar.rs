@@ -33,7 +33,12 @@ pub const SHORTCUTS: &[(&str, &str)] = &[
     ("B", "Back to before the last jump in time"),
 ];
 
-pub fn toolbar(ui: &mut Ui, desk: &mut Desk, start: impl FnOnce(&mut Ui), end: impl FnOnce(&mut Ui, &mut Desk)) {
+pub fn toolbar(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    start: impl FnOnce(&mut Ui),
+    end: impl FnOnce(&mut Ui, &mut Desk),
+) {
     obey_keys(ui, desk);
     Panel::top("steps").resizable(false).frame(super::frame()).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 22.0;
@@ -81,7 +86,8 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, 
     ui.spacing_mut().item_spacing.x = gap;
 
     let is_run = motion == Motion::Run;
-    let (label, meaning) = if is_run && !desk.transport.is_paused() { ("Pause", "Pause") } else { (name, meaning) };
+    let (label, meaning) =
+        if is_run && !desk.transport.is_paused() { ("Pause", "Pause") } else { (name, meaning) };
     let forward = Button::new(label)
         .right_text(RichText::new(key.name()).small().color(theme::QUIET))
         .selected(is_run)
@@ -89,7 +95,10 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, 
     let forward = ui.add(forward.corner_radius(CornerRadius { nw: 0, sw: 0, ne: 5, se: 5 }));
 
     let key = key.name();
-    if named(back, &format!("{name} backward")).on_hover_text(format!("{name} backward (Shift+{key})")).clicked() {
+    if named(back, &format!("{name} backward"))
+        .on_hover_text(format!("{name} backward (Shift+{key})"))
+        .clicked()
+    {
         begin(desk, motion, true);
     }
     if named(forward, label).on_hover_text(format!("{meaning} ({key})")).clicked() {

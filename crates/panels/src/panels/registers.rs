@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use egui::{TextEdit, Ui};
+use egui::Ui;
 use slope7_debug::Edit;
 use slope7_debug::views::{RegisterValue, registers};
 use slope7_regs::{Access, Field, Format, Instance, display, layer};
@@ -10,7 +10,7 @@ use slope7_regs::{Access, Field, Format, Instance, display, layer};
 use super::Panel;
 use crate::desk::Desk;
 use crate::theme;
-use crate::widgets::{Changes, List, Row, field_editor, hex_editor, swatch, value_editor};
+use crate::widgets::{Changes, List, Row, field_editor, hex_editor, swatch, text_field, value_editor};
 
 pub struct Registers {
     search: String,
@@ -55,9 +55,9 @@ fn arrow(is_open: bool) -> char {
 
 impl Panel for Registers {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a register").desired_width(f32::INFINITY));
+        text_field(ui, &mut self.search, "Find a register", f32::INFINITY);
         let lines = self.lines(desk);
-        List::new(&[("", 17), ("", 0)], lines.len()).show(ui, |row, index| match lines[index] {
+        List::new(&[("", 16), ("", 0)], lines.len()).show(ui, |row, index| match lines[index] {
             Line::Unit(ref name) => {
                 row.span().text(format!("{} {name}", arrow(self.open_units.contains(name))), theme::LINK);
                 if row.response.clicked() {
@@ -109,7 +109,9 @@ impl Registers {
             if is_shown {
                 lines.push(Line::Register(register));
                 if self.open_registers.contains(&register.address()) {
-                    lines.extend(register.fields().into_iter().map(|value| Line::Field(register, value.field)));
+                    lines.extend(
+                        register.fields().into_iter().map(|value| Line::Field(register, value.field)),
+                    );
                     lines.push(Line::Word(register));
                 }
             }
@@ -118,9 +120,12 @@ impl Registers {
     }
 
     fn register(&mut self, row: &mut Row, desk: &mut Desk, register: RegisterValue) {
-        let (name, address, declared) = (register.instance.to_string(), register.address(), register.instance.register);
+        let (name, address, declared) =
+            (register.instance.to_string(), register.address(), register.instance.register);
         let color = self.changes.color(desk.session().cycle(), address, register.value);
-        row.response.clone().on_hover_text(format!("{name} at {address:#010x} = {:#010x}\n{}", register.value, declared.doc));
+        row.response
+            .clone()
+            .on_hover_text(format!("{name} at {address:#010x} = {:#010x}\n{}", register.value, declared.doc));
         desk.address_menu(&row.response, Some((address, 4)));
         if declared.layout.is_none() {
             row.text(format!("  {name}"), theme::TEXT);

@@ -1,7 +1,10 @@
 //! A picture that the wheel zooms and a drag moves.
 
 use egui::emath::GuiRounding;
-use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, TextureId, Tooltip, Ui, Vec2, pos2, vec2};
+use egui::{
+    Color32, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, TextureId, Tooltip, Ui, Vec2, pos2,
+    vec2,
+};
 
 use super::named;
 use crate::theme;
@@ -39,7 +42,8 @@ impl Canvas {
     }
 
     fn show_at(&mut self, ui: &mut Ui, name: &str, bounds: Rect, fitting_scale: f32) -> View {
-        let (room, response) = ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::click_and_drag());
+        let (room, response) =
+            ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::click_and_drag());
         let fitted = (bounds.center(), fitting_scale.max(1e-4));
         let (mut middle, mut scale) = self.0.unwrap_or(fitted);
         if let Some(pointer) = response.hover_pos() {
@@ -87,7 +91,12 @@ impl View {
 
     pub fn image(&self, texture: TextureId) {
         self.painter.rect_filled(self.whole(), 0.0, CLEAR);
-        self.painter.image(texture, self.whole(), Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        self.painter.image(
+            texture,
+            self.whole(),
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
     }
 
     /// Where the pointer is, even outside the picture.

@@ -1,7 +1,9 @@
 //! A table of any length, of which only the rows in sight are laid out.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Color32, CursorIcon, Layout, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
+use egui::{
+    Align, Color32, CursorIcon, Layout, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, Vec2, pos2, vec2,
+};
 
 use super::named;
 use crate::theme;
@@ -45,7 +47,10 @@ impl<'a> List<'a> {
         let (edges, heading) = (self.edges(ui), self.allocate_heading(ui));
         let width = edges.last().map_or(0.0, |last| last.max(ui.available_width()));
         let (id, height) = (ui.id().with("rows"), ui.available_height().max(0.0));
-        let mut area = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(self.sticks_to_end);
+        let mut area = ScrollArea::both()
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .stick_to_bottom(self.sticks_to_end);
         if let Some(row) = self.scroll_to {
             let (top, offset) = (row as f32 * ROW_HEIGHT, ui.data(|data| data.get_temp(id)).unwrap_or(0.0));
             if !(offset + ROW_HEIGHT..offset + height - 3.0 * ROW_HEIGHT).contains(&top) {
@@ -59,7 +64,13 @@ impl<'a> List<'a> {
             let [first, last] = [sight.top(), sight.bottom()].map(|y| (y / ROW_HEIGHT) as usize);
             for index in first..self.count.min(last + 1) {
                 let top_left = corner + vec2(0.0, index as f32 * ROW_HEIGHT);
-                Row::show(ui, Rect::from_min_size(top_left, vec2(width, ROW_HEIGHT)), index, &edges, &mut fill);
+                Row::show(
+                    ui,
+                    Rect::from_min_size(top_left, vec2(width, ROW_HEIGHT)),
+                    index,
+                    &edges,
+                    &mut fill,
+                );
             }
         });
         ui.data_mut(|data| data.insert_temp(id, shown.state.offset.y));
@@ -97,9 +108,13 @@ impl<'a> List<'a> {
     fn edges(&self, ui: &Ui) -> Vec<f32> {
         let character = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::MONOSPACE, '0'));
         let fixed = |characters: usize| (characters + 1) as f32 * character;
-        let taken: f32 = self.columns.iter().filter(|column| column.1 != 0).map(|column| fixed(column.1)).sum();
+        let taken: f32 =
+            self.columns.iter().filter(|column| column.1 != 0).map(|column| fixed(column.1)).sum();
         let rest = (ui.available_width() - taken - 1.0).max(fixed(8));
-        let widths = self.columns.iter().map(|&(_, characters)| if characters == 0 { rest } else { fixed(characters) });
+        let widths = self
+            .columns
+            .iter()
+            .map(|&(_, characters)| if characters == 0 { rest } else { fixed(characters) });
         widths
             .scan(0.0, |edge, width| {
                 *edge += width;
@@ -110,7 +125,13 @@ impl<'a> List<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn show(ui: &'a mut Ui, rect: Rect, index: usize, edges: &'a [f32], fill: &mut impl FnMut(&mut Row, usize)) {
+    fn show(
+        ui: &'a mut Ui,
+        rect: Rect,
+        index: usize,
+        edges: &'a [f32],
+        fill: &mut impl FnMut(&mut Row, usize),
+    ) {
         let response = ui.interact(rect, ui.id().with(index), Sense::CLICK);
         if response.contains_pointer() {
             ui.painter().rect_filled(rect, 2.0, theme::RAISED.gamma_multiply(0.6));
@@ -153,7 +174,8 @@ impl<'a> Row<'a> {
         if galley.elided && self.ui.rect_contains_pointer(cell) {
             self.response.clone().on_hover_text_at_pointer(galley.text());
         }
-        let rect = Rect::from_min_size(pos2(cell.left(), cell.center().y - galley.size().y / 2.0), galley.size());
+        let rect =
+            Rect::from_min_size(pos2(cell.left(), cell.center().y - galley.size().y / 2.0), galley.size());
         self.ui.painter().galley(rect.min, galley, theme::TEXT);
         rect
     }
@@ -187,7 +209,9 @@ impl<'a> Row<'a> {
         match is_enabled {
             Some(true) => _ = painter.circle_filled(cell.center(), 4.5, theme::BAD),
             Some(false) => _ = painter.circle_stroke(cell.center(), 4.0, (1.0, theme::BAD)),
-            None if self.response.contains_pointer() => _ = painter.circle_stroke(cell.center(), 4.0, (1.0, theme::FAINT)),
+            None if self.response.contains_pointer() => {
+                _ = painter.circle_stroke(cell.center(), 4.0, (1.0, theme::FAINT))
+            }
             None => {}
         }
         response.on_hover_cursor(CursorIcon::PointingHand).clicked()

@@ -5,7 +5,9 @@ mod canvas;
 mod list;
 mod value;
 
-use egui::{Color32, Painter, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Color32, Painter, Rect, Response, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
 use slope7_regs::timing::{Beam, HEIGHT, WIDTH};
 
 pub use cache::{Cached, Changes, Texture};
@@ -18,6 +20,14 @@ use crate::theme;
 /// Gives a widget the name that screen readers and tests know it by.
 pub fn named(response: Response, name: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    response
+}
+
+/// A line of text to type in. `hint` shows while it is empty, and is also its name and its id.
+pub fn text_field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
+    let field = egui::TextEdit::singleline(text).id(egui::Id::new(hint)).desired_width(width);
+    let response = ui.add(field.hint_text(RichText::new(hint).color(theme::FAINT)));
+    ui.accesskit_node_builder(response.id, |node| node.set_label(hint));
     response
 }
 
@@ -35,7 +45,7 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
 /// Names and values, as in a tooltip.
 pub fn facts<'a>(ui: &mut Ui, facts: impl IntoIterator<Item = (&'a str, String)>) {
     theme::compact(ui);
-    egui::Grid::new("facts").min_row_height(14.0).show(ui, |ui| {
+    egui::Grid::new("facts").min_row_height(14.0).spacing([12.0, 2.0]).show(ui, |ui| {
         for (name, value) in facts {
             ui.weak(name);
             ui.add(egui::Label::new(RichText::new(value).monospace()).extend());

@@ -15,13 +15,21 @@ pub fn hex_editor(ui: &mut Ui, desk: &mut Desk, name: &str, value: u32, color: C
 }
 
 /// A number to drag, or to type as any expression.
-pub fn value_editor(ui: &mut Ui, desk: &mut Desk, name: &str, format: Format, value: u32, color: Color32) -> Option<u32> {
+pub fn value_editor(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    name: &str,
+    format: Format,
+    value: u32,
+    color: Color32,
+) -> Option<u32> {
     let unit = if format == Format::Fixed { f64::from(ONE) } else { 1.0 };
     let word = |number: f64| (number * unit).round() as i64 as u32;
     let error = Cell::new(None);
     let parse = |text: &str| {
         // In a fixed-point register, `2` is 2.0 and not 2/65536.
-        let plain = text.trim().parse::<f64>().ok().filter(|number| format == Format::Fixed && number.is_finite());
+        let plain =
+            text.trim().parse::<f64>().ok().filter(|number| format == Format::Fixed && number.is_finite());
         let evaluated = || desk.session().evaluate(text).map_err(|problem| error.set(Some(problem))).ok();
         plain.or_else(|| Some(evaluated()? as f64 / unit))
     };

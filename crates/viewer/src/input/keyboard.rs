@@ -67,7 +67,9 @@ impl Keyboard {
                 Taken::Yes
             }
             Action::Command(Command::FastForward | Command::Rewind) => Taken::Yes,
-            Action::Command(command) if !repeats || matches!(command, Command::Step | Command::StepBack) => Taken::Command(command),
+            Action::Command(command) if !repeats || matches!(command, Command::Step | Command::StepBack) => {
+                Taken::Command(command)
+            }
             Action::Command(_) => Taken::Yes,
         }
     }

@@ -48,8 +48,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
             screen::show(ui, screen, player.shows_beam().then(|| player.session().cycle()));
         }
     });
-    let ending =
-        viewer.player.as_ref().and_then(|player| status::ending(player.ending()?)).filter(|_| !has_bars && !is_debugging);
+    let ending = viewer
+        .player
+        .as_ref()
+        .and_then(|player| status::ending(player.ending()?))
+        .filter(|_| !has_bars && !is_debugging);
     viewer.notices.show(ui, stage.response.rect, ending);
     keys::show(ui, viewer);
 }

@@ -11,8 +11,8 @@ pub fn show(ui: &mut Ui, screen: TextureId, beam: Option<u64>) {
     let whole_texture = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     ui.painter().image(screen, picture, whole_texture, Color32::WHITE);
     if let Some(cycle) = beam {
- slope7_panels::paint_beam(ui.painter(), picture, cycle);
-}
+        slope7_panels::paint_beam(ui.painter(), picture, cycle);
+    }
 }
 
 /// Centres the picture in `room`, with its edges on the monitor's pixels.

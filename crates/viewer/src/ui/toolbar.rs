@@ -14,7 +14,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let [main, lesser] = LABELLED_WIDTHS.map(|width| ui.available_width() >= width);
     let (bindings, mut chosen) = (&viewer.keyboard.bindings, Vec::new());
     let tool = |ui: &mut Ui, command, icon: &str, is_labelled: bool, on: bool| {
-        let text = if is_labelled { format!("{icon}  {}", Action::Command(command).label()) } else { icon.into() };
+        let text =
+            if is_labelled { format!("{icon}  {}", Action::Command(command).label()) } else { icon.into() };
         button(ui, bindings, command, &text, on)
     };
     Panel::top("toolbar").exact_size(HEIGHT).resizable(false).frame(theme::panel()).show(ui, |ui| {
@@ -22,7 +23,13 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         ui.horizontal_centered(|ui| {
             chosen.push(tool(ui, Command::Gallery, "☰", main, viewer.gallery.open));
             chosen.push(tool(ui, Command::Open, "🗁", main, false));
-            chosen.push(menu(ui, bindings, if main { "💾  Save" } else { "💾" }, &SAVING, viewer.recording.is_some()));
+            chosen.push(menu(
+                ui,
+                bindings,
+                if main { "💾  Save" } else { "💾" },
+                &SAVING,
+                viewer.recording.is_some(),
+            ));
             ui.separator();
             chosen.push(tool(ui, Command::Pause, "⏸", main, viewer.is_paused()));
             chosen.push(tool(ui, Command::Step, "⏭", main, false));
@@ -50,7 +57,13 @@ pub fn button(ui: &mut Ui, bindings: &Bindings, command: Command, text: &str, on
 }
 
 /// Returns the command that is chosen from it. Its title is red while the pads are recorded.
-pub fn menu(ui: &mut Ui, bindings: &Bindings, title: &str, commands: &[Command], is_recording: bool) -> Option<Command> {
+pub fn menu(
+    ui: &mut Ui,
+    bindings: &Bindings,
+    title: &str,
+    commands: &[Command],
+    is_recording: bool,
+) -> Option<Command> {
     let title = RichText::new(title).color(if is_recording { theme::BAD } else { theme::TEXT });
     let item = |ui: &mut Ui, command: Command| {
         let is_stop = is_recording && command == Command::Record;

@@ -64,7 +64,13 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(context: egui::Context, start: Start, mode: Mode, folders: Folders, gamepads: Gamepads) -> Self {
+    pub fn new(
+        context: egui::Context,
+        start: Start,
+        mode: Mode,
+        folders: Folders,
+        gamepads: Gamepads,
+    ) -> Self {
         let file = |name| folders.settings.as_ref().map(|folder| folder.join(name));
         let mut viewer = Self {
             context,
@@ -102,7 +108,9 @@ impl Viewer {
     /// Takes in finished loads and GDB's requests, and runs the frames that are due. Returns whether
     /// anything changed.
     pub fn tick(&mut self, now: Instant) -> bool {
-        let state = |viewer: &Self| viewer.player.as_ref().map(|it| (it.session().revision(), viewer.pacer.is_some()));
+        let state = |viewer: &Self| {
+            viewer.player.as_ref().map(|it| (it.session().revision(), viewer.pacer.is_some()))
+        };
         let before = state(self);
         let had_news = self.take_news() | self.serve_gdb();
         self.run_due_frames(now);
@@ -143,7 +151,9 @@ impl Viewer {
 
     /// Returns whether GDB has come or gone, or has started or paused the machine.
     fn serve_gdb(&mut self) -> bool {
-        let (Some(server), Some(Player { transport, .. })) = (&mut self.gdb, &mut self.player) else { return false };
+        let (Some(server), Some(Player { transport, .. })) = (&mut self.gdb, &mut self.player) else {
+            return false;
+        };
         if let Some(halt) = transport.halt().cloned() {
             server.halted(&mut transport.session, &halt);
         }
@@ -165,7 +175,12 @@ impl Viewer {
         for warning in player.transport.session.take_warnings() {
             ui::log(format_args!("warning: {warning}"));
             if !self.debugger_open {
-                self.notices.warn(format!("⚠ {}: {}; {}", warning.place, warning.mistake, warning.mistake.fix()));
+                self.notices.warn(format!(
+                    "⚠ {}: {}; {}",
+                    warning.place,
+                    warning.mistake,
+                    warning.mistake.fix()
+                ));
             }
         }
         if self.recording.as_mut().is_some_and(|recording| !recording.follow(player)) {

@@ -31,7 +31,9 @@ impl Viewer {
         let Some(name) = self.player.as_ref().map(|player| player.source().name()) else { return };
         match self.saves.latest_state(&name) {
             Some(path) => self.load_state(&path),
-            None => self.notices.tell(format!("No state of {name} has been saved in {}", self.saves.0.display())),
+            None => {
+                self.notices.tell(format!("No state of {name} has been saved in {}", self.saves.0.display()))
+            }
         }
     }
 
@@ -54,7 +56,9 @@ impl Viewer {
         self.recording = self.player.as_ref().and_then(Recording::of);
         self.notices.tell(match self.recording {
             Some(_) => "Recording the pads, from power-on".into(),
-            None => "A run that was edited or loaded from a state would not replay. Reset, then record.".into(),
+            None => {
+                "A run that was edited or loaded from a state would not replay. Reset, then record.".into()
+            }
         });
     }
 
@@ -64,7 +68,9 @@ impl Viewer {
         let saved = self.saves.recording(&recording);
         if let Ok(path) = &saved {
             let (path, frames) = (path.display(), recording.frames);
-            crate::ui::log(format_args!("recorded {path}; replay it with `slope7 render ROM --frames {frames} --input FILE`"));
+            crate::ui::log(format_args!(
+                "recorded {path}; replay it with `slope7 render ROM --frames {frames} --input FILE`"
+            ));
         }
         self.report("The recording was not saved", saved);
     }

@@ -38,7 +38,10 @@ impl Panel for Breakpoints {
         ui.horizontal(|ui| {
             ui.menu_button("Examples", |ui| {
                 for (text, meaning) in EXAMPLES {
-                    if ui.add(Button::new(egui::RichText::new(text).monospace()).shortcut_text(meaning)).clicked() {
+                    if ui
+                        .add(Button::new(egui::RichText::new(text).monospace()).shortcut_text(meaning))
+                        .clicked()
+                    {
                         self.start_draft(ui, text, None);
                     }
                 }
@@ -88,10 +91,18 @@ impl Breakpoints {
                 Some(error) => row.text(format!("{text}: {error}"), theme::BAD),
                 None => row.text(text, if breakpoint.is_enabled { theme::TEXT } else { theme::FAINT }),
             };
-            if row.widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}"))).clicked() {
+            if row
+                .widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}")))
+                .clicked()
+            {
                 removed = Some(index);
             }
-            if row.response.clone().on_hover_text("Click to edit, or click the dot to switch it off").clicked() {
+            if row
+                .response
+                .clone()
+                .on_hover_text("Click to edit, or click the dot to switch it off")
+                .clicked()
+            {
                 self.start_draft(row.ui, text, Some(text.into()));
             }
         });

@@ -47,7 +47,8 @@ impl Panel for Cpu {
 impl Cpu {
     /// The pc takes the place of x0.
     fn register(&mut self, row: &mut Row, desk: &mut Desk, number: usize, value: u32) {
-        let (name, value) = if number == 0 { ("pc", desk.machine().cpu().pc()) } else { (REGISTER_NAMES[number], value) };
+        let (name, value) =
+            if number == 0 { ("pc", desk.machine().cpu().pc()) } else { (REGISTER_NAMES[number], value) };
         let label = row.text(name, theme::QUIET);
         if row.ui.rect_contains_pointer(label) {
             let symbol = desk.machine().rom().symbol_at(value).map(|symbol| format!("\n{symbol}"));

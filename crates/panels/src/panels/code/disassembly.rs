@@ -24,7 +24,8 @@ impl Panel for Disassembly {
         let pc = desk.machine().cpu().pc();
         let mut sought = self.follower.has_moved(desk, 0).then_some(pc);
         ui.horizontal(|ui| {
-            let name = desk.machine().rom().symbol_at(pc).map_or(format!("{pc:#010x}"), |symbol| symbol.to_string());
+            let name =
+                desk.machine().rom().symbol_at(pc).map_or(format!("{pc:#010x}"), |symbol| symbol.to_string());
             if ui.button("Show the pc").on_hover_text(name).clicked() {
                 sought = Some(pc);
             }

@@ -15,7 +15,8 @@ pub struct Functions {
 impl Panel for Functions {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let record = desk.session_mut().record();
-        let functions = self.functions.get(desk.slow_revision(), || record.functions(desk.session().program()));
+        let functions =
+            self.functions.get(desk.slow_revision(), || record.functions(desk.session().program()));
         let most = functions.first().map_or(1, |first| first.cycles.max(1));
         let columns = [("cycles", 6), ("of frame", 6), ("function, without its callees", 0)];
         List::new(&columns, functions.len()).show(ui, |row, index| {

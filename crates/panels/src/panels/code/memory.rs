@@ -36,11 +36,14 @@ impl Panel for Memory {
             let region = region_of(self.cursor).unwrap_or(RAM);
             ComboBox::from_id_salt("region").selected_text(region.name).show_ui(ui, |ui| {
                 let clicked = REGIONS.map(|other| ui.selectable_label(other == region, other.name).clicked());
-                sought = REGIONS.iter().zip(clicked).find(|(_, clicked)| *clicked).map(|(other, _)| other.base);
+                sought =
+                    REGIONS.iter().zip(clicked).find(|(_, clicked)| *clicked).map(|(other, _)| other.base);
             });
             sought = address_entry(ui, desk, &mut self.draft, "Go to an address or symbol").or(sought);
         });
-        let sought = sought.or_else(|| self.take_keys(ui, desk, across)).filter(|&address| region_of(address).is_some());
+        let sought = sought
+            .or_else(|| self.take_keys(ui, desk, across))
+            .filter(|&address| region_of(address).is_some());
         self.cursor = sought.unwrap_or(self.cursor);
         self.chosen_word(ui, desk);
 
@@ -53,7 +56,8 @@ impl Panel for Memory {
             let start = region.base + index as u32 * across;
             row.text(format!("{start:08x}"), theme::FAINT);
             let bytes = (start..start + across).map(|address| self.byte(row, desk, address));
-            let text: String = bytes.map(|byte| if byte.is_ascii_graphic() { byte.into() } else { '·' }).collect();
+            let text: String =
+                bytes.map(|byte| if byte.is_ascii_graphic() { byte.into() } else { '·' }).collect();
             row.text(text, theme::QUIET);
         });
     }
@@ -74,13 +78,16 @@ impl Memory {
             // Registers take whole words only.
             let mut word = desk.machine().peek_word(cursor).unwrap_or(0).to_le_bytes();
             word[cursor as usize % 4] = byte;
-            let (address, bytes) = if REGISTERS.contains(cursor) { (cursor & !3, word.into()) } else { (cursor, vec![byte]) };
+            let (address, bytes) =
+                if REGISTERS.contains(cursor) { (cursor & !3, word.into()) } else { (cursor, vec![byte]) };
             desk.edit(Edit::Memory { address, bytes });
             typed.drain(..2);
             cursor += 1;
         }
         let across = across as i32;
-        for (key, step) in [(Key::ArrowLeft, -1), (Key::ArrowRight, 1), (Key::ArrowUp, -across), (Key::ArrowDown, across)] {
+        for (key, step) in
+            [(Key::ArrowLeft, -1), (Key::ArrowRight, 1), (Key::ArrowUp, -across), (Key::ArrowDown, across)]
+        {
             if ui.input(|input| input.key_pressed(key)) {
                 typed.clear();
                 cursor = cursor.wrapping_add_signed(step);
@@ -97,9 +104,16 @@ impl Memory {
             if let Some(new) = hex_editor(ui, desk, "word", word, theme::TEXT) {
                 desk.edit(Edit::word(address, new));
             }
-            let name = desk.machine().rom().symbol_at(address).map_or(address_name(address), |symbol| symbol.to_string());
+            let name = desk
+                .machine()
+                .rom()
+                .symbol_at(address)
+                .map_or(address_name(address), |symbol| symbol.to_string());
             let [signed, fixed] = [Format::Signed, Format::Fixed].map(|format| format_value(format, word));
-            ui.add(egui::Label::new(egui::RichText::new(format!("= {signed} = {fixed} at {name}")).weak()).truncate());
+            ui.add(
+                egui::Label::new(egui::RichText::new(format!("= {signed} = {fixed} at {name}")).weak())
+                    .truncate(),
+            );
         });
     }
 
@@ -107,7 +121,8 @@ impl Memory {
         let byte = desk.machine().peek(address).unwrap_or(0);
         let (digits, cell) = (format!("{byte:02x}"), row.cell());
         let cell = cell.with_max_x(cell.left() + 15.0);
-        let response = row.ui.interact(cell.expand2([3.0, 0.0].into()), Id::new(("byte", address)), Sense::CLICK);
+        let response =
+            row.ui.interact(cell.expand2([3.0, 0.0].into()), Id::new(("byte", address)), Sense::CLICK);
         let response = named(response, &format!("{address:#010x} = {digits}"));
         desk.address_menu(&response, Some((address, 1)));
         if response.clicked() {
@@ -115,12 +130,20 @@ impl Memory {
             row.ui.memory_mut(|memory| memory.request_focus(Self::editor()));
         }
         if address == self.cursor {
-            row.ui.painter().rect(cell.expand2([2.0, 0.0].into()), 2.0, theme::CHOSEN, (1.0, theme::ACCENT), egui::StrokeKind::Inside);
+            row.ui.painter().rect(
+                cell.expand2([2.0, 0.0].into()),
+                2.0,
+                theme::CHOSEN,
+                (1.0, theme::ACCENT),
+                egui::StrokeKind::Inside,
+            );
         }
         match self.typed.as_mut().filter(|_| address == self.cursor) {
             Some(typed) => {
-                let editor = TextEdit::singleline(typed).id(Self::editor()).font(theme::MONOSPACE).hint_text(digits);
-                let editor = editor.frame(egui::Frame::NONE).background_color(Color32::TRANSPARENT).clip_text(false);
+                let editor =
+                    TextEdit::singleline(typed).id(Self::editor()).font(theme::MONOSPACE).hint_text(digits);
+                let editor =
+                    editor.frame(egui::Frame::NONE).background_color(Color32::TRANSPARENT).clip_text(false);
                 let editor = row.ui.place(cell.shrink2([0.0, 1.0].into()), editor);
                 if editor.changed() {
                     row.ui.request_repaint();
@@ -132,7 +155,13 @@ impl Memory {
             }
             None => {
                 let color = self.changes.color(desk.session().cycle(), address, byte.into());
-                row.ui.painter().text(cell.left_center(), Align2::LEFT_CENTER, digits, theme::MONOSPACE, color);
+                row.ui.painter().text(
+                    cell.left_center(),
+                    Align2::LEFT_CENTER,
+                    digits,
+                    theme::MONOSPACE,
+                    color,
+                );
             }
         }
         byte

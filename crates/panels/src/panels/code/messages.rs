@@ -59,7 +59,10 @@ impl Panel for Warnings {
                         desk.show_place(&warning.place);
                     }
                     let is_kept = desk.session().timeline().contains(&warning.cycle);
-                    if ui.add_enabled(is_kept, Button::new(format!("Go to {}", Beam::at(warning.cycle)))).clicked() {
+                    if ui
+                        .add_enabled(is_kept, Button::new(format!("Go to {}", Beam::at(warning.cycle))))
+                        .clicked()
+                    {
                         desk.transport.jump(warning.cycle);
                         desk.show_place(&warning.place);
                     }

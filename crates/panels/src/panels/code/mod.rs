@@ -10,7 +10,7 @@ mod messages;
 mod source;
 mod watch;
 
-use egui::{Key, TextEdit, Ui};
+use egui::{Key, Ui};
 
 pub use breakpoints::Breakpoints;
 pub use cpu::{Cpu, Stack};
@@ -22,12 +22,11 @@ pub use source::Source;
 pub use watch::Watch;
 
 use crate::desk::Desk;
+use crate::widgets::text_field;
 
 /// A line of text that fills the rest of the row. Returns whether Enter was pressed on some text.
 fn entry(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
-    let id = egui::Id::new(hint);
-    let response = ui.add(TextEdit::singleline(text).id(id).hint_text(hint).desired_width(f32::INFINITY));
-    ui.accesskit_node_builder(id, |node| node.set_label(hint));
+    let response = text_field(ui, text, hint, f32::INFINITY);
     response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()
 }
 

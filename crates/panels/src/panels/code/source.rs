@@ -31,7 +31,8 @@ fn short_name<'a>(file: &'a str, files: &[Arc<str>]) -> &'a str {
 /// The line of `file` that a breakpoint shows on: the one that it names, or else the innermost.
 fn line_of(breakpoint: &Breakpoint, file: &str, program: &Program) -> Option<u32> {
     let lines = program.lines_at(*breakpoint.addresses().first()?);
-    let is_named = |line: &&SourceLine| breakpoint.text().split(' ').any(|word| word.ends_with(&line.to_string()));
+    let is_named =
+        |line: &&SourceLine| breakpoint.text().split(' ').any(|word| word.ends_with(&line.to_string()));
     let line = lines.iter().find(is_named).or(lines.iter().rfind(|line| *line.file == *file))?;
     (*line.file == *file).then_some(line.line)
 }
@@ -48,7 +49,9 @@ impl Panel for Source {
         let current = current_line(desk, &stack);
         let files = self.files.get(run, || {
             let mut files = desk.session().program().files();
-            files.sort_by_key(|file| !SourceLine { file: file.clone(), line: 0, function: "".into() }.is_own());
+            files.sort_by_key(|file| {
+                !SourceLine { file: file.clone(), line: 0, function: "".into() }.is_own()
+            });
             files
         });
         if files.is_empty() {
@@ -57,15 +60,25 @@ impl Panel for Source {
         let mut target = current.filter(|_| self.follower.has_moved(desk, stack.len())).cloned();
         let file = self.file.get_or_insert_with(|| files[0].clone());
         ui.horizontal(|ui| {
-            ComboBox::from_id_salt("file").height(400.0).selected_text(short_name(file, files)).show_ui(ui, |ui| {
-                for other in files {
-                    if ui.selectable_value(file, other.clone(), short_name(other, files)).on_hover_text(&**other).changed() {
-                        self.sought = None;
+            ComboBox::from_id_salt("file").height(400.0).selected_text(short_name(file, files)).show_ui(
+                ui,
+                |ui| {
+                    for other in files {
+                        if ui
+                            .selectable_value(file, other.clone(), short_name(other, files))
+                            .on_hover_text(&**other)
+                            .changed()
+                        {
+                            self.sought = None;
+                        }
                     }
-                }
-            });
+                },
+            );
             if let Some(current) = current
-                && ui.link(format!("at {current} {}", current.function)).on_hover_text("Show where the CPU is").clicked()
+                && ui
+                    .link(format!("at {current} {}", current.function))
+                    .on_hover_text("Show where the CPU is")
+                    .clicked()
             {
                 target = Some(current.clone());
             }
@@ -75,40 +88,53 @@ impl Panel for Source {
             (*file, self.sought) = (line.file.clone(), asked.as_ref().map(|line| line.line));
         }
         let program = desk.session().program();
-        let Some(lines) = self.lines.get((run, &*file), || program.source(file).map(|text| highlight::lines(&text))) else {
+        let Some(lines) =
+            self.lines.get((run, &*file), || program.source(file).map(|text| highlight::lines(&text)))
+        else {
             return nothing(ui, format!("{file} was not found. Put it beside the ROM, or see Disassembly."));
         };
 
-        let marks: Vec<_> = desk.session().breakpoints().iter().map(|it| (line_of(it, file, program), it.is_enabled)).collect();
+        let marks: Vec<_> = desk
+            .session()
+            .breakpoints()
+            .iter()
+            .map(|it| (line_of(it, file, program), it.is_enabled))
+            .collect();
         let widest = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
         let scroll_to = asked.or(target).map(|line| line.line.saturating_sub(1) as usize);
         let name = short_name(file, files);
-        List::new(&[("", 1), ("", 4), ("", widest + 1)], lines.len()).scroll_to(scroll_to).show(ui, |row, index| {
-            let number = index as u32 + 1;
-            let is_here = |line: &SourceLine| line.line == number && line.file == *file;
-            if desk.transport.is_paused() && current.is_some_and(is_here) {
-                row.tint(theme::CHOSEN);
-            } else if self.sought == Some(number) {
-                row.tint(theme::LINK.gamma_multiply(0.25));
-            }
-            let place = format!("{name}:{number}");
-            margin(row, desk, &place, number, &marks);
-            row.text(format!("{number:4}"), theme::FAINT);
-            row.job(lines[index].job());
-            row.response.context_menu(|ui| menu(ui, desk, &place, (file, number)));
-        });
+        List::new(&[("", 1), ("", 4), ("", widest + 1)], lines.len()).scroll_to(scroll_to).show(
+            ui,
+            |row, index| {
+                let number = index as u32 + 1;
+                let is_here = |line: &SourceLine| line.line == number && line.file == *file;
+                if desk.transport.is_paused() && current.is_some_and(is_here) {
+                    row.tint(theme::CHOSEN);
+                } else if self.sought == Some(number) {
+                    row.tint(theme::LINK.gamma_multiply(0.25));
+                }
+                let place = format!("{name}:{number}");
+                margin(row, desk, &place, number, &marks);
+                row.text(format!("{number:4}"), theme::FAINT);
+                row.job(lines[index].job());
+                row.response.context_menu(|ui| menu(ui, desk, &place, (file, number)));
+            },
+        );
     }
 }
 
 /// `marks` has the line of each breakpoint, and whether it is enabled.
 fn margin(row: &mut Row, desk: &mut Desk, place: &str, number: u32, marks: &[(Option<u32>, bool)]) {
-    let mark = marks.iter().filter(|(line, _)| *line == Some(number)).map(|&(_, is_enabled)| is_enabled).max();
+    let mark =
+        marks.iter().filter(|(line, _)| *line == Some(number)).map(|&(_, is_enabled)| is_enabled).max();
     if !row.breakpoint_margin(&format!("Break at {place}"), mark) {
         return;
     }
     if mark.is_some() {
         let mut marks = marks.iter();
-        desk.session_mut().breakpoints_mut().retain(|_| marks.next().is_none_or(|(line, _)| *line != Some(number)));
+        desk.session_mut()
+            .breakpoints_mut()
+            .retain(|_| marks.next().is_none_or(|(line, _)| *line != Some(number)));
     } else {
         desk.add_breakpoint(place);
     }

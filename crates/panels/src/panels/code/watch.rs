@@ -8,7 +8,8 @@ use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{List, named};
 
-const COLUMNS: [(&str, usize); 5] = [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
+const COLUMNS: [(&str, usize); 5] =
+    [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
 
 #[derive(Default)]
 pub struct Watch {
@@ -36,7 +37,10 @@ impl Panel for Watch {
                     (0..3).for_each(|_| _ = row.cell());
                 }
             }
-            if row.widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}"))).clicked() {
+            if row
+                .widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}")))
+                .clicked()
+            {
                 removed = Some(index);
             }
         });

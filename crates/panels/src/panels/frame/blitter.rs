@@ -9,9 +9,16 @@ use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, nothing, swatch};
 
-const COLUMNS: [(&str, usize); 7] = [("#", 3), ("line, dot", 7), ("kind", 5), ("rows", 4), ("pixels", 6), ("slots", 6), ("code", 0)];
+const COLUMNS: [(&str, usize); 7] =
+    [("#", 3), ("line, dot", 7), ("kind", 5), ("rows", 4), ("pixels", 6), ("slots", 6), ("code", 0)];
 /// The colours of pixels that are drawn once, twice and so on.
-const HEAT: [Color32; 5] = [Color32::from_rgb(0x24, 0x48, 0x90), theme::HDMA, theme::DMA, theme::WAITING, Color32::from_rgb(0xF0, 0x30, 0x40)];
+const HEAT: [Color32; 5] = [
+    Color32::from_rgb(0x24, 0x48, 0x90),
+    theme::HDMA,
+    theme::DMA,
+    theme::WAITING,
+    Color32::from_rgb(0xF0, 0x30, 0x40),
+];
 /// More outlines than this would only hide the target.
 const MOST_OUTLINES: usize = 4000;
 
@@ -40,17 +47,20 @@ impl Panel for Blitter {
         let before = self.chosen;
         self.follow(desk, &record);
         let chosen = record.blits.iter().position(|blit| Some(blit.start) == self.chosen);
-        let of_chosen = chosen.and_then(|index| targets.iter().position(|it| it.holds(&record.blits[index].shape)));
+        let of_chosen =
+            chosen.and_then(|index| targets.iter().position(|it| it.holds(&record.blits[index].shape)));
         self.target = of_chosen.unwrap_or(self.target).min(targets.len() - 1);
         let target = targets[self.target];
         ui.horizontal_wrapped(|ui| self.controls(ui, &targets));
 
         let [mut left, mut right] = halves(ui, 0.42);
         self.canvas(&mut left, desk, &record, target, chosen.map(|index| &record.blits[index]));
-        let scroll_to = record.blits.iter().position(|blit| self.chosen != before && Some(blit.start) == self.chosen);
+        let scroll_to =
+            record.blits.iter().position(|blit| self.chosen != before && Some(blit.start) == self.chosen);
         if let Some(index) = chosen {
             let height = (right.available_height() * 0.6).min(190.0);
-            let panel = egui::Panel::bottom("shape").exact_size(height).resizable(false).frame(egui::Frame::NONE);
+            let panel =
+                egui::Panel::bottom("shape").exact_size(height).resizable(false).frame(egui::Frame::NONE);
             panel.show(&mut right, |ui| details(ui, desk, &record, index));
         }
         self.list(&mut right, desk, &record, scroll_to);
@@ -66,7 +76,11 @@ impl Blitter {
         let now = desk.session().cycle();
         if desk.transport.is_paused() && self.followed.replace(now) != Some(now) {
             let is_under_way = |blit: &&Blit| blit.start <= now && blit.end.is_none_or(|end| now <= end);
-            let is_kept = record.blits.iter().filter(is_under_way).any(|blit| Some(blit.start) == self.chosen && blit.start == now);
+            let is_kept = record
+                .blits
+                .iter()
+                .filter(is_under_way)
+                .any(|blit| Some(blit.start) == self.chosen && blit.start == now);
             if !is_kept {
                 self.chosen = record.blits.iter().find(is_under_way).map(|blit| blit.start).or(self.chosen);
             }
@@ -77,22 +91,37 @@ impl Blitter {
     fn controls(&mut self, ui: &mut Ui, targets: &[Target]) {
         let name = |target: &Target| format!("Target {:#010x}, stride {}", target.address, target.stride);
         let menu = egui::ComboBox::from_id_salt("target");
-        if menu.show_index(ui, &mut self.target, targets.len().min(256), |index| name(&targets[index])).changed() {
+        if menu
+            .show_index(ui, &mut self.target, targets.len().min(256), |index| name(&targets[index]))
+            .changed()
+        {
             self.chosen = None;
         }
         self.hides_outlines ^= ui.checkbox(&mut !self.hides_outlines, "Outlines").clicked();
         ui.checkbox(&mut self.shows_overdraw, "Overdraw");
+        ui.separator();
         if self.shows_overdraw {
             for (color, name) in HEAT.into_iter().zip(["1", "2", "3", "4", "5+"]) {
                 swatch(ui, color);
                 ui.small(name);
             }
         } else {
-            ui.weak(if self.chosen.is_some() { "as the chosen shape leaves it" } else { "as the frame leaves it" });
+            ui.weak(if self.chosen.is_some() {
+                "The target after the chosen shape"
+            } else {
+                "The target at the end of the frame"
+            });
         }
     }
 
-    fn canvas(&mut self, ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, target: Target, chosen: Option<&Blit>) {
+    fn canvas(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        record: &FrameRecord,
+        target: Target,
+        chosen: Option<&Blit>,
+    ) {
         let view = self.canvas.show(ui, "Target", vec2(target.width as f32, target.height as f32));
         let moment = chosen.and_then(|blit| blit.end).unwrap_or(record.cycles.end);
         let key = (desk.revision(), target.address, target.stride);
@@ -101,12 +130,14 @@ impl Blitter {
             if !self.shows_overdraw {
                 return target.image(desk.session_mut().machine_at(moment), record);
             }
-            let heat = |count: u8| count.checked_sub(1).map_or([0; 4], |more| HEAT[usize::from(more).min(4)].to_array());
+            let heat = |count: u8| {
+                count.checked_sub(1).map_or([0; 4], |more| HEAT[usize::from(more).min(4)].to_array())
+            };
             let pixels = target.overdraw(record).into_iter().map(heat).collect();
             Image { width: target.width as usize, height: target.height as usize, pixels }
         }));
 
-        let shapes = record.blits.iter().enumerate().filter(|(_, blit)| target.holds(&blit.shape));
+        let mut shapes = record.blits.iter().enumerate().filter(|(_, blit)| target.holds(&blit.shape));
         if !self.hides_outlines {
             let color = Color32::WHITE.gamma_multiply(if chosen.is_some() { 0.2 } else { 0.5 });
             shapes.clone().take(MOST_OUTLINES).for_each(|(_, blit)| paint_outline(&view, blit, 1.0, color));
@@ -118,14 +149,15 @@ impl Blitter {
         let hovered = view.hovered();
         if let Some((x, y)) = hovered {
             let middle = pos2(x as f32 + 0.5, y as f32 + 0.5);
-            let top = shapes.filter(|(_, blit)| is_inside(blit, middle)).next_back();
+            let top = shapes.rfind(|(_, blit)| is_inside(blit, middle));
             let mut lines = vec![
                 ("pixel", format!("{x}, {y} at {:#010x}", target.address_at(x, y))),
                 ("times drawn", overdraw((y * target.width + x) as usize).to_string()),
             ];
             if let Some((index, blit)) = top {
                 paint_outline(&view, blit, 1.5, Color32::WHITE);
-                lines.push(("last shape", format!("#{index}, {}", desk.session().program().place(blit.site))));
+                lines
+                    .push(("last shape", format!("#{index}, {}", desk.session().program().place(blit.site))));
             }
             view.details(|ui| facts(ui, lines));
             if view.response.clicked() {
@@ -164,7 +196,9 @@ impl Blitter {
 
 fn paint_outline(view: &View, blit: &Blit, width: f32, color: Color32) {
     let corners = outline(&blit.shape).map(|(x, y)| view.point(x, y));
-    view.painter.extend((0..4).map(|side| Shape::line_segment([corners[side], corners[(side + 1) % 4]], (width, color))));
+    view.painter.extend(
+        (0..4).map(|side| Shape::line_segment([corners[side], corners[(side + 1) % 4]], (width, color))),
+    );
 }
 
 /// By the number of sides that a ray from `point` crosses.
@@ -181,7 +215,9 @@ fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
     let blit = &record.blits[index];
     ui.add_space(3.0);
     ui.horizontal_wrapped(|ui| {
-        let took = blit.end.map_or("runs past this frame".into(), |end| format!("takes {} cycles", end - blit.start));
+        let took = blit
+            .end
+            .map_or("runs past this frame".into(), |end| format!("takes {} cycles", end - blit.start));
         let listed = blit.command.map(|address| format!(", listed at {address:#010x}")).unwrap_or_default();
         ui.colored_label(theme::ACCENT, format!("Shape {index} {took}{listed}"));
         let moments = [("order", Some(blit.ordered)), ("start", Some(blit.start)), ("end", blit.end)];
@@ -193,7 +229,8 @@ fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
         }
     });
     // A fill has no source.
-    let is_used = |offset| !blit.shape.mode().contains(BlitCtrl::FILL) || !(blit::SRC..=blit::V_ROW).contains(&offset);
+    let is_used =
+        |offset| !blit.shape.mode().contains(BlitCtrl::FILL) || !(blit::SRC..=blit::V_ROW).contains(&offset);
     let registers: Vec<_> = shape_registers(&blit.shape).filter(|it| is_used(it.instance.offset())).collect();
     let (ctrl, rest) = registers.split_at(1);
     let down = rest.len().div_ceil(2);

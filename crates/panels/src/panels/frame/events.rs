@@ -1,4 +1,4 @@
-use egui::{Color32, Mesh, Rect, RichText, TextEdit, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Mesh, Rect, RichText, Ui, Vec2, pos2, vec2};
 use slope7_debug::{Event, FrameRecord, What};
 use slope7_machine::ppu::Agent;
 use slope7_regs::timing::{Beam, DOT_CYCLES, FRAME_CYCLES, FRAME_LINES, HEIGHT, LINE_DOTS, WIDTH};
@@ -8,7 +8,7 @@ use super::{jump_within, line_and_dot};
 use crate::desk::{Desk, short_place};
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, swatch};
+use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, swatch, text_field};
 
 const KINDS: [(&str, Color32); 6] = [
     ("CPU", theme::CPU),
@@ -34,7 +34,7 @@ fn kind(event: &Event) -> usize {
         What::Instruction { .. } => 0,
         What::Transfer(_) => 2,
         What::ShapeStarted | What::ShapeFinished | What::BlitDone => 3,
-        What::Trap { .. } | What::Interrupt(_) => 4,
+        What::Trap { .. } | What::Interrupt(_) | What::PictureDone => 4,
         What::Mistake(_) => 5,
     }
 }
@@ -57,8 +57,15 @@ impl Panel for Events {
         ui.horizontal_wrapped(|ui| self.controls(ui));
         let search = self.search.trim().to_lowercase();
         let events = self.shown.get((desk.revision(), self.is_hidden, &search), || {
-            let is_found = |event: &&Event| search.is_empty() || event.what.to_string().to_lowercase().contains(&search);
-            record.events.iter().filter(|event| !self.is_hidden[kind(event)]).filter(is_found).copied().collect()
+            let is_found =
+                |event: &&Event| search.is_empty() || event.what.to_string().to_lowercase().contains(&search);
+            record
+                .events
+                .iter()
+                .filter(|event| !self.is_hidden[kind(event)])
+                .filter(is_found)
+                .copied()
+                .collect()
         });
         let [mut left, mut right] = halves(ui, 0.48);
         if self.raster != Raster::Picture {
@@ -92,8 +99,7 @@ impl Events {
         for ((name, color), is_hidden) in KINDS.into_iter().zip(&mut self.is_hidden) {
             *is_hidden ^= ui.checkbox(&mut !*is_hidden, RichText::new(name).color(color)).clicked();
         }
-        let search = ui.add(TextEdit::singleline(&mut self.search).hint_text("Find").desired_width(100.0));
-        ui.accesskit_node_builder(search.id, |node| node.set_label("Find events"));
+        text_field(ui, &mut self.search, "Find events", 110.0);
     }
 }
 
@@ -110,7 +116,10 @@ fn paint(view: &View, events: &[Event], record: &FrameRecord, desk: &Desk) {
         let mut mesh = Mesh::default();
         let size = Vec2::splat((view.scale * 0.6).max(least));
         for event in events.iter().filter(|event| (kind(event) >= 4) == is_rare) {
-            mesh.add_colored_rect(Rect::from_center_size(middle_of_dot(view, event.cycle), size), KINDS[kind(event)].1);
+            mesh.add_colored_rect(
+                Rect::from_center_size(middle_of_dot(view, event.cycle), size),
+                KINDS[kind(event)].1,
+            );
         }
         view.painter.add(mesh);
     }
@@ -125,7 +134,10 @@ fn paint(view: &View, events: &[Event], record: &FrameRecord, desk: &Desk) {
 fn hover(view: &View, events: &[Event], record: &FrameRecord, desk: &mut Desk) {
     let (Some((dot, line)), Some(pointer)) = (view.hovered(), view.response.hover_pos()) else { return };
     let distance = |event: &Event| middle_of_dot(view, event.cycle).distance(pointer);
-    let nearest = events.iter().filter(|event| distance(event) < REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let nearest = events
+        .iter()
+        .filter(|event| distance(event) < REACH)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let beam = nearest.map_or(Beam { frame: record.frame, line, dot }, |event| Beam::at(event.cycle));
     desk.shared.next_marks.line = Some(beam.line);
     let cycles = beam.cycle()..beam.cycle() + DOT_CYCLES;
@@ -141,7 +153,10 @@ fn hover(view: &View, events: &[Event], record: &FrameRecord, desk: &mut Desk) {
         ("video port", owners(&|index| Some(record.port_owners().get(index)?.to_string()))),
     ];
     for event in events.iter().filter(|event| cycles.contains(&event.cycle)).take(MOST_IN_DETAILS) {
-        lines.extend([("event", event.what.to_string()), ("", desk.session().program().place(event.site).to_string())]);
+        lines.extend([
+            ("event", event.what.to_string()),
+            ("", desk.session().program().place(event.site).to_string()),
+        ]);
     }
     view.details(|ui| facts(ui, lines));
     if view.response.clicked() {
@@ -157,7 +172,11 @@ fn list(ui: &mut Ui, events: &[Event], record: &FrameRecord, desk: &mut Desk, ha
     List::new(&columns, events.len()).scroll_to(has_moved.then_some(next)).show(ui, |row, index| {
         let event = &events[index];
         if index == next {
-            row.ui.painter().hline(row.response.rect.x_range(), row.response.rect.top(), (1.0, theme::ACCENT));
+            row.ui.painter().hline(
+                row.response.rect.x_range(),
+                row.response.rect.top(),
+                (1.0, theme::ACCENT),
+            );
         }
         row.text(line_and_dot(event.cycle), theme::QUIET);
         let color = KINDS[kind(event)].1.gamma_multiply(if event.cycle < now { 1.0 } else { 0.65 });

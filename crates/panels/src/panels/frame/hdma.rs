@@ -44,13 +44,16 @@ impl Panel for Hdma {
 
         // Each entry's header, then its records.
         let rows: Vec<_> = (table.entries.iter())
-            .flat_map(|entry| std::iter::once(None).chain((0..entry.records.len()).map(Some)).map(move |row| (entry, row)))
+            .flat_map(|entry| {
+                std::iter::once(None).chain((0..entry.records.len()).map(Some)).map(move |row| (entry, row))
+            })
             .collect();
         let names: Vec<_> = table.targets.iter().copied().map(address_name).collect();
         let mut columns = vec![("line", 4)];
         for (word, (name, &target)) in names.iter().zip(&table.targets).enumerate() {
             let values = table.entries.iter().flat_map(|entry| entry.records.iter().step_by(16));
-            let widest = values.filter_map(|record| Some(value_text(target, 4, *record.get(word)?).len())).max();
+            let widest =
+                values.filter_map(|record| Some(value_text(target, 4, *record.get(word)?).len())).max();
             columns.push((name, widest.unwrap_or(0).max(name.len()) + 1));
         }
         columns.push(("", 0));
@@ -80,11 +83,16 @@ impl Panel for Hdma {
 
 fn summary(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
     let words = table.targets.len();
-    ui.label(format!("Records of {words} word{} (LENGTH = {}), from the table at", if words == 1 { "" } else { "s" }, words - 1));
+    ui.label(format!(
+        "Records of {words} word{} (LENGTH = {}), from the table at",
+        if words == 1 { "" } else { "s" },
+        words - 1
+    ));
     if ui.link(format!("{:#010x}", table.address)).clicked() {
         desk.show_memory(table.address);
     }
-    let is_own = |what| matches!(what, What::Access { access, .. } if access.agent == Agent::Hdma(table.channel));
+    let is_own =
+        |what| matches!(what, What::Access { access, .. } if access.agent == Agent::Hdma(table.channel));
     if let Some(event) = record.events.iter().find(|event| is_own(event.what)) {
         let place = desk.session().program().place(event.site);
         ui.label("which was set at");
@@ -103,13 +111,19 @@ fn header(row: &mut Row, desk: &mut Desk, entry: &HdmaEntry) {
     };
     let indirect = if entry.header.contains(HdmaHeader::INDIRECT) { ", indirect" } else { "" };
     // Bits that mean nothing in a header are the mark of a record that is read as one.
-    let is_odd = entry.header.bits() & !HdmaHeader::LAYOUT.mask() != 0 || lines == 0 && !entry.header.is_empty();
+    let is_odd =
+        entry.header.bits() & !HdmaHeader::LAYOUT.mask() != 0 || lines == 0 && !entry.header.is_empty();
     let doubt = if is_odd { "; this looks like a record, so check LENGTH" } else { "" };
     row.tint(theme::RAISED);
     row.text(entry.first_line.to_string(), theme::QUIET);
     let text = format!("header {:#010x}: {meaning}{indirect}{doubt}", entry.header.bits());
     row.span().text(text, if is_odd { theme::BAD } else { theme::HDMA });
-    if row.response.clone().on_hover_text(format!("At {:#010x}. Click to see it in Memory.", entry.address)).clicked() {
+    if row
+        .response
+        .clone()
+        .on_hover_text(format!("At {:#010x}. Click to see it in Memory.", entry.address))
+        .clicked()
+    {
         desk.show_memory(entry.address);
     }
 }

@@ -10,7 +10,8 @@ use crate::panels::video::layer_choice;
 use crate::theme;
 use crate::widgets::{Canvas, Texture, View, facts, halves, nothing};
 
-const MATRIX: [(&str, Color32); 4] = [("A", theme::CPU), ("B", theme::HDMA), ("C", theme::DMA), ("D", theme::BLITTER)];
+const MATRIX: [(&str, Color32); 4] =
+    [("A", theme::CPU), ("B", theme::HDMA), ("C", theme::DMA), ("D", theme::BLITTER)];
 /// How near the pointer must be to a path, in points.
 const REACH: f32 = 8.0;
 
@@ -49,7 +50,11 @@ impl Panel for Mode7 {
             if layer_choice(ui, &mut layer, 2) {
                 (self.layer, self.canvas) = (Some(layer), Canvas::default());
             }
-            ui.weak(format!("{} lines of frame {} go through the matrix. A path starts at its dot.", lines.len(), record.frame));
+            ui.weak(format!(
+                "{} lines of frame {} go through the matrix. A bead marks each line's left end.",
+                lines.len(),
+                record.frame
+            ));
         });
         let Some(last) = lines.last() else {
             return nothing(ui, format!("No line of this frame shows layer {layer} with MATRIX set."));
@@ -60,7 +65,9 @@ impl Panel for Mode7 {
         let [mut left, mut right] = halves(ui, 0.5);
         let registers = &record.lines[usize::from(last.line)];
         let view = self.canvas.show_part(&mut left, "Sampling paths", bounds(&lines));
-        let texture = self.texture.get(ui, (desk.slow_revision(), layer), || plane_image(desk.machine(), registers, layer));
+        let texture = self
+            .texture
+            .get(ui, (desk.slow_revision(), layer), || plane_image(desk.machine(), registers, layer));
         let (width, height) = plane_size(registers, layer);
         let outside = Outside::from_field(LayerCtrl::OUTSIDE.get(registers.layer(layer, layer::CTRL)));
         paint_plane(&view, texture, vec2(width as f32, height as f32), outside);
@@ -68,7 +75,16 @@ impl Panel for Mode7 {
         if let Some(line) = hovered_path(&view, &lines) {
             desk.shared.next_marks.line = Some(line.line.into());
             let [from, to] = line.path;
-            view.details(|ui| facts(ui, [("line", line.line.to_string()), ("from", format!("{from:?}")), ("to", format!("{to:?}"))]));
+            view.details(|ui| {
+                facts(
+                    ui,
+                    [
+                        ("line", line.line.to_string()),
+                        ("from", format!("{from:?}")),
+                        ("to", format!("{to:?}")),
+                    ],
+                )
+            });
         }
 
         let height = right.available_height() / 4.0 - right.spacing().item_spacing.y;
@@ -102,7 +118,8 @@ fn paint_paths(view: &View, lines: &[Mode7Line], marked: Option<u32>) {
     for line in lines {
         let color = theme::ACCENT.lerp_to_gamma(Color32::WHITE, f32::from(line.line) / HEIGHT as f32);
         let is_strong = line.line % 8 == 0;
-        view.painter.line_segment(on_screen(line), (1.0, color.gamma_multiply(if is_strong { 0.9 } else { 0.3 })));
+        view.painter
+            .line_segment(on_screen(line), (1.0, color.gamma_multiply(if is_strong { 0.9 } else { 0.3 })));
         view.painter.circle_filled(on_screen(line)[0], if is_strong { 2.0 } else { 1.0 }, color);
     }
     if let Some(line) = lines.iter().find(|line| Some(u32::from(line.line)) == marked) {

@@ -23,13 +23,21 @@ impl Panel for Picture {
         ui.horizontal(|ui| self.switches(ui, desk));
         let view = self.canvas.show(ui, "Screen", vec2(WIDTH as f32, HEIGHT as f32));
         let is_paused = desk.transport.is_paused() && desk.machine().stop().is_none();
-        view.image(self.texture.get(ui, (desk.revision(), is_paused), || paused_picture(desk.machine(), is_paused)));
+        view.image(
+            self.texture.get(ui, (desk.revision(), is_paused), || paused_picture(desk.machine(), is_paused)),
+        );
         if is_paused {
             paint_beam(&view.painter, view.whole(), desk.session().cycle());
         }
         if desk.session().cycle() == 0 {
             let hint = "Paused before the first cycle.\nPress 0 to run, or 1 to step a frame.";
-            view.painter.text(view.whole().center(), Align2::CENTER_CENTER, hint, FontId::proportional(14.0), theme::QUIET);
+            view.painter.text(
+                view.whole().center(),
+                Align2::CENTER_CENTER,
+                hint,
+                FontId::proportional(14.0),
+                theme::QUIET,
+            );
         }
         marks(&view, desk);
 
@@ -65,7 +73,9 @@ impl Picture {
 
 /// Points out what other panels are about.
 fn marks(view: &View, desk: &Desk) {
-    if let Some(line) = desk.shared.marks.line.filter(|&line| (line as usize) < HEIGHT && !view.response.hovered()) {
+    if let Some(line) =
+        desk.shared.marks.line.filter(|&line| (line as usize) < HEIGHT && !view.response.hovered())
+    {
         view.outline(Rect::from_min_size(pos2(0.0, line as f32), vec2(WIDTH as f32, 1.0)), Color32::WHITE);
     }
     if let Some(area) = desk.shared.marks.area {

@@ -9,7 +9,8 @@ use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{List, Row, nothing, swatch};
 
-const COLUMNS: [(&str, usize); 5] = [("", 18), ("value", 0), ("last written by", 14), ("at frame, line, dot", 15), ("code", 18)];
+const COLUMNS: [(&str, usize); 5] =
+    [("", 20), ("value", 0), ("last written by", 14), ("at frame, line, dot", 14), ("code", 16)];
 
 /// The explanation stays as it is while the user goes to the moments that it names.
 #[derive(Default)]
@@ -37,20 +38,35 @@ impl Panel for Pixel {
             return nothing(ui, text);
         };
         heading(ui, desk, origin, self.explained_in.1 != desk.revision());
-        ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-            for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
-                let source = group[0].source;
-                ui.horizontal(|ui| {
-                    let pixel = origin.dot.main.iter().chain(&origin.dot.sub).find(|it| Some(it.source) == source);
-                    swatch(ui, pixel.map_or(Color32::TRANSPARENT, |pixel| theme::color_of(pixel.color)));
-                    let color = if source == origin.winner().map(|it| it.source) { theme::ACCENT } else { theme::TEXT };
-                    ui.add(Label::new(egui::RichText::new(origin.account(source)).color(color)).wrap());
-                });
-                let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
-                List::new(&columns, group.len()).show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
-                ui.add_space(4.0);
-            }
-        });
+        ScrollArea::vertical()
+            .id_salt((origin.x, origin.y))
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
+                    let source = group[0].source;
+                    ui.horizontal(|ui| {
+                        let pixel = origin
+                            .dot
+                            .main
+                            .iter()
+                            .chain(&origin.dot.sub)
+                            .find(|it| Some(it.source) == source);
+                        swatch(ui, pixel.map_or(Color32::TRANSPARENT, |pixel| theme::color_of(pixel.color)));
+                        let color = if source == origin.winner().map(|it| it.source) {
+                            theme::ACCENT
+                        } else {
+                            theme::TEXT
+                        };
+                        ui.add(Label::new(egui::RichText::new(origin.account(source)).color(color)).wrap());
+                    });
+                    let columns =
+                        COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
+                    List::new(&columns, group.len())
+                        .show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
+                    ui.add_space(4.0);
+                }
+            });
     }
 }
 
@@ -63,7 +79,9 @@ fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
     ui.horizontal_wrapped(|ui| {
         let (mut x, mut y) = (origin.x, origin.y);
         ui.add(DragValue::new(&mut x).prefix("x ").speed(0.1).update_while_editing(false));
-        ui.add(DragValue::new(&mut y).prefix("y ").speed(0.1).range(0..=HEIGHT - 1).update_while_editing(false));
+        ui.add(
+            DragValue::new(&mut y).prefix("y ").speed(0.1).range(0..=HEIGHT - 1).update_while_editing(false),
+        );
         if ui.button("Go to when it was drawn").clicked() {
             desk.transport.jump(origin.cycle + 1);
         }
@@ -73,7 +91,6 @@ fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
             ui.request_repaint();
         }
     });
-    ui.separator();
 }
 
 fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value, writer, .. }: &Ingredient) {
@@ -85,9 +102,9 @@ fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value,
         Writer::Program(write) => Some(write),
         Writer::Edit(_) => None,
         Writer::Nobody | Writer::Forgotten => {
-row.span().text(writer.to_string(), theme::FAINT);
-return;
-}
+            row.span().text(writer.to_string(), theme::FAINT);
+            return;
+        }
     };
     match write.map(|write| (write, write.blit)) {
         Some((write, Some(blit))) => {

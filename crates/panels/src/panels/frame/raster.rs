@@ -40,12 +40,24 @@ fn port_color(owner: PortOwner) -> Color32 {
 }
 
 impl Raster {
-    pub const ALL: [(Self, &str); 3] = [(Self::Picture, "Picture"), (Self::Bus, "Bus"), (Self::Port, "Video port")];
+    pub const ALL: [(Self, &str); 3] =
+        [(Self::Picture, "Picture"), (Self::Bus, "Bus"), (Self::Port, "Video port")];
 
     pub fn legend(self) -> Vec<(&'static str, Color32)> {
         use BusOwner::*;
-        let bus = [("CPU", Cpu), ("waits for blitter", WaitingForBlitter), ("DMA", Dma), ("HDMA", Hdma(0)), ("asleep", Asleep)];
-        let port = [("display", PortOwner::Display), ("CPU", PortOwner::Cpu), ("DMA", PortOwner::Dma), ("blitter", PortOwner::Blitter)];
+        let bus = [
+            ("CPU", Cpu),
+            ("waits for blitter", WaitingForBlitter),
+            ("DMA", Dma),
+            ("HDMA", Hdma(0)),
+            ("asleep", Asleep),
+        ];
+        let port = [
+            ("display", PortOwner::Display),
+            ("CPU", PortOwner::Cpu),
+            ("DMA", PortOwner::Dma),
+            ("blitter", PortOwner::Blitter),
+        ];
         match self {
             Self::Picture => Vec::new(),
             Self::Bus => bus.map(|(name, owner)| (name, bus_color(owner))).into(),
@@ -63,7 +75,9 @@ impl Raster {
         colors.resize(FRAME_CYCLES as usize, IDLE.to_array());
         let step = if by_cycle { 1 } else { DOT_CYCLES as usize };
         let mean = |cycles: &[[u8; 4]]| {
-            [0, 1, 2, 3].map(|channel| (cycles.iter().map(|color| usize::from(color[channel])).sum::<usize>() / step) as u8)
+            [0, 1, 2, 3].map(|channel| {
+                (cycles.iter().map(|color| usize::from(color[channel])).sum::<usize>() / step) as u8
+            })
         };
         let pixels = colors.chunks(step).map(mean).collect();
         Image { width: LINE_CYCLES as usize / step, height: FRAME_LINES as usize, pixels }
@@ -72,7 +86,9 @@ impl Raster {
 
 fn picture(machine: &Machine) -> Image {
     let mut pixels = vec![IDLE.to_array(); (LINE_DOTS * FRAME_LINES) as usize];
-    for (line, drawn) in pixels.chunks_mut(LINE_DOTS as usize).zip(paused_picture(machine, false).pixels.chunks(WIDTH)) {
+    for (line, drawn) in
+        pixels.chunks_mut(LINE_DOTS as usize).zip(paused_picture(machine, false).pixels.chunks(WIDTH))
+    {
         for (pixel, &[red, green, blue, alpha]) in line.iter_mut().zip(drawn) {
             *pixel = [red / 2, green / 2, blue / 2, alpha];
         }

@@ -24,10 +24,14 @@ impl Panel for Maps {
             if layer_choice(ui, &mut self.layer, 4) {
                 self.canvas = Canvas::default();
             }
-            let (ctrl, (width, height)) = (layer_ctrl(&registers, self.layer), plane_size(&registers, self.layer));
+            let (ctrl, (width, height)) =
+                (layer_ctrl(&registers, self.layer), plane_size(&registers, self.layer));
             let kind = if ctrl.contains(LayerCtrl::BITMAP) { "bitmap" } else { "tile map" };
-            let (bits, map) = (Bpp::from_field(ctrl.get(LayerCtrl::BPP)).bits(), registers.layer(self.layer, layer::MAP));
-            ui.weak(format!("{width}×{height} {kind} of {bits} bpp at {map:#010x}; the screen's part is outlined"));
+            let (bits, map) =
+                (Bpp::from_field(ctrl.get(LayerCtrl::BPP)).bits(), registers.layer(self.layer, layer::MAP));
+            ui.weak(format!(
+                "{width}×{height} {kind} of {bits} bpp at {map:#010x}; the screen's part is outlined"
+            ));
         });
         let (width, height) = plane_size(&registers, self.layer);
         let view = self.canvas.show(ui, "Plane", vec2(width as f32, height as f32));
@@ -35,12 +39,18 @@ impl Panel for Maps {
         view.image(self.texture.get(ui, key, || plane_image(desk.machine(), &registers, self.layer)));
         self.outline_screen(&view, desk, (width as i32, height as i32));
 
-        let sample = view.hovered().map(|(u, v)| desk.machine().ppu().plane_sampler(&registers, self.layer)(u, v));
+        let sample =
+            view.hovered().map(|(u, v)| desk.machine().ppu().plane_sampler(&registers, self.layer)(u, v));
         if let Some(sample) = sample {
-            view.outline_cell(sample.confined, if sample.entry_address.is_some() { 8 } else { 1 }, Color32::WHITE);
+            view.outline_cell(
+                sample.confined,
+                if sample.entry_address.is_some() { 8 } else { 1 },
+                Color32::WHITE,
+            );
             view.details(|ui| details(ui, desk.machine(), &sample));
         }
-        let place = sample.and_then(|it| it.entry_address.map(|address| (address, 2)).or(Some((it.texel_address?, 1))));
+        let place = sample
+            .and_then(|it| it.entry_address.map(|address| (address, 2)).or(Some((it.texel_address?, 1))));
         desk.address_menu(&view.response, place);
     }
 }
@@ -53,8 +63,12 @@ impl Maps {
         let home = (u.div_euclid(width) * width, v.div_euclid(height) * height);
         let ends = lines.iter().map(|line| line.path[0]).chain(lines.iter().rev().map(|line| line.path[1]));
         let painter = view.painter.with_clip_rect(view.whole());
-        for (across, down) in [(0, 0), (-1, 0), (0, 1), (-1, 1), (1, 0), (0, -1)] {
-            let point = |(u, v): (i32, i32)| view.point((u - home.0 + across * width) as f32, (v - home.1 + down * height) as f32);
+        // A view in perspective reaches over many repeats, which would be a tangle.
+        let is_scrolled = lines.iter().all(|line| !line.uses_matrix);
+        for &(across, down) in if is_scrolled { &[(0, 0), (-1, 0), (0, 1), (-1, 1)][..] } else { &[(0, 0)] } {
+            let point = |(u, v): (i32, i32)| {
+                view.point((u - home.0 + across * width) as f32, (v - home.1 + down * height) as f32)
+            };
             let points: Vec<_> = ends.clone().map(point).collect();
             let sides = points.iter().zip(points.iter().cycle().skip(1));
             painter.extend(sides.map(|(&from, &to)| Shape::line_segment([from, to], (1.0, theme::ACCENT))));
@@ -69,7 +83,9 @@ fn details(ui: &mut Ui, machine: &Machine, sample: &LayerSample) {
         lines.push(("map cell", format!("{}, {} at {address:#010x}", u / 8, v / 8)));
         lines.push(("map entry", fields_text(&MapEntry::LAYOUT, sample.entry.bits())));
     }
-    lines.extend(sample.texel_address.map(|address| ("texel", format!("{} at {address:#010x}", sample.index))));
+    lines.extend(
+        sample.texel_address.map(|address| ("texel", format!("{} at {address:#010x}", sample.index))),
+    );
     lines.push(("palette entry", entry_text(machine, sample.palette_entry().map(u32::from))));
     facts(ui, lines);
 }

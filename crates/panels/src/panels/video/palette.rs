@@ -34,12 +34,16 @@ impl Panel for Palette {
         let view = self.canvas.show(ui, "Colours", vec2(width as f32, height as f32));
         let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         view.image(self.texture.get(ui, (colors, across), || {
-            let pixel = |(x, y)| entry_at(x, y).map_or(theme::BACKDROP.to_array(), |entry| rgba(colors[entry as usize]));
+            let pixel = |(x, y)| {
+                entry_at(x, y).map_or(theme::BACKDROP.to_array(), |entry| rgba(colors[entry as usize]))
+            };
             Image { width: width as usize, height: height as usize, pixels: places().map(pixel).collect() }
         }));
         let line = (1.0, theme::PANEL);
-        (0..=width).for_each(|x| _ = view.painter.vline(view.point(x as f32, 0.0).x, view.whole().y_range(), line));
-        (0..=height).for_each(|y| _ = view.painter.hline(view.whole().x_range(), view.point(0.0, y as f32).y, line));
+        (0..=width)
+            .for_each(|x| _ = view.painter.vline(view.point(x as f32, 0.0).x, view.whole().y_range(), line));
+        (0..=height)
+            .for_each(|y| _ = view.painter.hline(view.whole().x_range(), view.point(0.0, y as f32).y, line));
         if let Some((x, y)) = places().find(|&(x, y)| entry_at(x, y) == Some(self.chosen)) {
             view.outline(Rect::from_min_size(pos2(x as f32, y as f32), vec2(1.0, 1.0)), theme::ACCENT);
         }
@@ -48,7 +52,10 @@ impl Panel for Palette {
         if let Some((cell, entry)) = hovered {
             let (color, address) = (colors[entry as usize], PALETTE.base + 2 * entry);
             view.outline_cell(cell, 1, Color32::WHITE);
-            let lines = [("entry", format!("{entry} at {address:#010x}")), ("colour", format!("{} = {color:#06x}", color_text(color)))];
+            let lines = [
+                ("entry", format!("{entry} at {address:#010x}")),
+                ("colour", format!("{} = {color:#06x}", color_text(color))),
+            ];
             view.details(|ui| facts(ui, lines));
             if view.response.clicked() {
                 self.chosen = entry;

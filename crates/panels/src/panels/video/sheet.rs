@@ -29,22 +29,35 @@ impl Sheet {
     /// The layers that are of this kind, and then the rest of the memory.
     fn presets(&self, registers: &DisplayRegisters) -> Vec<(String, Texels)> {
         let is_tiled = self.is_tiled;
-        let layers = (0..4).filter(|&number| layer_ctrl(registers, number).contains(LayerCtrl::BITMAP) != is_tiled);
+        let layers =
+            (0..4).filter(|&number| layer_ctrl(registers, number).contains(LayerCtrl::BITMAP) != is_tiled);
         let of_layer = |number| {
-            let (tiles, (width, height)) = (Texels::tiles_of(registers, number), plane_size(registers, number));
+            let (tiles, (width, height)) =
+                (Texels::tiles_of(registers, number), plane_size(registers, number));
             let address = VRAM.base + registers.layer(number, layer::MAP) % VRAM.size;
             let bitmap = Texels { address, width, height, is_tiled, ..tiles };
             (format!("Layer {number}"), if is_tiled { tiles } else { bitmap })
         };
-        let whole = |address| Texels { address, bpp: Bpp::Eight, palette: 0, width: 256, height: 1024, is_tiled };
-        let sprites = Texels { bpp: Bpp::Four, palette: registers.get(display::SPRITE_PALETTE), height: 256, ..whole(TILES.base) };
-        let rest = if is_tiled { vec![("Sprites", sprites)] } else { vec![("VRAM", whole(VRAM.base)), ("Tile memory", whole(TILES.base))] };
+        let whole =
+            |address| Texels { address, bpp: Bpp::Eight, palette: 0, width: 256, height: 1024, is_tiled };
+        let sprites = Texels {
+            bpp: Bpp::Four,
+            palette: registers.get(display::SPRITE_PALETTE),
+            height: 256,
+            ..whole(TILES.base)
+        };
+        let rest = if is_tiled {
+            vec![("Sprites", sprites)]
+        } else {
+            vec![("VRAM", whole(VRAM.base)), ("Tile memory", whole(TILES.base))]
+        };
         layers.map(of_layer).chain(rest.into_iter().map(|(name, texels)| (name.into(), texels))).collect()
     }
 
     fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) -> Texels {
         let presets = self.presets(desk.machine().ppu().display_registers());
-        let followed = presets.iter().find(|(name, _)| Some(name) == self.preset.as_ref()).unwrap_or(&presets[0]);
+        let followed =
+            presets.iter().find(|(name, _)| Some(name) == self.preset.as_ref()).unwrap_or(&presets[0]);
         let before = self.custom.unwrap_or(followed.1);
         let mut texels = before;
         for (name, _) in &presets {
@@ -53,15 +66,23 @@ impl Sheet {
             }
         }
         ui.separator();
-        texels.address = hex_editor(ui, desk, "address", texels.address, theme::TEXT).unwrap_or(texels.address);
-        if let Some(word) = field_editor(ui, desk, "bpp", LayerCtrl::BPP, LayerCtrl::BPP.put(texels.bpp as u32)) {
+        texels.address =
+            hex_editor(ui, desk, "address", texels.address, theme::TEXT).unwrap_or(texels.address);
+        if let Some(word) =
+            field_editor(ui, desk, "bpp", LayerCtrl::BPP, LayerCtrl::BPP.put(texels.bpp as u32))
+        {
             texels.bpp = Bpp::from_field(LayerCtrl::BPP.get(word));
         }
         ui.weak("bpp, palette");
         ui.add(DragValue::new(&mut texels.palette).range(0..=1023));
         ui.weak("size");
         for side in [&mut texels.width, &mut texels.height] {
-            ui.add(DragValue::new(side).range(1..=1024).clamp_existing_to_range(false).update_while_editing(false));
+            ui.add(
+                DragValue::new(side)
+                    .range(1..=1024)
+                    .clamp_existing_to_range(false)
+                    .update_while_editing(false),
+            );
             *side = side.next_multiple_of(if self.is_tiled { 8 } else { 1 });
         }
         if texels != before {
@@ -88,7 +109,12 @@ impl Panel for Sheet {
             };
             let entry = entry_text(desk.machine(), (index != 0).then(|| palette + u32::from(index)));
             view.outline_cell((x, y), if is_tiled { 8 } else { 1 }, Color32::WHITE);
-            view.details(|ui| facts(ui, [position, ("texel", format!("{index} at {address:#010x}")), ("palette entry", entry)]));
+            view.details(|ui| {
+                facts(
+                    ui,
+                    [position, ("texel", format!("{index} at {address:#010x}")), ("palette entry", entry)],
+                )
+            });
             (address, 1)
         });
         desk.address_menu(&view.response, place);

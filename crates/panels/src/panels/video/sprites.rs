@@ -10,7 +10,8 @@ use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Canvas, List, Row, Texture, facts, field_editor, halves, nothing};
 
-const COLUMNS: [(&str, usize); 7] = [("", 2), ("#", 3), ("position", 11), ("size", 5), ("tile", 4), ("palette", 6), ("priority", 0)];
+const COLUMNS: [(&str, usize); 7] =
+    [("", 2), ("#", 3), ("position", 11), ("size", 5), ("tile", 4), ("palette", 6), ("priority", 0)];
 
 #[derive(Default)]
 pub struct Sprites {
@@ -32,8 +33,10 @@ impl Panel for Sprites {
             ui.checkbox(&mut self.shows_disabled, "Disabled ones too");
             ui.weak(format!("{enabled} of 128 are enabled"));
         });
-        let listed: Vec<_> = sprites(desk.machine()).filter(|sprite| self.shows_disabled || is_enabled(sprite)).collect();
-        let Some(&chosen) = listed.iter().find(|sprite| sprite.number == self.chosen).or(listed.first()) else {
+        let listed: Vec<_> =
+            sprites(desk.machine()).filter(|sprite| self.shows_disabled || is_enabled(sprite)).collect();
+        let Some(&chosen) = listed.iter().find(|sprite| sprite.number == self.chosen).or(listed.first())
+        else {
             return nothing(ui, "No sprite is enabled.");
         };
         let [mut left, mut right] = halves(ui, 0.48);
@@ -41,7 +44,12 @@ impl Panel for Sprites {
             if listed[index] == chosen {
                 row.tint(theme::CHOSEN);
             }
-            self.row(row, desk, &listed[index], if is_enabled(&listed[index]) { theme::TEXT } else { theme::FAINT });
+            self.row(
+                row,
+                desk,
+                &listed[index],
+                if is_enabled(&listed[index]) { theme::TEXT } else { theme::FAINT },
+            );
         });
         let [mut preview, mut fields] = halves(&mut right, 0.5);
         self.preview(&mut preview, desk, &chosen);
@@ -57,9 +65,15 @@ impl Sprites {
 
     fn row(&mut self, row: &mut Row, desk: &mut Desk, sprite: &Sprite, color: Color32) {
         let (cell, (x, y), (width, height)) = (row.cell(), sprite.position, sprite.size);
-        let thumbnail = Rect::from_center_size(cell.center(), size(sprite) * cell.height() / size(sprite).max_elem());
+        let thumbnail =
+            Rect::from_center_size(cell.center(), size(sprite) * cell.height() / size(sprite).max_elem());
         let texture = self.texture(row.ui, desk, sprite);
-        row.ui.painter().image(texture, thumbnail, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        row.ui.painter().image(
+            texture,
+            thumbnail,
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
         row.text(sprite.number.to_string(), theme::QUIET);
         row.text(format!("{x}, {y}"), color);
         row.text(format!("{width}×{height}"), color);
@@ -69,7 +83,12 @@ impl Sprites {
         if row.response.hovered() {
             desk.shared.next_marks.area = Some(Rect::from_min_size(pos2(x as f32, y as f32), size(sprite)));
         }
-        if row.response.clone().on_hover_text(fields_text(&SpriteAttributes::LAYOUT, sprite.attributes.bits())).clicked() {
+        if row
+            .response
+            .clone()
+            .on_hover_text(fields_text(&SpriteAttributes::LAYOUT, sprite.attributes.bits()))
+            .clicked()
+        {
             self.chosen = sprite.number;
         }
         desk.address_menu(&row.response, Some((sprite.address, 8)));
@@ -78,10 +97,13 @@ impl Sprites {
     fn preview(&mut self, ui: &mut Ui, desk: &mut Desk, sprite: &Sprite) {
         let view = self.canvas.show(ui, "Sprite", size(sprite));
         view.image(self.texture(ui, desk, sprite));
-        let sample = view.hovered().and_then(|(x, y)| desk.machine().ppu().sprite_sample(sprite.number, x, y));
+        let sample =
+            view.hovered().and_then(|(x, y)| desk.machine().ppu().sprite_sample(sprite.number, x, y));
         if let Some(sample) = sample {
             let texel = format!("{} at {:#010x}", sample.index, sample.texel_address);
-            view.details(|ui| facts(ui, [("pixel", format!("{}, {}", sample.texel.0, sample.texel.1)), ("texel", texel)]));
+            view.details(|ui| {
+                facts(ui, [("pixel", format!("{}, {}", sample.texel.0, sample.texel.1)), ("texel", texel)])
+            });
         }
         desk.address_menu(&view.response, sample.map(|sample| (sample.texel_address, 1)));
     }
@@ -90,11 +112,14 @@ impl Sprites {
 fn editor(ui: &mut Ui, desk: &mut Desk, sprite: &Sprite) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         egui::Grid::new("fields").min_row_height(16.0).spacing([8.0, 1.0]).show(ui, |ui| {
-            for (address, layout) in [(sprite.address, Point::LAYOUT), (sprite.address + 4, SpriteAttributes::LAYOUT)] {
+            for (address, layout) in
+                [(sprite.address, Point::LAYOUT), (sprite.address + 4, SpriteAttributes::LAYOUT)]
+            {
                 let word = desk.machine().peek_word(address).unwrap_or(0);
                 for &field in layout.fields {
                     ui.weak(field.name).on_hover_text(field.doc);
-                    if let Some(new) = field_editor(ui, desk, &format!("sprite {}", field.name), field, word) {
+                    if let Some(new) = field_editor(ui, desk, &format!("sprite {}", field.name), field, word)
+                    {
                         desk.edit(Edit::word(address, new));
                     }
                     ui.end_row();
