@@ -22,31 +22,48 @@ impl Scale {
     fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
         let mut sizes: Vec<_> = values.clone().map(f64::abs).filter(|&size| size != 0.0).collect();
         sizes.sort_by(f64::total_cmp);
-        let knee = sizes.get(sizes.len() / 2).copied().filter(|usual| sizes[sizes.len() - 1] > OUTLIER * usual);
+        let knee =
+            sizes.get(sizes.len() / 2).copied().filter(|usual| sizes[sizes.len() - 1] > OUTLIER * usual);
         Self { low: values.clone().fold(f64::MAX, f64::min), high: values.fold(f64::MIN, f64::max), knee }
     }
 
     /// From 0 for the lowest value to 1 for the highest.
     fn share(&self, value: f64) -> f32 {
-        let [low, value, high] = [self.low, value, self.high].map(|it| self.knee.map_or(it, |knee| (it / knee).asinh()));
+        let [low, value, high] =
+            [self.low, value, self.high].map(|it| self.knee.map_or(it, |knee| (it / knee).asinh()));
         if high > low { ((value - low) / (high - low)) as f32 } else { 0.5 }
     }
 }
 
 /// Plots `points`, which are lines and values, and marks line `marked`. Returns the line under the pointer.
-pub fn plot(ui: &mut Ui, name: &str, color: Color32, height: f32, points: &[(u8, f64)], marked: Option<u32>) -> Option<u32> {
-    let (room, response) = ui.allocate_exact_size(vec2(ui.available_width(), height.max(0.0)), Sense::hover());
+pub fn plot(
+    ui: &mut Ui,
+    name: &str,
+    color: Color32,
+    height: f32,
+    points: &[(u8, f64)],
+    marked: Option<u32>,
+) -> Option<u32> {
+    let (room, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height.max(0.0)), Sense::hover());
     let scale @ Scale { low, high, knee } = &Scale::of(points.iter().map(|&(_, value)| value));
     let area = Rect::from_min_max(room.min + vec2(LABEL_WIDTH, 0.0), room.max);
     let (inner, painter) = (area.shrink(4.0), ui.painter_at(room));
     let x_of = |line: f32| inner.left() + inner.width() * line / (HEIGHT - 1) as f32;
-    let place = |&(line, value): &(u8, f64)| pos2(x_of(line.into()), inner.bottom() - inner.height() * scale.share(value));
+    let place = |&(line, value): &(u8, f64)| {
+        pos2(x_of(line.into()), inner.bottom() - inner.height() * scale.share(value))
+    };
     let label = |at, align, text: String, color| painter.text(at, align, text, theme::SMALL, color);
 
     painter.rect_filled(area, 2.0, theme::BACKDROP);
     for line in (0..HEIGHT).step_by(32) {
         painter.vline(x_of(line as f32), area.y_range(), (1.0, theme::PANEL));
-        label(pos2(x_of(line as f32) + 2.0, area.bottom()), Align2::LEFT_BOTTOM, line.to_string(), theme::FAINT.gamma_multiply(0.7));
+        label(
+            pos2(x_of(line as f32) + 2.0, area.bottom()),
+            Align2::LEFT_BOTTOM,
+            line.to_string(),
+            theme::FAINT.gamma_multiply(0.7),
+        );
     }
     if *low < 0.0 && *high > 0.0 {
         painter.hline(area.x_range(), place(&(0, 0.0)).y, (1.0, theme::RAISED));
