@@ -62,8 +62,9 @@ pub trait Bus {
     fn store_plain(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
 
     /// The quick way for the instruction at `pc` to store a word to a device: false unless `address`
-    /// is a register that never makes the CPU wait or pause.
-    fn store_register(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
+    /// is a register that never makes the CPU wait or pause. With `is_latch`, it must also be one
+    /// that merely keeps the value, which takes no call.
+    fn store_register(&mut self, _is_latch: bool, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
         false
     }
 

@@ -150,7 +150,7 @@ impl<'a, B: Bus> Chain<'a, B> {
         } else if kind.is_store() {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
                 return if kind == Kind::Sw {
-                    store_word(cpu, self, slot, rest, meter)
+                    store_word::<B, true>(cpu, self, slot, rest, meter)
                 } else {
                     access::<B, true>(cpu, self, slot, rest, meter)
                 };
@@ -180,7 +180,7 @@ impl<'a, B: Bus> Chain<'a, B> {
 // The rest are out of line, so that the handlers above need no stack.
 
 #[inline(never)]
-fn store_word<'a, B: Bus>(
+fn store_word<'a, B: Bus, const IS_LATCH: bool>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
     slot: &'a Slot,
@@ -189,9 +189,14 @@ fn store_word<'a, B: Bus>(
 ) {
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
     let cycle = chain.clock(after).last_cycle_of(0);
-    if after.0 < 0 || !chain.bus.store_register(pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle)
+    if after.0 < 0
+        || !chain.bus.store_register(IS_LATCH, pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle)
     {
-        return access::<B, true>(cpu, chain, slot, rest, meter);
+        return if IS_LATCH {
+            store_word::<B, false>(cpu, chain, slot, rest, meter)
+        } else {
+            access::<B, true>(cpu, chain, slot, rest, meter)
+        };
     }
     chain.bus.retired(pc, pc.wrapping_add(4), cycle);
     chain.go_on(cpu, rest, after);

@@ -178,11 +178,6 @@ impl<'a, P: Probe> Bus<'a, P> {
         Some(end.max(cycle))
     }
 
-    #[inline(never)]
-    fn store_display(&mut self, offset: u32, value: u32, cycle: u64) {
-        self.system.ppu.store_register(offset, value, cycle, self.probe);
-    }
-
     /// Brings the blitter up to `cycle` if the register at `offset` depends on it.
     #[inline(always)]
     fn sync_register(&mut self, offset: u32, cycle: u64) {
@@ -218,18 +213,18 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
-    fn store_register(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+    fn store_register(&mut self, is_latch: bool, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
-        let is_aligned = offset.is_multiple_of(4);
-        if is_aligned && matches!(offset, blit::CTRL..=blit::V_ROW) {
-            self.probe.storing(pc);
-            self.system.ppu.store_register(offset, value, cycle, self.probe);
-        } else if is_aligned && DISPLAY_REGISTERS.contains(&offset) && !DisplayRegisters::loads_port(offset) {
-            self.probe.storing(pc);
-            self.store_display(offset, value, cycle);
+        let is_quick = if is_latch {
+            matches!(offset, blit::CTRL..=blit::V_ROW)
         } else {
+            DISPLAY_REGISTERS.contains(&offset) && !DisplayRegisters::loads_port(offset)
+        };
+        if !is_quick || !offset.is_multiple_of(4) {
             return false;
         }
+        self.probe.storing(pc);
+        self.system.ppu.store_register(offset, value, cycle, self.probe);
         report(self.probe, self.owner, true, address, Width::Word, value, cycle);
         true
     }

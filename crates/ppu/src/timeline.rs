@@ -36,26 +36,31 @@ impl Ppu {
     }
 
     /// Goes on to `until` or, if `stops_with_blitter`, through the blitter's last slot if that is sooner.
-    fn advance(&mut self, until: u64, stops_with_blitter: bool, probe: &mut impl Probe) {
+    fn advance(&mut self, mut until: u64, stops_with_blitter: bool, probe: &mut impl Probe) {
         loop {
             let end = until.min(self.display.next_event);
             if self.blitter.is_busy() && self.time < end {
+                // A shape that no line will read need not stop at each of them.
+                let is_unseen =
+                    end < until && self.blitter.bounds().is_some_and(|bounds| !self.display.may_show(bounds));
+                let cycles = self.time..if is_unseen { until.min(self.display.port_change()) } else { end };
                 let finished = self.blitter.run(
-                    self.time..end,
+                    cycles.clone(),
                     &mut self.video,
                     &mut self.display,
                     &mut self.blit_queue,
                     probe,
                 );
                 if let Some(last_slot) = finished.filter(|_| stops_with_blitter) {
-                    self.time = last_slot + 1;
-                    return;
+                    until = last_slot + 1;
                 }
+                self.time = cycles.end.min(until);
             }
-            self.time = self.time.max(end);
-            if end == until {
+            if until <= self.display.next_event {
+                self.time = self.time.max(until);
                 return;
             }
+            self.time = self.time.max(end);
             self.display.step(&self.video, probe);
         }
     }

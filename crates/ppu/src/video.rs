@@ -24,13 +24,19 @@ pub(crate) struct Extent<V = u32> {
 }
 
 impl Extent {
+    /// Covers `address` and the `reach` bytes after it, wrapping by `mask` in the memory at `base`.
+    #[inline(always)]
+    pub fn wrapping(base: u32, mask: u32, address: u32, reach: u64) -> Self {
+        let first = address & mask;
+        let (first, last) =
+            if u64::from(first) + reach > mask.into() { (0, mask) } else { (first, first + reach as u32) };
+        Self { first: base + first, last: base + last }
+    }
+
     /// Covers `bytes` bytes from `address` on, wrapping inside the bank that starts at `bank`.
     #[inline(always)]
     pub fn in_bank(bank: u32, address: u32, bytes: u32) -> Self {
-        let first = address & BANK_MASK;
-        let (first, last) =
-            if first + bytes - 1 > BANK_MASK { (0, BANK_MASK) } else { (first, first + bytes - 1) };
-        Self { first: bank + first, last: bank + last }
+        Self::wrapping(bank, BANK_MASK, address, (bytes - 1).into())
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 mod paint;
 mod rows;
 mod shape;
+mod transpose;
 
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
 
 use crate::display::Display;
-use crate::video::{self, VideoMemory};
+use crate::video::{self, Extent, VideoMemory};
 use crate::{Access, Agent, BusFault, Port, Probe, Rule};
 
 /// How many slots ahead [`Blitter::safe_slots`] counts exactly: about a line's worth.
@@ -133,6 +134,12 @@ impl Blitter {
     #[inline]
     pub fn fault(&self) -> Option<BusFault> {
         if let Phase::Faulted(fault) = self.phase { Some(fault) } else { None }
+    }
+
+    /// Covers all that the blitter may yet write, if it has only one shape to draw.
+    #[inline]
+    pub fn bounds(&self) -> Option<Extent> {
+        self.list.is_none().then(|| Geometry::new(&self.working).bounds())
     }
 
     /// Whether the blitter may yet fault in what it is doing.

@@ -33,6 +33,25 @@ impl Shape {
         }
     }
 
+    /// The low bits of u that the mask keeps, so that u counts up through them undisturbed.
+    #[inline(always)]
+    pub(super) fn u_period_mask(&self) -> u32 {
+        (1 << SourceMask::U.get(self.src_mask).trailing_ones()) - 1
+    }
+
+    /// Draws the texels in the lanes where `mask` has ones.
+    #[inline(always)]
+    pub(super) fn put_vector<S: Simd>(
+        &self,
+        simd: S,
+        texels: u8x16<S>,
+        mask: u8x16<S>,
+        target: &mut [u8; 16],
+    ) {
+        let mask = if self.is_keyed() { texels.simd_eq(0).select(texels, mask) } else { mask };
+        ((texels + self.color()) & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
+    }
+
     #[inline(always)]
     fn color(&self) -> u8 {
         self.mode().get(BlitCtrl::COLOR) as u8
@@ -113,7 +132,6 @@ pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
     geometry: &'a Geometry,
     /// How far each pixel of a piece is from its first.
     steps: Run<u32x16<S>>,
-    /// The low bits of u that the mask keeps, so that u counts up through them undisturbed.
     u_period_mask: u32,
     queued: usize,
 }
@@ -124,7 +142,7 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         let (shape, count) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
         let (u, v) = (count * shape.u_col as u32, count * shape.v_col as u32);
         let steps = Run { count, target: count * geometry.column_step as u32, u, v };
-        let u_period_mask = (1 << SourceMask::U.get(shape.src_mask).trailing_ones()) - 1;
+        let u_period_mask = shape.u_period_mask();
         Self { simd, geometry, steps, u_period_mask, queued: 0 }
     }
 
@@ -193,15 +211,9 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         let texels =
             if SOURCE == FILL { u8x16::splat(simd, 0) } else { u8x16::load_array(simd, video.array(first)) };
         // A mask from memory keeps this from becoming a masked store, which holds up later loads.
-        let mut mask =
-            u8x16::from_slice(simd, &ONES_THEN_ZEROS[(PIECE - count) as usize..][..PIECE as usize]);
-        if SOURCE != FILL && shape.is_keyed() {
-            mask = texels.simd_eq(0).select(texels, mask);
-        }
-        let drawn = texels + shape.color();
-        let (mask, drawn) = if STEP == LEFT { (mask.reverse(), drawn.reverse()) } else { (mask, drawn) };
-        let target = video.array_mut(lowest);
-        (drawn & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
+        let mask = u8x16::from_slice(simd, &ONES_THEN_ZEROS[(PIECE - count) as usize..][..PIECE as usize]);
+        let (texels, mask) = if STEP == LEFT { (texels.reverse(), mask.reverse()) } else { (texels, mask) };
+        shape.put_vector(simd, texels, mask, video.array_mut(lowest));
         Some(())
     }
 }

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 use slope7_regs::timing::DOT_CYCLES;
 
-use super::Slots;
 use super::paint::{self, DOWN, FILL, LEFT, Painter, Queue, RESAMPLED, RIGHT, STRAIGHT};
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
+use super::{Slots, transpose};
 use crate::display::{Display, LOOK_AHEAD_DOTS};
 use crate::video::VideoMemory;
 use crate::{Port, Probe};
@@ -116,7 +116,19 @@ impl Drawing<'_> {
                     & extents.last.simd_ge(footprint.first))
                 .to_bitmask() as u32;
             }
-            let costs = (geometry.slots(runs) + ROW_SETUP).to_array();
+            let costs = geometry.slots(runs) + ROW_SETUP;
+            if SOURCE == STRAIGHT
+                && STEP == DOWN
+                && near_the_beam == 0
+                && u64::from(costs.reduce_sum()) <= left
+            {
+                painter.flush(self.queue, self.video);
+                if transpose::draw_rectangle(simd, &geometry, runs, self.video) {
+                    (first, left) = (first + BATCH, left - u64::from(costs.reduce_sum()));
+                    continue;
+                }
+            }
+            let costs = costs.to_array();
             let [counts, targets, us, vs] =
                 [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
             for i in 0..(geometry.rows - first).min(BATCH) as usize {

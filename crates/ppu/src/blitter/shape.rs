@@ -191,7 +191,7 @@ pub(super) struct Geometry {
     unclipped_rows: Range<i32>,
     /// The address of column 0 of row 0, and its steps.
     corner: u32,
-    row_step: i32,
+    pub row_step: i32,
     pub column_step: i32,
     /// A slot writes a whole aligned word.
     is_packed: bool,
@@ -219,7 +219,7 @@ impl Geometry {
             shape: *shape,
             rows: row_count,
             unclipped_columns: columns.unclipped(),
-            unclipped_rows: rows.unclipped().start..rows.unclipped().end.min(row_count as i32),
+            unclipped_rows: rows.unclipped().start.max(0)..rows.unclipped().end.min(row_count as i32),
             corner: shape
                 .dst
                 .wrapping_add_signed(y.place(0).wrapping_mul(shape.dst_stride).wrapping_add(x.place(0))),
@@ -284,6 +284,20 @@ impl Geometry {
             u: after(run.u, self.shape.u_col),
             v: after(run.v, self.shape.v_col),
         }
+    }
+
+    /// Covers every byte that the shape writes.
+    #[inline(always)]
+    pub fn bounds(&self) -> Extent {
+        let (mut lowest, mut reach) = (self.corner, 0);
+        for (range, step) in
+            [(&self.unclipped_columns, self.column_step), (&self.unclipped_rows, self.row_step)]
+        {
+            let nearest = if step < 0 { range.end - 1 } else { range.start };
+            lowest = lowest.wrapping_add_signed(nearest.wrapping_mul(step));
+            reach += range.len().saturating_sub(1) as u64 * u64::from(step.unsigned_abs());
+        }
+        Extent::wrapping(0, video::MASK, lowest, reach)
     }
 
     /// Covers every byte that `run` writes.

@@ -47,6 +47,11 @@ pub(super) struct Composer {
     /// The pixels that won on the main and on the sub screen, and their colours.
     pub winners: [Line<u16>; 2],
     colors: [Line<u16>; 2],
+    /// `BACKDROP` and `FIXED` for the dots before `noted`, where they may have had other values.
+    plain_colors: [Line<u16>; 2],
+    pub noted: usize,
+    /// The dots before this one have their zones.
+    pub zoned: usize,
 }
 
 /// The first dots of the vectors that cover `dots`.
@@ -87,7 +92,12 @@ impl Composer {
         if passes.finish.is_empty() {
             return;
         }
-        if registers.blends()
+        let is_noted = self.noted > passes.finish.start;
+        if is_noted {
+            self.note_colors(registers, passes.finish.start, passes.finish.end);
+        }
+        if is_noted
+            || registers.blends()
             || registers.blend().get(Blend::BLACK) != NOWHERE
             || registers.get(display::BRIGHTNESS) != 15
         {
@@ -97,6 +107,24 @@ impl Composer {
         }
     }
 
+    /// Notes the present `BACKDROP` and `FIXED` for the dots from `finished` to `end`.
+    #[inline(always)]
+    pub fn note_colors(&mut self, registers: &DisplayRegisters, finished: usize, end: usize) {
+        for x in (self.noted.max(finished)..end.min(WIDTH)).step_by(8) {
+            for (line, offset) in self.plain_colors.iter_mut().zip([display::BACKDROP, display::FIXED]) {
+                line.0[x..x + 8].fill(registers.get(offset) as u16);
+            }
+        }
+        self.noted = end;
+    }
+
+    /// Notes the present windows for the dots from `merged` to `end`.
+    #[inline(always)]
+    pub fn note_zones(&mut self, level: Level, registers: &DisplayRegisters, merged: usize, end: usize) {
+        let dots = std::mem::replace(&mut self.zoned, end).max(merged)..end;
+        dispatch!(level, simd => self.find_zones(simd, registers, &dots));
+    }
+
     #[inline(always)]
     fn merge_screens<S: Simd>(&mut self, simd: S, inputs: &Inputs, dots: &Range<usize>) {
         let registers = inputs.registers;
@@ -104,7 +132,7 @@ impl Composer {
             | registers.get(display::SUB_HIDE)
             | registers.blend().bits() & (Blend::SKIP.mask() | Blend::BLACK.mask());
         if regions != NOWHERE {
-            self.find_zones(simd, registers, dots);
+            self.find_zones(simd, registers, &(dots.start.max(self.zoned)..dots.end));
         }
         let shows_sprites = (inputs.screens[0] | inputs.screens[1]).contains(Sources::SPRITES);
         if let Some(sprites) = inputs.sprites.filter(|_| shows_sprites) {
@@ -205,7 +233,13 @@ impl Composer {
         let (backdrop, fixed) =
             (splat(registers.get(display::BACKDROP)), splat(registers.get(display::FIXED)));
         let backdrop_mark = splat(if mode.contains(Blend::BACKDROP) { BLENDS.into() } else { 0 });
+        let is_noted = EFFECTS && self.noted > dots.start;
         for i in vectors::<S>(dots) {
+            let (backdrop, fixed) = if is_noted {
+                (load(simd, &self.plain_colors[0].0, i), load(simd, &self.plain_colors[1].0, i))
+            } else {
+                (backdrop, fixed)
+            };
             let winner = load(simd, &self.winners[0].0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
             let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));

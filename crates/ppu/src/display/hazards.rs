@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Display, Stage, layers_in};
-use crate::video::{Extent, VideoMemory};
+use crate::video::{self, Extent, VideoMemory};
 
 /// Writes near what the beam reads are looked at this many dots at a time: one block of a fetch.
 pub(crate) const LOOK_AHEAD_DOTS: u64 = 31;
@@ -26,6 +26,17 @@ impl Display {
             self.find_footprints(video);
         }
         &self.footprints.extents[..self.footprints.count.min(8)]
+    }
+
+    /// Whether any line may read `extent` while the registers and the sprite table stay as they are.
+    pub fn may_show(&mut self, extent: Extent) -> bool {
+        let is_read = |number: usize| {
+            let (plane, tiles) =
+                self.layers[number].decode(&self.registers, number).frame_footprint(&self.registers, number);
+            plane.overlaps(extent) || tiles.is_some_and(|tiles| tiles.overlaps(extent))
+        };
+        let needed = (self.screens[0] | self.screens[1]).bits();
+        layers_in(needed).any(is_read) || extent.last >= video::TILES && self.sprites.has_candidates()
     }
 
     /// A bit for each layer that may still read `extent` on this line.

@@ -147,6 +147,16 @@ impl Display {
         if self.stage == Stage::Vblank { Port::FREE } else { self.port }
     }
 
+    /// The cycle of the next event that changes [`Display::current_port`].
+    #[inline(always)]
+    pub fn port_change(&self) -> u64 {
+        if self.stage == Stage::Vblank {
+            self.next_event
+        } else {
+            self.line_start + (HEIGHT - self.y) as u64 * LINE_CYCLES - 1
+        }
+    }
+
     /// Whether every dot up to and including `cycle` is in the picture already.
     #[inline(always)]
     pub fn is_blank(&self, cycle: u64) -> bool {

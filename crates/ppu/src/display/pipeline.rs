@@ -62,11 +62,36 @@ impl Display {
                 self.port = self.registers.port();
             }
         } else {
-            self.compose_before(cycle, video);
+            if self.stage == Stage::Drawing {
+                self.interrupt_composing(offset, cycle, video);
+            }
             self.registers.set(offset, value);
-            if !matches!(offset, display::BACKDROP | display::FIXED | display::BRIGHTNESS) {
+            if !matches!(
+                offset,
+                display::BACKDROP
+                    | display::FIXED
+                    | display::BRIGHTNESS
+                    | display::WINDOW0
+                    | display::WINDOW1
+            ) {
                 self.update_screens();
             }
+        }
+    }
+
+    /// What depends on no earlier stage is only noted for the dots so far, and composed later.
+    #[inline(never)]
+    fn interrupt_composing(&mut self, offset: u32, cycle: u64, video: &VideoMemory) {
+        let end = self.dots_before(cycle);
+        match offset {
+            display::BACKDROP | display::FIXED => {
+                self.composer.note_colors(&self.registers, self.progress.finished, end)
+            }
+            display::WINDOW0 | display::WINDOW1 => {
+                self.composer.note_zones(self.level, &self.registers, self.progress.merged, end);
+                self.progress.drop_from(end);
+            }
+            _ => self.compose_before(cycle, video),
         }
     }
 
@@ -117,6 +142,7 @@ impl Display {
     #[inline(always)]
     pub fn forget_unfinished(&mut self) {
         self.progress = Progress::at(self.progress.finished);
+        (self.composer.noted, self.composer.zoned) = (0, 0);
         self.layers.iter_mut().for_each(|layer| layer.restart(self.progress.finished));
         self.footprints.is_stale = true;
     }

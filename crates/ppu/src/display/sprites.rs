@@ -164,11 +164,16 @@ impl Sprites {
         covering
     }
 
+    #[inline(always)]
+    pub fn has_candidates(&self) -> bool {
+        self.candidates != 0
+    }
+
     /// Reads the pixels for line `y`. Returns the first sprite that was dropped.
     #[inline]
     pub fn read_line(&mut self, level: Level, video: &VideoMemory, y: u8) -> Option<u8> {
         self.has_pixels = false;
-        if self.candidates == 0 {
+        if !self.has_candidates() {
             return None;
         }
         dispatch!(level, simd => Self::choose(

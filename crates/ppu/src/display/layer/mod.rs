@@ -64,6 +64,16 @@ impl Layer {
         &self.scan
     }
 
+    /// The scan, right in all but its aim.
+    #[inline(always)]
+    pub fn decode(&mut self, registers: &DisplayRegisters, number: usize) -> &Scan {
+        if !self.is_decoded {
+            self.update_scan(registers, number, 0);
+            self.is_aimed = false;
+        }
+        &self.scan
+    }
+
     fn update_scan(&mut self, registers: &DisplayRegisters, number: usize, y: u32) {
         if self.is_decoded {
             self.scan.aim(registers, number, y);

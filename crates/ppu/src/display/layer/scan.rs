@@ -1,5 +1,6 @@
 //! The rules by which a layer finds its pixel for a dot, one small step each.
 
+use slope7_regs::timing::HEIGHT;
 use slope7_regs::{Bpp, LayerCtrl, LayerDepth, MapEntry, Outside, layer};
 
 use crate::DisplayRegisters;
@@ -197,12 +198,31 @@ impl Scan {
     #[inline]
     pub fn footprint(&self) -> (Extent, Option<Extent>) {
         let v_at = |x: i64| (i64::from(self.v.start) + i64::from(self.v.step) * x) >> self.fraction;
-        let (first, last) = (v_at(0), v_at(255));
+        self.footprint_of_rows(v_at(0), v_at(255))
+    }
+
+    /// Covers all that any line can read.
+    #[inline]
+    pub fn frame_footprint(&self, registers: &DisplayRegisters, number: usize) -> (Extent, Option<Extent>) {
+        if registers.uses_matrix(number) {
+            return self.footprint_of_rows(-1, 0);
+        }
+        let is_flipped =
+            LayerCtrl::from_bits_retain(registers.layer(number, layer::CTRL)).contains(LayerCtrl::FLIP_Y);
+        let top = i64::from(registers.layer(number, layer::SCROLL_Y) as i32 >> 16)
+            + if is_flipped { 256 - HEIGHT as i64 } else { 0 };
+        self.footprint_of_rows(top, top + HEIGHT as i64 - 1)
+    }
+
+    /// Covers all that is read while v goes from `first` to `last`, which have not been wrapped.
+    #[inline(always)]
+    fn footprint_of_rows(&self, first: i64, last: i64) -> (Extent, Option<Extent>) {
         let is_in_one_repeat = (first ^ last) & !i64::from(self.last_v) == 0;
         let (top, bottom) = if is_in_one_repeat && !(self.is_bitmap && self.outside == Outside::Tile0) {
             let rule = if self.outside == Outside::Fold { Outside::Fold } else { Outside::Wrap };
-            let [first, last] = [0, 255].map(|x| self.confine(rule, 0, self.block_position(x).1).1);
-            (first.min(last), first.max(last))
+            let row =
+                |v: i64| self.confine(rule, 0, ((v as u32) << self.fraction).signed_shr(self.fraction)).1;
+            (row(first).min(row(last)), row(first).max(row(last)))
         } else {
             (0, self.last_v)
         };

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u16x32, u32x16};
+use fearless_simd::{mask32x16, u16x8, u16x32, u32x16};
 use slope7_regs::memory::VRAM;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Outside};
@@ -76,12 +76,30 @@ fn listed<S: Simd>(simd: S, [u, v]: &[Line<u32>; 2], x: usize) -> (u32x16<S>, u3
 #[inline(always)]
 fn any_near<S: Simd>(simd: S, addresses: &Line<u32>, count: usize, extent: Extent) -> bool {
     let (first, length) = (extent.first & !7, (extent.last | 7) - (extent.first & !7));
-    let mut is_near = false;
+    any_address(
+        simd,
+        addresses,
+        count,
+        #[inline(always)]
+        |addresses| (addresses - first).simd_le(length),
+    )
+}
+
+#[inline(always)]
+fn any_address<S: Simd>(
+    simd: S,
+    addresses: &Line<u32>,
+    count: usize,
+    test: impl Fn(u32x16<S>) -> mask32x16<S>,
+) -> bool {
     for (i, addresses) in (0..count).step_by(16).zip(addresses.0.as_chunks().0) {
-        let lanes = (u32x16::load_array_ref(simd, addresses) - first).simd_le(length).to_bitmask();
-        is_near |= (lanes.trailing_zeros().min(16) as usize) < (count - i).min(16);
+        if (test(u32x16::load_array_ref(simd, addresses)).to_bitmask().trailing_zeros() as usize)
+            < (count - i).min(16)
+        {
+            return true;
+        }
     }
-    is_near
+    false
 }
 
 impl Scan {
@@ -130,7 +148,9 @@ impl Scan {
             video.gather(&scratch.entry_addresses.0, &mut scratch.entries.0, count);
             self.enter_tiles(simd, count, scratch);
         }
-        if by_eights {
+        if by_eights && self.is_blank(simd, video, count, scratch) {
+            blocks(dots.len()).for_each(|i| pixels[i..i + BLOCK].fill(0));
+        } else if by_eights {
             self.read_eights(simd, video, count, scratch);
             let (indices, entries) = (&scratch.eights[0].0[skip..], &scratch.eights[1].0[skip..]);
             for i in blocks(dots.len()) {
@@ -232,6 +252,19 @@ impl Scan {
             let (low, high) = texels.widen();
             store_addresses((self.texel_address(low), self.texel_address(high)), &mut scratch.addresses, i);
         }
+    }
+
+    /// Whether every address is that of the same eight transparent pixels, as on most lines of text.
+    #[inline(always)]
+    fn is_blank<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &Scratch) -> bool {
+        let first = scratch.addresses.0[0];
+        !any_address(
+            simd,
+            &scratch.addresses,
+            count,
+            #[inline(always)]
+            |addresses| addresses.simd_ne(first),
+        ) && eight_pixels(simd, video, first, self.bpp, 0).simd_eq(0).all_true()
     }
 
     /// Reads the eight pixels around each address, in the order of the screen.
