@@ -56,8 +56,7 @@ impl Ppu {
     #[inline(always)]
     fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         if self.display.is_blank(cycle) && DisplayRegisters::moves_layer(offset) {
-            // Nothing has yet been worked out from it for the next line.
-            self.display.registers.set(offset, value);
+            self.display.move_layer(offset, value);
         } else if let Some(value) = self.display.registers.change(offset, value) {
             self.change_display(offset, value, cycle, probe);
         }

@@ -2,6 +2,7 @@
 
 use slope7_regs::timing::next_vblank;
 
+use crate::blitter::Surroundings;
 use crate::{BusFault, Port, Ppu, Probe};
 
 impl Ppu {
@@ -41,16 +42,15 @@ impl Ppu {
             let end = until.min(self.display.next_event);
             if self.blitter.is_busy() && self.time < end {
                 // A shape that no line will read need not stop at each of them.
-                let is_unseen =
-                    end < until && self.blitter.bounds().is_some_and(|bounds| !self.display.may_show(bounds));
+                let is_unseen = self.blitter.bounds().is_some_and(|bounds| !self.display.may_show(bounds));
                 let cycles = self.time..if is_unseen { until.min(self.display.port_change()) } else { end };
-                let finished = self.blitter.run(
-                    cycles.clone(),
-                    &mut self.video,
-                    &mut self.display,
-                    &mut self.blit_queue,
-                    probe,
-                );
+                let surroundings = Surroundings {
+                    video: &mut self.video,
+                    display: &mut self.display,
+                    queue: &mut self.blit_queue,
+                    is_unseen,
+                };
+                let finished = self.blitter.run(cycles.clone(), surroundings, probe);
                 if let Some(last_slot) = finished.filter(|_| stops_with_blitter) {
                     until = last_slot + 1;
                 }

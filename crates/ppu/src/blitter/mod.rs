@@ -66,6 +66,15 @@ pub(crate) struct Blitter {
     pub done: bool,
 }
 
+/// What the blitter works on.
+pub(crate) struct Surroundings<'a> {
+    pub video: &'a mut VideoMemory,
+    pub display: &'a mut Display,
+    pub queue: &'a mut Queue,
+    /// The display will read nothing that is drawn, so its events may be passed too.
+    pub is_unseen: bool,
+}
+
 /// The slots that the blitter may use in one go, by number.
 struct Slots {
     port: Port,
@@ -167,9 +176,7 @@ impl Blitter {
     pub fn run(
         &mut self,
         cycles: Range<u64>,
-        video: &mut VideoMemory,
-        display: &mut Display,
-        queue: &mut Queue,
+        Surroundings { video, display, queue, is_unseen }: Surroundings,
         probe: &mut impl Probe,
     ) -> Option<u64> {
         let port = display.current_port();
@@ -181,8 +188,15 @@ impl Blitter {
                 Phase::Header | Phase::Load(_) => self.read_list(&mut slots, video, probe),
                 Phase::Setup { spent } => self.set_up(spent, &mut slots, probe),
                 Phase::Row { row, spent } => {
-                    match (rows::Drawing { shape: &self.working, slots: &mut slots, video, display, queue })
-                        .draw((row, spent), probe)
+                    match (rows::Drawing {
+                        shape: &self.working,
+                        slots: &mut slots,
+                        video,
+                        display,
+                        queue,
+                        is_unseen,
+                    })
+                    .draw((row, spent), probe)
                     {
                         Some((row, spent)) => Phase::Row { row, spent },
                         None => self.finish_shape(&slots, probe),

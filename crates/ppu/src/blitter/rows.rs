@@ -8,7 +8,7 @@ use super::paint::{self, DOWN, FILL, LEFT, Painter, Queue, RESAMPLED, RIGHT, STR
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
 use super::{Slots, transpose};
 use crate::display::{Display, LOOK_AHEAD_DOTS};
-use crate::video::VideoMemory;
+use crate::video::{Extent, VideoMemory};
 use crate::{Port, Probe};
 
 /// Rows are worked out this many at a time.
@@ -41,6 +41,7 @@ pub(super) struct Drawing<'a> {
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
     pub queue: &'a mut Queue,
+    pub is_unseen: bool,
 }
 
 impl Drawing<'_> {
@@ -109,13 +110,8 @@ impl Drawing<'_> {
         let mut left = self.slots.end - self.slots.next;
         while first < geometry.rows {
             let runs = batch(simd, &geometry, first);
-            let extents = geometry.extent(runs);
-            let mut near_the_beam = 0;
-            for footprint in self.display.footprints(self.video) {
-                near_the_beam |= (extents.first.simd_le(footprint.last)
-                    & extents.last.simd_ge(footprint.first))
-                .to_bitmask() as u32;
-            }
+            let near_the_beam =
+                if self.is_unseen { 0 } else { self.rows_near_the_beam(geometry.extent(runs)) };
             let costs = geometry.slots(runs) + ROW_SETUP;
             if SOURCE == STRAIGHT
                 && STEP == DOWN
@@ -154,6 +150,16 @@ impl Drawing<'_> {
         painter.flush(self.queue, self.video);
         self.slots.next = self.slots.end - left;
         None
+    }
+
+    /// A bit for each row that may write what the layers read on this line.
+    #[inline(always)]
+    fn rows_near_the_beam<S: Simd>(&mut self, rows: Extent<u32x16<S>>) -> u64 {
+        let mut near = 0;
+        for footprint in self.display.footprints(self.video) {
+            near |= (rows.first.simd_le(footprint.last) & rows.last.simd_ge(footprint.first)).to_bitmask();
+        }
+        near
     }
 
     /// Draws as much of a row as the slots pay for, in step with the beam.

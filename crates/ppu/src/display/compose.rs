@@ -10,7 +10,7 @@ use slope7_regs::{Blend, Color, Sources, SpriteDepth, Window, display};
 use super::blend::{self, Channels};
 use super::layer::Layer;
 use super::palette::Palette;
-use super::pixel::{self, BLENDS, DEPTH, ENTRY, Line};
+use super::pixel::{self, BLENDS, DEPTH, ENTRY, Line, load, store, vectors};
 use super::sprites::{PRIORITY_HIGH, PRIORITY_LOW};
 use crate::DisplayRegisters;
 
@@ -30,10 +30,9 @@ pub(super) struct Inputs<'a> {
     pub sprites: Option<&'a [u16]>,
 }
 
-/// The dots that each stage is to do. Any may be empty.
+/// The dots that each stage is to do. There may be none to merge.
 pub(super) struct Passes {
     pub merge: Range<usize>,
-    pub look_up: Range<usize>,
     pub finish: Range<usize>,
 }
 
@@ -54,27 +53,6 @@ pub(super) struct Composer {
     pub zoned: usize,
 }
 
-/// The first dots of the vectors that cover `dots`.
-#[inline(always)]
-fn vectors<S: Simd>(dots: &Range<usize>) -> impl Iterator<Item = usize> + use<S> {
-    let (mut x, end) = (dots.start, dots.end.min(WIDTH));
-    std::iter::from_fn(move || {
-        let first = (x < end).then_some(x)?;
-        x += S::u16s::LEN;
-        Some(first)
-    })
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, line: &[u16], i: usize) -> S::u16s {
-    S::u16s::from_slice(simd, &line[i..i + S::u16s::LEN])
-}
-
-#[inline(always)]
-fn store<S: Simd>(vector: S::u16s, line: &mut Line<u16>, i: usize) {
-    vector.store_slice(&mut line.0[i..i + S::u16s::LEN]);
-}
-
 impl Composer {
     /// Runs `passes` for the line that `picture` starts with. Each may overwrite what follows its dots.
     #[inline(always)]
@@ -82,15 +60,10 @@ impl Composer {
         let (registers, uses_sub) = (inputs.registers, !inputs.screens[1].is_empty());
         if !passes.merge.is_empty() {
             dispatch!(level, simd => self.merge_screens(simd, inputs, &passes.merge));
-        }
-        if !passes.look_up.is_empty() {
             for (winners, colors) in self.winners.iter().zip(&mut self.colors).take(1 + usize::from(uses_sub))
             {
-                inputs.palette.look_up(level, winners, colors, passes.look_up.clone());
+                inputs.palette.look_up(level, winners, colors, passes.merge.clone());
             }
-        }
-        if passes.finish.is_empty() {
-            return;
         }
         let is_noted = self.noted > passes.finish.start;
         if is_noted {

@@ -86,12 +86,7 @@ impl Display {
             composer.find_zones(simd, registers, &dots);
             composer.place_sprites(simd, registers, &sprite_line.0, &dots);
         });
-        composer.compose(
-            self.level,
-            &inputs,
-            Passes { merge: dots.clone(), look_up: dots.clone(), finish: dots },
-            &mut bytes,
-        );
+        composer.compose(self.level, &inputs, Passes { merge: dots.clone(), finish: dots }, &mut bytes);
 
         let zone = u32::from(composer.zones.0[x]);
         let color_of = |pixel: u16| self.palette.colors()[usize::from(pixel & ENTRY)] & 0x7FFF;

@@ -8,7 +8,7 @@ use crate::video::{self, Extent, VideoMemory};
 /// Writes near what the beam reads are looked at this many dots at a time: one block of a fetch.
 pub(crate) const LOOK_AHEAD_DOTS: u64 = 31;
 
-/// What the needed layers may read on this line, worked out when something asks.
+/// What the needed layers may read on a line or in a frame, worked out when something asks.
 #[derive(Default)]
 pub(super) struct Footprints {
     pub is_stale: bool,
@@ -16,6 +16,29 @@ pub(super) struct Footprints {
     extents: [Extent; 8],
     /// The bit of the layer that reads each.
     owners: [u8; 8],
+}
+
+impl Footprints {
+    #[inline(always)]
+    fn clear(&mut self) {
+        (self.count, self.is_stale) = (0, false);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, layer: usize, (plane, tiles): (Extent, Option<Extent>)) {
+        for extent in [Some(plane), tiles].into_iter().flatten() {
+            (self.extents[self.count], self.owners[self.count]) = (extent, 1 << layer);
+            self.count += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn readers(&self, extent: Extent) -> u8 {
+        let footprints = self.extents.iter().zip(self.owners).take(self.count);
+        footprints.fold(0, |readers, (footprint, owner)| {
+            readers | if footprint.overlaps(extent) { owner } else { 0 }
+        })
+    }
 }
 
 impl Display {
@@ -29,38 +52,41 @@ impl Display {
     }
 
     /// Whether any line may read `extent` while the registers and the sprite table stay as they are.
+    #[inline(always)]
     pub fn may_show(&mut self, extent: Extent) -> bool {
-        let is_read = |number: usize| {
-            let (plane, tiles) =
-                self.layers[number].decode(&self.registers, number).frame_footprint(&self.registers, number);
-            plane.overlaps(extent) || tiles.is_some_and(|tiles| tiles.overlaps(extent))
-        };
-        let needed = (self.screens[0] | self.screens[1]).bits();
-        layers_in(needed).any(is_read) || extent.last >= video::TILES && self.sprites.has_candidates()
+        if self.frame_footprints.is_stale {
+            self.find_frame_footprints();
+        }
+        self.frame_footprints.readers(extent) != 0
+            || extent.last >= video::TILES && self.sprites.has_candidates()
     }
 
     /// A bit for each layer that may still read `extent` on this line.
     #[inline(always)]
     pub fn readers(&mut self, extent: Extent, video: &VideoMemory) -> u8 {
-        let count = self.footprints(video).len();
-        let Footprints { extents, owners, .. } = &self.footprints;
-        (0..count).fold(0, |readers, i| readers | if extents[i].overlaps(extent) { owners[i] } else { 0 })
+        self.footprints(video);
+        self.footprints.readers(extent)
     }
 
     #[inline(never)]
     fn find_footprints(&mut self, video: &VideoMemory) {
-        let mut count = 0;
+        self.footprints.clear();
         for number in layers_in(if self.stage == Stage::Drawing { self.needed() } else { 0 }) {
             // A footprint covers only where the layer is aimed now.
             let (layer, mut fetcher) = self.layer(number, video);
             layer.fetch_trail(&mut fetcher);
-            let (plane, tiles) = self.layers[number].prepare(&self.registers, number, self.y).footprint();
-            for extent in [Some(plane), tiles].into_iter().flatten() {
-                (self.footprints.extents[count], self.footprints.owners[count]) = (extent, 1 << number);
-                count += 1;
-            }
+            self.footprints
+                .add(number, self.layers[number].prepare(&self.registers, number, self.y).footprint());
         }
-        (self.footprints.count, self.footprints.is_stale) = (count, false);
+    }
+
+    #[inline(never)]
+    fn find_frame_footprints(&mut self) {
+        self.frame_footprints.clear();
+        for number in layers_in(self.needed()) {
+            let scan = self.layers[number].decode(&self.registers, number);
+            self.frame_footprints.add(number, scan.frame_footprint(&self.registers, number));
+        }
     }
 
     /// Readies the layers for `extent` to be written during `cycles`. Returns those that may read

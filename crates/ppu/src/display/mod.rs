@@ -67,6 +67,7 @@ pub(crate) struct Display {
     screens: [Sources; 2],
     layers: [Layer; 4],
     footprints: Footprints,
+    frame_footprints: Footprints,
     scratch: Scratch,
     composer: Composer,
 }
@@ -100,6 +101,7 @@ impl Display {
             screens: [Sources::empty(); 2],
             layers: std::array::from_fn(|_| Layer::new()),
             footprints: Footprints::default(),
+            frame_footprints: Footprints::default(),
             scratch: Scratch::default(),
             composer: Composer::default(),
         })
@@ -109,7 +111,7 @@ impl Display {
     pub fn step(&mut self, video: &VideoMemory, probe: &mut impl Probe) {
         match self.stage {
             Stage::Drawing => {
-                self.compose(WIDTH, true, video);
+                self.compose(WIDTH, video);
                 self.enter(Stage::Hblank);
             }
             Stage::Hblank if self.y == HEIGHT - 1 => {
@@ -198,6 +200,7 @@ impl Display {
     pub fn restore(&mut self, cycle: u64, registers: &[u32; 128], sprite_line: &[u16]) {
         self.registers = DisplayRegisters::from_words(registers);
         self.layers.iter_mut().for_each(|layer| layer.is_decoded = false);
+        self.palette.replaced.clear();
         self.sprites.restore_line(sprite_line);
         if let Some(last) = cycle.checked_sub(1) {
             let beam = Beam::at(last);

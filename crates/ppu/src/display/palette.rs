@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use super::pixel::{ENTRY, Line};
+use super::pixel::{ENTRY, Line, load, store, vectors};
 
 const COLORS: usize = 1024;
 const PAGE: usize = 256;
@@ -16,11 +16,20 @@ pub(crate) struct Palette {
     colors: [u16; COLORS],
     /// The colours' low bytes and their high bytes.
     planes: [[u8; COLORS]; 2],
+    /// Writes that came after dots which are still to be looked up, oldest first.
+    pub replaced: Vec<Replaced>,
+}
+
+/// A pair of colours as the dots before `end` must see it.
+pub(crate) struct Replaced {
+    pub end: usize,
+    pub index: usize,
+    pub word: u32,
 }
 
 impl Palette {
     pub fn new() -> Self {
-        Self { colors: [0; _], planes: [[0; _]; 2] }
+        Self { colors: [0; _], planes: [[0; _]; 2], replaced: Vec::new() }
     }
 
     pub fn colors(&self) -> &[u16; COLORS] {
@@ -52,9 +61,30 @@ impl Palette {
         colors: &mut Line<u16>,
         dots: Range<usize>,
     ) {
-        let (pixels, colors, count) = (&pixels.0[dots.start..], &mut colors.0[dots.start..], dots.len());
-        if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, pixels, colors, count)) {
-            self.index(pixels, colors, count);
+        let (from, to, count) = (&pixels.0[dots.start..], &mut colors.0[dots.start..], dots.len());
+        if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, from, to, count)) {
+            self.index(from, to, count);
+        }
+        if !self.replaced.is_empty() {
+            dispatch!(level, simd => self.undo_writes(simd, pixels, colors, dots.start));
+        }
+    }
+
+    /// Gives the dots from `first` on the colours that they had before later writes.
+    #[inline(always)]
+    fn undo_writes<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, first: usize) {
+        let (splat, lanes) =
+            (|value: u32| S::u16s::splat(simd, value as u16), S::u16s::from_fn(simd, |lane| lane as u16));
+        for &Replaced { end, index, word } in self.replaced.iter().rev() {
+            for x in vectors::<S>(&(first..end)) {
+                let pixel = load(simd, &pixels.0, x);
+                let is_affected = (pixel & (ENTRY - 1)).simd_eq((2 * index % COLORS) as u16)
+                    & (lanes + x as u16).simd_lt(end as u16);
+                if is_affected.any_true() {
+                    let old = (pixel & 1).simd_eq(0).select(splat(word), splat(word >> 16));
+                    store::<S>(is_affected.select(old, load(simd, &colors.0, x)), colors, x);
+                }
+            }
         }
     }
 

@@ -1,37 +1,34 @@
-//! Drawing the current line in stages: fetch, merge, look up, finish.
+//! Drawing the current line in stages: fetching each layer, merging them into colours, finishing.
 //!
 //! Each stage keeps the dot that it has reached. Before a write, only the stage that reads its
 //! target must reach the beam; earlier stages may run ahead, and later ones may lag. Whatever was
-//! worked out past the beam from the old value is then dropped.
+//! worked out past the beam from the old value is then dropped. For the registers that programs
+//! change most in mid-line, even that stage only notes the old value, and still draws in one go.
 
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Sources, display, layer};
 
 use super::compose::{Inputs, Passes};
 use super::layer::{Fetcher, Layer};
+use super::palette::Replaced;
 use super::{Display, DisplayRegisters, Stage, layers_in};
 use crate::video::VideoMemory;
 
 /// A stage that a write has already interrupted on this line runs only this far ahead.
 const CAUTIOUS_RUN: usize = 32;
+/// Undoing a palette write takes a pass over the dots before it, so only this many are put off.
+const MOST_REPLACED: usize = 16;
 
 /// The dots that the stages after the layers have reached.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
     merged: usize,
-    colored: usize,
     pub finished: usize,
 }
 
 impl Progress {
     pub fn at(x: usize) -> Self {
-        Self { merged: x, colored: x, finished: x }
-    }
-
-    /// Drops what was merged from dot `x` on.
-    #[inline(always)]
-    fn drop_from(&mut self, x: usize) {
-        (self.merged, self.colored) = (self.merged.min(x), self.colored.min(x));
+        Self { merged: x, finished: x }
     }
 }
 
@@ -56,8 +53,9 @@ impl Display {
                 self.interrupt_layer(number, only_moves, cycle, video);
             }
             self.layers[number].is_decoded &= only_moves;
+            self.frame_footprints.is_stale |= !only_moves;
             self.layers[number].is_aimed = false;
-            self.registers.set(offset, value);
+            self.move_layer(offset, value);
             if DisplayRegisters::loads_port(offset) {
                 self.port = self.registers.port();
             }
@@ -79,6 +77,13 @@ impl Display {
         }
     }
 
+    /// Sets a layer's register, when nothing on the current line depends on it any more.
+    #[inline(always)]
+    pub fn move_layer(&mut self, offset: u32, value: u32) {
+        self.frame_footprints.is_stale |= offset % layer::BLOCK.stride == layer::SCROLL_Y;
+        self.registers.set(offset, value);
+    }
+
     /// What depends on no earlier stage is only noted for the dots so far, and composed later.
     #[inline(never)]
     fn interrupt_composing(&mut self, offset: u32, cycle: u64, video: &VideoMemory) {
@@ -89,7 +94,7 @@ impl Display {
             }
             display::WINDOW0 | display::WINDOW1 => {
                 self.composer.note_zones(self.level, &self.registers, self.progress.merged, end);
-                self.progress.drop_from(end);
+                self.progress.merged = self.progress.merged.min(end);
             }
             _ => self.compose_before(cycle, video),
         }
@@ -99,8 +104,8 @@ impl Display {
     fn interrupt_layer(&mut self, number: usize, only_moves: bool, cycle: u64, video: &VideoMemory) {
         let end = self.dots_before(cycle);
         if only_moves && self.layers[number].fetched < end {
-            let (layer, fetcher) = self.layer(number, video);
-            layer.release(fetcher, end);
+            let (layer, mut fetcher) = self.layer(number, video);
+            layer.release(&mut fetcher, end);
         } else {
             self.fetch_before(1 << number, cycle, video);
         }
@@ -110,12 +115,15 @@ impl Display {
     /// Changes a pair of colours for the dots from `cycle` on.
     #[inline(always)]
     pub fn write_palette(&mut self, index: usize, word: u32, cycle: u64, video: &VideoMemory) {
+        if self.palette.replaced.len() == MOST_REPLACED {
+            self.compose_before(cycle, video);
+        }
         if self.stage == Stage::Drawing {
             let end = self.dots_before(cycle);
-            if self.progress.colored < end {
-                self.compose(end, false, video);
+            if self.progress.merged < end {
+                self.palette.replaced.push(Replaced { end, index, word: self.palette.word(index) });
             }
-            self.progress.colored = end;
+            self.progress.merged = self.progress.merged.min(end);
         }
         self.palette.set_word(index, word);
     }
@@ -126,6 +134,7 @@ impl Display {
         self.port = self.registers.port();
         self.screens = self.registers.screens().map(|screen| screen - self.muted);
         self.progress = Progress::at(self.progress.finished);
+        self.frame_footprints.is_stale = true;
         self.footprints.is_stale |= self.needed() != needed_before;
         for number in layers_in(self.needed() & !needed_before) {
             self.layers[number].restart(self.progress.finished);
@@ -164,11 +173,11 @@ impl Display {
         for number in layers_in(layers.into()) {
             let end = self.dots_before(cycle);
             if self.layers[number].fetched < end {
-                let (layer, fetcher) = self.layer(number, video);
-                layer.fetch(fetcher, end);
+                let (layer, mut fetcher) = self.layer(number, video);
+                layer.fetch(&mut fetcher, end);
             }
             self.layers[number].fetched = end;
-            self.progress.drop_from(end);
+            self.progress.merged = self.progress.merged.min(end);
         }
     }
 
@@ -176,34 +185,27 @@ impl Display {
     #[inline(always)]
     pub fn compose_before(&mut self, cycle: u64, video: &VideoMemory) {
         if self.stage == Stage::Drawing && self.progress.finished < self.dots_before(cycle) {
-            self.compose(self.dots_before(cycle), true, video);
+            self.compose(self.dots_before(cycle), video);
         }
     }
 
-    /// Looks up the colours of the dots before `end`, and puts them in the picture if `finishes`.
+    /// Puts the dots before `end` in the picture.
     #[inline(never)]
-    pub(super) fn compose(&mut self, end: usize, finishes: bool, video: &VideoMemory) {
+    pub(super) fn compose(&mut self, end: usize, video: &VideoMemory) {
         let before = self.progress;
         let mut merged = run_ahead(before.merged, end);
         if before.merged < end {
             for number in layers_in(self.needed()) {
                 let fetched = self.layers[number].fetched;
                 if fetched < end {
-                    let (layer, fetcher) = self.layer(number, video);
-                    layer.fetch(fetcher, run_ahead(fetched, end));
+                    let (layer, mut fetcher) = self.layer(number, video);
+                    layer.fetch_ahead(&mut fetcher, end, run_ahead(fetched, end));
                 }
                 merged = merged.min(self.layers[number].fetched);
             }
         }
-        let (colored, finished) =
-            if finishes { (run_ahead(before.colored, end).min(merged), end) } else { (end, before.finished) };
-        self.progress = Progress { merged, colored, finished };
-
-        let passes = Passes {
-            merge: before.merged..merged,
-            look_up: before.colored..colored,
-            finish: before.finished..finished,
-        };
+        self.progress = Progress { merged, finished: end };
+        let passes = Passes { merge: before.merged..merged, finish: before.finished..end };
         let inputs = Inputs {
             registers: &self.registers,
             palette: &self.palette,
@@ -212,5 +214,6 @@ impl Display {
             sprites: self.sprites.line(),
         };
         self.composer.compose(self.level, &inputs, passes, self.pictures.line(self.y));
+        self.palette.replaced.clear();
     }
 }

@@ -1,6 +1,9 @@
 //! A source's pixel in 16 bits, and a line of them.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 use slope7_regs::timing::WIDTH;
 
 /// The palette entry.
@@ -33,4 +36,25 @@ impl<T: Pod> Default for Line<T> {
     fn default() -> Self {
         Self([Zeroable::zeroed(); WIDTH + SLACK])
     }
+}
+
+/// The first dots of the vectors that cover `dots`.
+#[inline(always)]
+pub(super) fn vectors<S: Simd>(dots: &Range<usize>) -> impl Iterator<Item = usize> + use<S> {
+    let (mut x, end) = (dots.start, dots.end.min(WIDTH));
+    std::iter::from_fn(move || {
+        let first = (x < end).then_some(x)?;
+        x += S::u16s::LEN;
+        Some(first)
+    })
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, line: &[u16], i: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &line[i..i + S::u16s::LEN])
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd>(vector: S::u16s, line: &mut Line<u16>, i: usize) {
+    vector.store_slice(&mut line.0[i..i + S::u16s::LEN]);
 }

@@ -21,6 +21,8 @@ use crate::video::{Extent, VideoMemory};
 
 /// Spans up to this long are fetched dot by dot.
 const SHORT_SPAN: usize = 8;
+/// Longer spans are fetched rather than having their positions noted.
+const LONGEST_NOTE: usize = 32;
 
 /// What fetching needs besides the layer.
 pub(super) struct Fetcher<'a> {
@@ -86,9 +88,9 @@ impl Layer {
     /// Lets the plane move from dot `end` on. If few dots are due, only their positions are noted,
     /// so that a line with many such writes is still fetched in one go.
     #[inline(always)]
-    pub fn release(&mut self, fetcher: Fetcher, end: usize) {
+    pub fn release(&mut self, fetcher: &mut Fetcher, end: usize) {
         let start = self.fetched.max(self.trail_end);
-        if end - start > 2 * SHORT_SPAN {
+        if end - start > LONGEST_NOTE {
             return self.fetch(fetcher, end);
         }
         for x in start..end.min(WIDTH) {
@@ -108,9 +110,20 @@ impl Layer {
 
     /// Fetches the dots up to `end`, which is not before the end of the trail.
     #[inline(always)]
-    pub fn fetch(&mut self, mut fetcher: Fetcher, end: usize) {
-        self.fetch_trail(&mut fetcher);
-        self.fetch_dots(&mut fetcher, self.fetched..end, false);
+    pub fn fetch(&mut self, fetcher: &mut Fetcher, end: usize) {
+        self.fetch_trail(fetcher);
+        self.fetch_dots(fetcher, self.fetched..end, false);
+    }
+
+    /// Fetches the dots up to `end`, and on to `ahead` unless the plane is likely to move again.
+    #[inline(always)]
+    pub fn fetch_ahead(&mut self, fetcher: &mut Fetcher, end: usize, ahead: usize) {
+        if self.fetched < self.trail_end {
+            self.release(fetcher, end);
+            self.fetch_trail(fetcher);
+        } else {
+            self.fetch_dots(fetcher, self.fetched..ahead, false);
+        }
     }
 
     /// Fetches the dots up to `end` too, if none of them reads `extent`. Returns whether it did.
