@@ -77,6 +77,8 @@ pub(crate) struct Log<'a> {
     pub events: Vec<Event>,
     /// The shapes that were drawn, wholly or in part.
     pub blits: Vec<Blit>,
+    /// Events that were reported after later ones.
+    late: Vec<Event>,
     pc: u32,
     /// The addresses that DMA and HDMA read last.
     sources: [Option<u32>; 2],
@@ -93,6 +95,7 @@ impl<'a> Log<'a> {
         Self {
             filter,
             events: Vec::new(),
+            late: Vec::new(),
             blits: blit.into_iter().collect(),
             pc: machine.cpu().pc(),
             sources: [None; 2],
@@ -114,8 +117,12 @@ impl<'a> Log<'a> {
     pub fn finish(&mut self, end: u64) {
         let settings = std::mem::take(&mut self.interrupt_settings);
         let enabled_in = |cycle: u64| settings[settings.partition_point(|&(from, ..)| from <= cycle) - 1].1;
-        let done =
-            self.events.iter().filter(|event| event.what == What::BlitDone).map(|event| event.cycle + 1);
+        let done = self
+            .events
+            .iter()
+            .chain(&self.late)
+            .filter(|event| matches!(event.what, What::BlitDone))
+            .map(|event| event.cycle + 1);
         let mut raised: Vec<_> = done
             .filter(|&cycle| enabled_in(cycle).contains(Irq::BLIT))
             .map(|cycle| (cycle, Irq::BLIT))
@@ -129,14 +136,16 @@ impl<'a> Log<'a> {
         let pictures =
             every(FRAME_CYCLES, VBLANK_START, settings[0].0..end).map(|cycle| (cycle, What::PictureDone));
         let raised = raised.into_iter().map(|(cycle, cause)| (cycle, What::Interrupt(cause)));
-        // What happens as a cycle begins comes before what is done in it.
-        self.events.splice(
-            ..0,
-            pictures.chain(raised).map(|(cycle, what)| Event { cycle, what, site: Site::default() }),
-        );
-        if !self.events.is_sorted_by_key(|event| event.cycle) {
-            self.events.sort_by_key(|event| event.cycle);
-        }
+        let early = pictures.chain(raised).map(|(cycle, what)| Event { cycle, what, site: Site::default() });
+        let mut others: Vec<_> = early.chain(self.late.drain(..)).collect();
+        others.sort_by_key(|event| event.cycle);
+        merge(&mut self.events, &others);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, event: Event) {
+        let is_late = self.events.last().is_some_and(|last| last.cycle > event.cycle);
+        if is_late { self.late.push(event) } else { self.events.push(event) }
     }
 
     /// The shape that was being drawn in `cycle`.
@@ -147,7 +156,7 @@ impl<'a> Log<'a> {
     #[inline(never)]
     fn push_access(&mut self, access: Access, from: Option<u32>, context: &Context) {
         let site = context.site(access.agent, self.pc);
-        self.events.push(Event { cycle: access.cycle, what: What::Access { access, from }, site });
+        self.push(Event { cycle: access.cycle, what: What::Access { access, from }, site });
     }
 
     #[cold]
@@ -156,6 +165,18 @@ impl<'a> Log<'a> {
         let (enabled, raster) =
             if address == RASTER { (enabled, value) } else { (Irq::from_bits_truncate(value), raster) };
         self.interrupt_settings.push((cycle + 1, enabled, raster));
+    }
+}
+
+/// Merges `others` into `events`, both in order, from the back. In a cycle, `others` come first.
+fn merge(events: &mut Vec<Event>, others: &[Event]) {
+    let mut end = events.len();
+    events.extend_from_slice(others);
+    for (before, other) in others.iter().enumerate().rev() {
+        let start =
+            events[..end].iter().rposition(|event| event.cycle < other.cycle).map_or(0, |last| last + 1);
+        events.copy_within(start..end, start + before + 1);
+        (events[start + before], end) = (*other, start);
     }
 }
 
@@ -184,7 +205,7 @@ impl Sink for Log<'_> {
     const WANTS_PIXELS: bool = true;
 
     fn mistake(&mut self, cycle: u64, mistake: Mistake, site: Site) {
-        self.events.push(Event { cycle, what: What::Mistake(mistake), site });
+        self.push(Event { cycle, what: What::Mistake(mistake), site });
     }
 
     fn event(&mut self, cycle: u64, what: What, context: &Context) {
@@ -204,7 +225,7 @@ impl Sink for Log<'_> {
             (What::ShapeFinished, _, Some(blit)) => blit.end = Some(cycle + 1),
             _ => {}
         }
-        self.events.push(Event { cycle, what, site });
+        self.push(Event { cycle, what, site });
     }
 
     #[inline(always)]
@@ -233,7 +254,7 @@ impl Sink for Log<'_> {
             Instructions::All => true,
         };
         if is_wanted {
-            self.events.push(Event {
+            self.push(Event {
                 cycle,
                 what: What::Instruction { pc, next, depth: context.calls.depth },
                 site: Site::at(pc),

@@ -17,6 +17,8 @@ use crate::{Mistake, Site, What};
 
 /// Instructions share a counter if they are this many apart.
 const COUNTERS: usize = 1 << 13;
+/// Room for a busy frame's events, which saves moving them as they come.
+const USUAL_EVENTS: usize = 1 << 15;
 
 pub(super) struct Recorder<'a> {
     log: Log<'a>,
@@ -37,8 +39,10 @@ impl Recorder<'_> {
     pub fn record(replica: &mut Replica, end: u64, filter: &Filter, inputs: &Inputs) -> FrameRecord {
         let (start, ppu) = (replica.cycle(), replica.machine.ppu());
         let (frame, first_registers) = (start / FRAME_CYCLES, ppu.display_registers().clone());
+        let mut log = Log::new(filter, replica);
+        log.events.reserve(USUAL_EVENTS);
         let mut recorder = Recorder {
-            log: Log::new(filter, replica),
+            log,
             bus: Vec::new(),
             lines: Vec::with_capacity(HEIGHT),
             registers: first_registers.clone(),

@@ -238,7 +238,10 @@ impl Session {
     /// The record of the whole frame in which the last cycle ran. What lies after [`Session::cycle`]
     /// is what will happen unless the pads change.
     pub fn record(&mut self) -> Arc<FrameRecord> {
-        let frame = self.cycle().saturating_sub(1).max(self.history.first()) / FRAME_CYCLES;
+        self.record_of(self.cycle().saturating_sub(1).max(self.history.first()) / FRAME_CYCLES)
+    }
+
+    fn record_of(&mut self, frame: u64) -> Arc<FrameRecord> {
         self.record.take_if(|record| record.frame != frame);
         let record = self.record.get_or_insert_with(|| {
             self.history.reach(&mut self.recorder, (frame * FRAME_CYCLES).max(self.history.first()));

@@ -54,13 +54,34 @@ fn is_interrupted(machine: &Machine) -> bool {
     status & INTERRUPTS_ON != 0 && enabled & pending != 0
 }
 
+fn ebreaks(events: &[Event]) -> impl Iterator<Item = u64> {
+    let is_ebreak =
+        |event: &&Event| matches!(event.what, What::Trap { trap: Trap { cause: Cause::Breakpoint, .. }, .. });
+    events.iter().filter(is_ebreak).map(|event| event.cycle)
+}
+
 impl Session {
+    /// Like [`Session::search`] for a run with no breakpoints. The frames' records tell of any
+    /// `ebreak`, and the panels need them anyway.
+    fn search_records(&mut self, cycles: Range<u64>, origin: u64) -> Option<(u64, Halt)> {
+        let mut frames = cycles.start / FRAME_CYCLES..cycles.end.div_ceil(FRAME_CYCLES);
+        let found = frames.find_map(|frame| {
+            ebreaks(self.record_of(frame).events_in(cycles.clone())).find(|&cycle| cycle > origin)
+        });
+        found.map(|cycle| (cycle, Halt::Ebreak))
+    }
+
     fn all_breakpoints(&self) -> impl Iterator<Item = &Breakpoint> {
         self.remote.breakpoints.iter().chain(&self.breakpoints)
     }
 
     /// The first place among `cycles`, in the journey's direction, where it ends.
     pub(super) fn search(&mut self, cycles: Range<u64>, journey: &Journey) -> Option<(u64, Halt)> {
+        if matches!((journey.direction, &journey.goal), (Direction::Forward, Goal::None))
+            && !self.all_breakpoints().any(|breakpoint| breakpoint.rule().is_some())
+        {
+            return self.search_records(cycles, journey.origin);
+        }
         let (filter, mut found) =
             (filter(self.all_breakpoints().filter_map(Breakpoint::rule), &journey.goal), None);
         self.history.reach(&mut self.scout, cycles.start);
@@ -98,10 +119,7 @@ impl Session {
         let goal = if journey.direction == Direction::Forward { goals.next() } else { goals.next_back() };
         let mut found = Vec::from_iter(goal.map(|event| (event.cycle + 1, Reason::Goal, None)));
 
-        let ebreaks = log.events.iter().filter(|event| {
-            matches!(event.what, What::Trap { trap: Trap { cause: Cause::Breakpoint, .. }, .. })
-        });
-        found.extend(ebreaks.map(|event| (event.cycle, Reason::Ebreak, None)));
+        found.extend(ebreaks(&log.events).map(|cycle| (cycle, Reason::Ebreak, None)));
         for (index, breakpoint) in self.all_breakpoints().enumerate() {
             let Some(rule) = breakpoint.rule() else { continue };
             let reason = Reason::Breakpoint(index);

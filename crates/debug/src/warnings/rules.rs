@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use slope7_machine::ppu::{Access, Agent, DisplayRegisters};
 use slope7_regs::memory::{REGISTERS, VIDEO};
 use slope7_regs::timing::{FRAME_CYCLES, HEIGHT};
-use slope7_regs::{LayerCtrl, Sources, blit, display, layer, lookup};
+use slope7_regs::{LayerCtrl, Sources, display, layer, lookup};
 
 use super::Mistake;
 use super::shapes::ShapeRules;
@@ -27,8 +27,6 @@ enum Check {
         least: u8,
         most: u8,
     },
-    /// A value that is judged once a shape is drawn with it.
-    Blitter,
 }
 
 static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(|| {
@@ -37,7 +35,6 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
         let (is_layer, offset) = (found.block.name == layer::BLOCK.name, found.register.offset);
         match offset {
             _ if found.register.access == slope7_regs::Access::ReadOnly => Check::ReadOnly,
-            blit::ROWS..=blit::END_INC | blit::U..=blit::V_ROW => Check::Blitter,
             _ if !is_layer => Check::Nothing,
             layer::CTRL if found.unit >= 2 => Check::IgnoredMatrix,
             // 1/65536 is a common nudge against rounding down.
@@ -52,7 +49,7 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
-    shapes: ShapeRules,
+    pub shapes: ShapeRules,
     /// A bit for each layer register that has held a real fraction, so its writer knows the format.
     fractional: u64,
     shows_sprites: bool,
@@ -97,7 +94,6 @@ impl Rules {
         let Some(&check) = CHECKS.get(register as usize / 4) else { return };
         let mistake = match check {
             Check::Nothing => return,
-            Check::Blitter => return self.shapes.note_write(register, value, context),
             // A table that spans the gaps between registers pads them with 0.
             Check::NoRegister if value == 0 && agent != Agent::Cpu => return,
             Check::NoRegister => Mistake::NoRegister { register, agent },

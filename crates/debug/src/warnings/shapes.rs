@@ -25,7 +25,7 @@ fn index(register: u32) -> usize {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct ShapeRules {
+pub(crate) struct ShapeRules {
     /// The latest store of a doubtful value to each register, and that value's low half.
     doubtful: [(Site, u16); 20],
     /// The edges, or the source, have held a real fraction, so the program knows the format.
@@ -35,15 +35,19 @@ pub(super) struct ShapeRules {
 }
 
 impl ShapeRules {
-    #[inline]
+    /// Most writes come here, so it has one branch, which is seldom taken.
+    #[inline(always)]
     pub fn note_write(&mut self, register: u32, value: u32, context: &Context) {
-        let is_doubtful = match register {
-            blit::ROWS => (value as i16) < 0,
-            _ => (1..=TINY).contains(&(value as i32).unsigned_abs()),
-        };
-        if is_doubtful {
-            self.doubtful[index(register)] = (context.calls.site(context.store_pc), value as u16);
+        let is_fixed = (blit::START..=blit::END_INC).contains(&register) | (register >= blit::U);
+        let is_tiny = (1..=TINY).contains(&(value as i32).unsigned_abs());
+        if is_fixed & is_tiny | (register == blit::ROWS) & ((value as i16) < 0) {
+            self.note_doubt(register, value, context);
         }
+    }
+
+    #[cold]
+    fn note_doubt(&mut self, register: u32, value: u32, context: &Context) {
+        self.doubtful[index(register)] = (context.calls.site(context.store_pc), value as u16);
     }
 
     pub fn check(&mut self, blit: &Blit, report: &mut dyn FnMut(Mistake, Site)) {

@@ -37,6 +37,8 @@ pub struct Depth {
 struct Call {
     pc: u32,
     is_trap: bool,
+    /// The site of any instruction inside, but for its own address.
+    inside: Site,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -69,7 +71,9 @@ impl Calls {
         if self.open.len() == DEEPEST {
             self.open.drain(..DEEPEST / 2);
         }
-        self.open.push(Call { pc, is_trap });
+        // What a trap handler interrupted had no part in its doings, so its sites end there.
+        let [a, b, c, d, e, _] = if is_trap { [0; 6] } else { self.site(pc).0 };
+        self.open.push(Call { pc, is_trap, inside: Site([0, a, b, c, d, e]) });
         self.depth.calls = self.depth.calls.wrapping_add(1);
         self.depth.traps = self.depth.traps.wrapping_add(is_trap.into());
     }
@@ -79,12 +83,10 @@ impl Calls {
         self.open.iter().rev().map(|call| call.pc)
     }
 
-    /// What a trap handler interrupted had no part in its doings, so the site ends there.
     #[inline]
     pub fn site(&self, pc: u32) -> Site {
-        let mut site = Site::at(pc);
-        let callers = self.open.iter().rev().take_while(|call| !call.is_trap);
-        site.0[1..].iter_mut().zip(callers).for_each(|(slot, call)| *slot = call.pc);
+        let mut site = self.open.last().map_or(Site::default(), |call| call.inside);
+        site.0[0] = pc;
         site
     }
 }

@@ -151,8 +151,8 @@ struct Observer<'a, S> {
 }
 
 impl<S: Sink> Observer<'_, S> {
-    /// A write to a register, the palette or the sprite table.
-    #[inline]
+    /// A write to the palette, the sprite table or a register that is not part of a shape.
+    #[inline(never)]
     fn device_written(&mut self, access: Access) {
         if access.agent == Agent::Cpu
             && let offset @ blit::GO..REGISTER_END = access.address - REGISTERS.base
@@ -184,7 +184,12 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
         if access.agent == Agent::Blitter {
             self.rules.check_list_word(access.cycle, self.context, self.sink);
         } else if access.is_write && access.address < ROM.base {
-            self.device_written(access);
+            match access.address - REGISTERS.base {
+                register @ blit::CTRL..=blit::V_ROW => {
+                    self.rules.shapes.note_write(register, access.value, self.context)
+                }
+                _ => self.device_written(access),
+            }
         }
     }
 
