@@ -6,6 +6,8 @@
 mod inputs;
 mod pages;
 mod replica;
+#[cfg(test)]
+mod tests;
 mod written;
 
 use std::collections::VecDeque;
@@ -92,6 +94,7 @@ pub(crate) struct History {
     /// What has been written since the last checkpoint.
     written: Written,
     packer: Packer,
+    budget: usize,
 }
 
 impl History {
@@ -113,6 +116,7 @@ impl History {
             first_pictures: Some([machine.picture().into(), machine.ppu().partial_picture().into()]),
             written: Written::new(),
             packer,
+            budget: BUDGET,
         }
     }
 
@@ -145,7 +149,7 @@ impl History {
                 self.checkpoints.push_back(Checkpoint { snapshot, written: self.written.seal() });
                 self.expect_rest_of_shape(replica);
                 while self.checkpoints.len() > MOST_CHECKPOINTS
-                    || self.checkpoints.len() > 2 && self.bytes() > BUDGET
+                    || self.checkpoints.len() > 2 && self.bytes() > self.budget
                 {
                     self.thin();
                 }

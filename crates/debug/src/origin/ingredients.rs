@@ -45,9 +45,9 @@ pub(super) fn list(
 }
 
 impl List<'_> {
-    fn add(&mut self, name: String, address: u32, value: String, read_in: u64) {
+    fn add(&mut self, name: String, (address, bytes): (u32, u32), value: String, read_in: u64) {
         self.found.push((
-            Ingredient { source: self.source, name, address, value, writer: Writer::Nobody },
+            Ingredient { source: self.source, name, address, bytes, value, writer: Writer::Nobody },
             read_in,
         ));
     }
@@ -57,7 +57,7 @@ impl List<'_> {
             let address = REGISTERS.base + offset;
             self.add(
                 address_name(address),
-                address,
+                (address, 4),
                 value_text(address, 4, self.origin.registers.get(offset)),
                 self.origin.cycle,
             );
@@ -73,7 +73,7 @@ impl List<'_> {
         let address = PALETTE.base + 2 * u32::from(pixel.entry);
         self.add(
             format!("palette entry {}", pixel.entry),
-            address,
+            (address, 2),
             color_text(pixel.color),
             self.origin.cycle,
         );
@@ -84,10 +84,15 @@ impl List<'_> {
         let (registers, sample, cycle) =
             (&self.origin.registers, self.origin.dot.layers[number], self.origin.cycle);
         if let Some(address) = sample.entry_address {
-            self.add("map entry".into(), address, fields_text(&MapEntry::LAYOUT, sample.entry.bits()), cycle);
+            self.add(
+                "map entry".into(),
+                (address, 2),
+                fields_text(&MapEntry::LAYOUT, sample.entry.bits()),
+                cycle,
+            );
         }
         if let Some(address) = sample.texel_address {
-            self.add("texel".into(), address, sample.index.to_string(), cycle);
+            self.add("texel".into(), (address, 1), sample.index.to_string(), cycle);
         }
         let is_opaque = self.add_color();
         let is_tiled = registers.layer(number, layer::CTRL) & LayerCtrl::BITMAP.bits() == 0;
@@ -108,12 +113,12 @@ impl List<'_> {
         {
             self.add(
                 format!("sprite {number} {name}"),
-                SPRITES.base + 4 * word,
+                (SPRITES.base + 4 * word, 4),
                 fields_text(&layout, table[word as usize]),
                 line_start,
             );
         }
-        self.add("texel".into(), sample.texel_address, sample.index.to_string(), line_start);
+        self.add("texel".into(), (sample.texel_address, 1), sample.index.to_string(), line_start);
         self.add_color();
         self.add_registers([display::SPRITE_PALETTE, display::SPRITE_DEPTH]);
     }

@@ -21,6 +21,8 @@ pub struct Ingredient {
     pub name: String,
     /// Where it lies.
     pub address: u32,
+    /// Its size.
+    pub bytes: u32,
     /// Its value then, decoded.
     pub value: String,
     /// Who gave it that value.
@@ -94,11 +96,14 @@ impl Session {
         let mut origin = PixelOrigin { x, y, cycle, registers, dot, sprites, ingredients: Vec::new() };
         let (mut ingredients, read_in): (Vec<_>, Vec<_>) =
             ingredients::list(&origin, self.muted, &sprite_table).into_iter().unzip();
-        let wanted: Vec<_> = ingredients.iter().map(|ingredient| ingredient.address).zip(read_in).collect();
-        ingredients
-            .iter_mut()
-            .zip(self.last_writers(&wanted))
-            .for_each(|(ingredient, writer)| ingredient.writer = writer);
+        // Colours and map entries can be written a byte at a time, so both ends of each value count.
+        let ends = ingredients.iter().zip(read_in).flat_map(|(ingredient, cycle)| {
+            [0, ingredient.bytes - 1].map(|byte| (ingredient.address + byte, cycle))
+        });
+        let writers = self.last_writers(&Vec::from_iter(ends));
+        for (ingredient, [low, high]) in ingredients.iter_mut().zip(writers.as_chunks().0) {
+            ingredient.writer = std::cmp::max_by_key(high, low, |writer| writer.cycle()).clone();
+        }
         origin.ingredients = ingredients;
         Some(origin)
     }

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use slope7_machine::ppu::{Access, Agent};
-use slope7_regs::timing::Beam;
+use slope7_regs::timing::{Beam, FRAME_CYCLES};
 
 use crate::events::{Filter, Log};
-use crate::history::{INTERVAL, Written};
+use crate::history::Written;
 use crate::views::shape_summary;
 use crate::{Blit, Edit, Place, Session, What};
 
@@ -85,19 +85,24 @@ impl Session {
         let mut before = wanted.iter().map(|&(_, cycle)| cycle).max().unwrap_or(0);
         loop {
             let open: Vec<_> = (0..wanted.len()).filter(|&index| writes[index].is_none()).collect();
-            let addresses: Vec<_> = open.iter().map(|&index| wanted[index].0).collect();
+            let mut addresses: Vec<_> = open.iter().map(|&index| wanted[index].0).collect();
+            addresses.sort_unstable();
+            addresses.dedup();
             let Some(stretch) = self.history.stretch_writing(&addresses, before) else { break };
             let filter = Filter {
-                writes: addresses.iter().map(|&address| address..=address).collect(),
+                writes: addresses
+                    .chunk_by(|a, b| b - a < 4)
+                    .map(|near| near[0]..=near[near.len() - 1])
+                    .collect(),
                 pixels: true,
                 ..Filter::default()
             };
             self.history.reach(&mut self.examiner, stretch.start);
-            for start in stretch.clone().step_by(INTERVAL as usize) {
+            for start in stretch.clone().step_by(FRAME_CYCLES as usize) {
                 let log = Log::of(
                     &filter,
                     &mut self.examiner,
-                    stretch.end.min(start + INTERVAL),
+                    stretch.end.min(start + FRAME_CYCLES),
                     &self.history.inputs,
                 );
                 for &index in &open {

@@ -14,6 +14,9 @@ use crate::events::{Filter, Instructions, Log, every};
 use crate::expression::Moment;
 use crate::{Breakpoint, Event, Hit, What};
 
+/// The cycles that are logged at a time, which bounds the memory that their events take.
+const PIECE: u64 = FRAME_CYCLES / 8;
+
 const MSTATUS: u16 = 0x300;
 const MIE: u16 = 0x304;
 const MIP: u16 = 0x344;
@@ -85,9 +88,8 @@ impl Session {
         let (filter, mut found) =
             (filter(self.all_breakpoints().filter_map(Breakpoint::rule), &journey.goal), None);
         self.history.reach(&mut self.scout, cycles.start);
-        for start in cycles.clone().step_by(FRAME_CYCLES as usize) {
-            let log =
-                Log::of(&filter, &mut self.scout, cycles.end.min(start + FRAME_CYCLES), &self.history.inputs);
+        for start in cycles.clone().step_by(PIECE as usize) {
+            let log = Log::of(&filter, &mut self.scout, cycles.end.min(start + PIECE), &self.history.inputs);
             for (cycle, reason, event) in self.candidates(&log, start..self.scout.cycle(), journey) {
                 if found.as_ref().is_none_or(|&(last, _)| last < cycle)
                     && let Some(halt) = self.judge(cycle, reason, event, &log)
