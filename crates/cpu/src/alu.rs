@@ -22,6 +22,11 @@ impl Kind {
         matches!(self, Sb | Sh | Sw)
     }
 
+    /// Whether this is a plain instruction that writes rd.
+    pub(crate) fn has_result(self) -> bool {
+        self.is_load() || result(self, 0, 0, 0, 0).is_some()
+    }
+
     /// The cycles that a plain instruction takes, if it does not branch or wait.
     #[inline(always)]
     pub(crate) fn cost(self) -> i64 {

@@ -1,19 +1,20 @@
 //! The hot path: each instruction's handler ends by calling the next one's.
 //!
 //! Optimised, those calls are jumps, and the host predicts each on its own, which makes this about
-//! twice as fast as one `match` in a loop. A chain is cut off after a number of cycles, so that the
-//! stack stays small where they remain calls.
+//! twice as fast as one `match` in a loop. A handler also passes its result on, so that the next
+//! need not wait for it to come back from memory. A chain is cut off after a number of cycles, so
+//! that the stack stays small where the calls remain calls.
 
-use std::cell::Cell;
-
+use crate::code::{FORWARDS_RS1, FORWARDS_RS2, Op, Slot};
 use crate::execute::{Clock, Flow};
 use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
 const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 2048 };
 
-type Slot = Cell<Instruction>;
-/// Takes the current instruction and the slots after it, up to the end of their window.
-type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, &'a Slot, &'a [Slot], Meter);
+/// The slots from the current instruction to the end of its window.
+type Rest<'a> = &'a [Slot];
+/// The last argument is what the instruction before wrote to its register.
+type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter, u32);
 
 /// Cycles left above the low 16 bits and instructions done in those, so one addition counts both.
 #[derive(Clone, Copy)]
@@ -48,7 +49,7 @@ struct Chain<'a, B> {
     bus: &'a mut B,
     code: &'a Code,
     /// The window, and the address just past it.
-    slots: &'a [Slot],
+    slots: Rest<'a>,
     window_end: u32,
     /// Its `left` holds only the cycles that are not on the meter.
     clock: Clock,
@@ -71,24 +72,29 @@ pub(crate) fn run<B: Bus>(cpu: &mut Cpu, bus: &mut B, code: &Code, clock: &mut C
 
 macro_rules! handlers {
     ($($kind:ident)*) => {{
-        let mut table: [Handler<B>; Kind::Illegal as usize + 1] = [system; _];
+        let mut table: [Handler<B>; 256] = [system; _];
         table[Kind::Undecoded as usize] = decode;
-        $(table[Kind::$kind as usize] = |cpu, chain, slot, rest, meter| chain.execute(Kind::$kind, cpu, slot, rest, meter);)*
+        $(handlers!(@ table, $kind, 0);
+        handlers!(@ table, $kind, FORWARDS_RS1);
+        handlers!(@ table, $kind, FORWARDS_RS2);)*
         table
     }};
+    (@ $table:ident, $kind:ident, $forwards:expr) => {
+        $table[(Kind::$kind as u8 | $forwards) as usize] =
+            |cpu, chain, rest, meter, last| chain.execute(Kind::$kind, $forwards, cpu, rest, meter, last)
+    };
 }
 
 impl<'a, B: Bus> Chain<'a, B> {
-    const HANDLERS: [Handler<B>; Kind::Illegal as usize + 1] = handlers!(
+    const HANDLERS: [Handler<B>; 256] = handlers!(
         Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
         Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
         Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
     );
 
-    /// The address of the instruction before `rest`.
     #[inline(always)]
-    fn pc(&self, rest: &[Slot]) -> u32 {
-        self.window_end.wrapping_sub(4 * rest.len() as u32 + 4)
+    fn pc(&self, rest: Rest) -> u32 {
+        self.window_end.wrapping_sub(4 * rest.len() as u32)
     }
 
     #[inline(always)]
@@ -103,37 +109,39 @@ impl<'a, B: Bus> Chain<'a, B> {
         (self.clock, self.end) = (self.clock(meter), end);
     }
 
+    /// Goes on with the first of `rest`, and with the `result` of the instruction just before it.
     #[inline(always)]
-    fn go_on(&mut self, cpu: &mut Cpu, rest: &'a [Slot], meter: Meter) {
-        match rest {
-            [slot, rest @ ..] => Self::HANDLERS[slot.get().kind as usize](cpu, self, slot, rest, meter),
-            [] => run_off(cpu, self, meter),
-        }
+    fn go_on(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter, result: Option<u32>) {
+        let Some(op) = rest.first().map(Slot::get) else { return run_off(cpu, self, rest, meter) };
+        let handler = if result.is_some() { op.handler } else { op.plain_handler() };
+        Self::HANDLERS[usize::from(handler)](cpu, self, rest, meter, result.unwrap_or(0));
     }
 
     #[inline(always)]
     fn jump(&mut self, cpu: &mut Cpu, target: u32, meter: Meter) {
         let from_end = (self.window_end.wrapping_sub(target) / 4) as usize;
         match self.slots.get(self.slots.len().wrapping_sub(from_end)..) {
-            Some(rest) => self.go_on(cpu, rest, meter),
+            Some(rest) => self.go_on(cpu, rest, meter, None),
             None => leave(cpu, self, target, meter),
         }
     }
 
     #[inline(always)]
-    fn jump_by(&mut self, cpu: &mut Cpu, rest: &'a [Slot], distance: u32, meter: Meter) {
-        let index = (self.slots.len() - rest.len() - 1).wrapping_add_signed((distance as i32 >> 2) as isize);
+    fn jump_by(&mut self, cpu: &mut Cpu, rest: Rest<'a>, distance: u32, meter: Meter) {
+        let index = (self.slots.len() - rest.len()).wrapping_add_signed((distance as i32 >> 2) as isize);
         match self.slots.get(index..) {
-            Some(rest @ [_, ..]) => self.go_on(cpu, rest, meter),
+            Some(rest @ [_, ..]) => self.go_on(cpu, rest, meter, None),
             _ => leave(cpu, self, self.pc(rest).wrapping_add(distance), meter),
         }
     }
 
-    /// Runs the instruction in `slot`, which is of the constant `kind`, and then the rest.
+    /// Runs the first instruction of `rest`, whose `kind` and `forwards` are constants, and then the others.
     #[inline(always)]
-    fn execute(&mut self, kind: Kind, cpu: &mut Cpu, slot: &'a Slot, rest: &'a [Slot], meter: Meter) {
+    fn execute(&mut self, kind: Kind, forwards: u8, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter, last: u32) {
+        let [slot, following @ ..] = rest else { return };
         let (op, pc) = (slot.get(), self.pc(rest));
-        let (a, b) = (cpu.x[op.rs1], cpu.x[op.rs2]);
+        let a = if forwards == FORWARDS_RS1 { last } else { cpu.x[op.rs1] };
+        let b = if forwards == FORWARDS_RS2 { last } else { cpu.x[op.rs2] };
         let target = alu::jump_target(kind, pc, a, b, op.imm);
         if let Some(target) =
             target.filter(|&target| if kind == Kind::Jalr { target } else { op.imm } & 2 != 0)
@@ -143,21 +151,24 @@ impl<'a, B: Bus> Chain<'a, B> {
         let after =
             meter.after(if kind.is_branch() && target.is_some() { cost::BRANCH_TAKEN } else { kind.cost() });
         let (cycle, address) = (self.clock(after).last_cycle_of(0), a.wrapping_add(op.imm));
-        if kind.is_load() {
+        let result = if kind.is_load() {
             let loaded = if after.0 < 0 { None } else { self.bus.load_plain(address, kind.width(), cycle) };
-            let Some(value) = loaded else { return access::<B, false>(cpu, self, slot, rest, meter) };
-            cpu.x[op.rd] = kind.extend(value);
+            let Some(value) = loaded else { return access::<B, false>(cpu, self, rest, meter, kind) };
+            Some(kind.extend(value))
         } else if kind.is_store() {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
-                return if kind == Kind::Sw {
-                    store_word::<B, true>(cpu, self, slot, rest, meter)
-                } else {
-                    access::<B, true>(cpu, self, slot, rest, meter)
+                return match kind {
+                    Kind::Sw => store_word::<B, true>(cpu, self, rest, meter),
+                    _ => access::<B, true>(cpu, self, rest, meter, kind),
                 };
             }
+            None
         } else if after.0 < 0 {
             return out_of_time(cpu, self, rest, meter);
-        } else if let Some(result) = alu::result(kind, pc, a, b, op.imm) {
+        } else {
+            alu::result(kind, pc, a, b, op.imm)
+        };
+        if let Some(result) = result {
             cpu.x[op.rd] = result;
         }
         if let (Kind::Jal | Kind::Jalr, Some(target)) = (kind, target)
@@ -170,9 +181,10 @@ impl<'a, B: Bus> Chain<'a, B> {
             Some(target) if kind == Kind::Jalr => self.jump(cpu, target, after),
             Some(_) => self.jump_by(cpu, rest, op.imm, after),
             None if kind.is_store() && self.code.may_hold(address) => {
-                overwrite(cpu, self, rest, after, address)
+                overwrite(cpu, self, following, after, address)
             }
-            None => self.go_on(cpu, rest, after),
+            // The next instruction forwards nothing from one that has no result.
+            None => self.go_on(cpu, following, after, result.or(Some(last))),
         }
     }
 }
@@ -183,47 +195,46 @@ impl<'a, B: Bus> Chain<'a, B> {
 fn store_word<'a, B: Bus, const IS_LATCH: bool>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    slot: &'a Slot,
-    rest: &'a [Slot],
+    rest: Rest<'a>,
     meter: Meter,
 ) {
+    let [slot, following @ ..] = rest else { return };
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
-    let cycle = chain.clock(after).last_cycle_of(0);
-    if after.0 < 0
-        || !chain.bus.store_register(IS_LATCH, pc, cpu.x[op.rs1].wrapping_add(op.imm), cpu.x[op.rs2], cycle)
-    {
-        return if IS_LATCH {
-            store_word::<B, false>(cpu, chain, slot, rest, meter)
-        } else {
-            access::<B, true>(cpu, chain, slot, rest, meter)
-        };
+    let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
+    if after.0 >= 0 && chain.bus.store_register(IS_LATCH, pc, address, cpu.x[op.rs2], cycle) {
+        chain.bus.retired(pc, pc.wrapping_add(4), cycle);
+        chain.go_on(cpu, following, after, None);
+    } else if IS_LATCH {
+        store_word::<B, false>(cpu, chain, rest, meter);
+    } else {
+        access::<B, true>(cpu, chain, rest, meter, Kind::Sw);
     }
-    chain.bus.retired(pc, pc.wrapping_add(4), cycle);
-    chain.go_on(cpu, rest, after);
 }
 
 #[inline(never)]
 fn access<'a, B: Bus, const IS_STORE: bool>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    slot: &'a Slot,
-    rest: &'a [Slot],
+    rest: Rest<'a>,
     meter: Meter,
+    kind: Kind,
 ) {
+    let [slot, following @ ..] = rest else { return };
     if meter.after(cost::ACCESS).0 < 0 && chain.clock.left > 0 {
         return out_of_time(cpu, chain, rest, meter);
     }
-    let (pc, mut clock) = (chain.pc(rest), chain.clock(meter));
+    let Op { rd, rs1, rs2, imm, .. } = slot.get();
+    let (op, pc, mut clock) = (Instruction { kind, rd, rs1, rs2, imm }, chain.pc(rest), chain.clock(meter));
     let left = clock.left;
     cpu.pc = pc;
     let flow = if IS_STORE {
-        cpu.store(chain.bus, &mut clock, slot.get(), chain.irq)
+        cpu.store(chain.bus, &mut clock, op, chain.irq)
     } else {
-        cpu.load(chain.bus, &mut clock, slot.get())
+        cpu.load(chain.bus, &mut clock, op)
     };
     let meter = Meter(meter.0 - ((left - clock.left) << 16));
     if flow.is_continue() && cpu.pc == pc.wrapping_add(4) {
-        chain.go_on(cpu, rest, meter);
+        chain.go_on(cpu, following, meter, None);
     } else {
         chain.stop(cpu, cpu.pc, meter, End::Access(flow));
     }
@@ -234,50 +245,33 @@ fn access<'a, B: Bus, const IS_STORE: bool>(
 fn overwrite<'a, B: Bus>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    rest: &'a [Slot],
+    rest: Rest<'a>,
     meter: Meter,
     address: u32,
 ) {
     chain.code.invalidate(address);
-    chain.go_on(cpu, rest, meter);
-}
-
-#[cold]
-#[inline(never)]
-fn run_off<B: Bus>(cpu: &mut Cpu, chain: &mut Chain<B>, meter: Meter) {
-    chain.stop(cpu, chain.window_end, meter, End::Moved);
+    chain.go_on(cpu, rest, meter, None);
 }
 
 #[inline(never)]
-fn decode<'a, B: Bus>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    slot: &'a Slot,
-    rest: &'a [Slot],
-    meter: Meter,
-) {
+fn decode<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter, _: u32) {
     let pc = chain.pc(rest);
-    let Some(word) = chain.bus.fetch(pc) else {
+    let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
         return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
     };
-    chain.code.fill(slot, pc, Instruction::decode(word));
-    Chain::HANDLERS[slot.get().kind as usize](cpu, chain, slot, rest, meter);
+    chain.code.fill(slot, pc, Op::new(word, chain.bus.fetch(pc.wrapping_sub(4))));
+    chain.go_on(cpu, rest, meter, None);
 }
 
 #[inline(never)]
-fn system<'a, B: Bus>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    slot: &'a Slot,
-    rest: &'a [Slot],
-    meter: Meter,
-) {
-    chain.stop(cpu, chain.pc(rest), meter, End::System(slot.get()));
+fn system<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter, _: u32) {
+    let end = rest.first().map_or(End::Moved, |slot| End::System(Instruction::decode(slot.get().imm)));
+    chain.stop(cpu, chain.pc(rest), meter, end);
 }
 
 #[cold]
 #[inline(never)]
-fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: &'a [Slot], meter: Meter) {
+fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
     let end = if chain.clock.left > 0 { End::Moved } else { End::OutOfTime };
     chain.stop(cpu, chain.pc(rest), meter, end);
 }
@@ -287,11 +281,17 @@ fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: &'a [S
 fn misaligned_jump<'a, B: Bus>(
     cpu: &mut Cpu,
     chain: &mut Chain<'a, B>,
-    rest: &'a [Slot],
+    rest: Rest<'a>,
     meter: Meter,
     target: u32,
 ) {
     chain.stop(cpu, chain.pc(rest), meter, End::Trap(Cause::MisalignedJump, target));
+}
+
+#[cold]
+#[inline(never)]
+fn run_off<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    chain.stop(cpu, chain.pc(rest), meter, End::Moved);
 }
 
 #[cold]

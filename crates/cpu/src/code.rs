@@ -3,9 +3,47 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::Zeroable;
+
 use crate::{Instruction, Kind};
 
-type Slots = Box<[Cell<Instruction>]>;
+/// Marks an instruction that takes this operand straight from the instruction before it.
+pub(crate) const FORWARDS_RS1: u8 = 0x40;
+pub(crate) const FORWARDS_RS2: u8 = 0x80;
+
+/// An [`Instruction`] in the cache. All zeros is an empty slot.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Op {
+    /// The kind, and perhaps a mark.
+    pub handler: u8,
+    pub rd: u8,
+    pub rs1: u8,
+    pub rs2: u8,
+    pub imm: u32,
+}
+
+impl Op {
+    pub fn new(word: u32, word_before: Option<u32>) -> Self {
+        let Instruction { kind, rd, rs1, rs2, imm } = Instruction::decode(word);
+        let before = word_before.map(Instruction::decode).filter(|before| before.kind.has_result());
+        let forwards = match before.map(|before| before.rd) {
+            Some(written) if written == rs1 => FORWARDS_RS1,
+            Some(written) if written == rs2 => FORWARDS_RS2,
+            _ => 0,
+        };
+        Self { handler: kind as u8 | forwards, rd, rs1, rs2, imm }
+    }
+
+    /// The handler for when the instruction before has not just run.
+    #[inline(always)]
+    pub fn plain_handler(self) -> u8 {
+        self.handler & !(FORWARDS_RS1 | FORWARDS_RS2)
+    }
+}
+
+pub(crate) type Slot = Cell<Op>;
+type Slots = Box<[Slot]>;
 
 /// Decoded instructions for one writable and one constant window of addresses. Code elsewhere runs
 /// too, but is decoded each time.
@@ -16,7 +54,7 @@ pub struct Code {
     decoded_end: Cell<u32>,
     constant_base: u32,
     constant: Slots,
-    elsewhere: [Cell<Instruction>; 1],
+    elsewhere: [Slot; 1],
 }
 
 /// Zeroed memory is mapped on first use, so only pages that hold code cost anything.
@@ -33,7 +71,7 @@ impl Code {
             decoded_end: Cell::new(0),
             constant_base: constant.start,
             constant: slots(&constant),
-            elsewhere: bytemuck::Zeroable::zeroed(),
+            elsewhere: Zeroable::zeroed(),
         }
     }
 
@@ -43,8 +81,8 @@ impl Code {
         address < self.decoded_end.get()
     }
 
-    pub(crate) fn fill(&self, slot: &Cell<Instruction>, address: u32, instruction: Instruction) {
-        slot.set(instruction);
+    pub(crate) fn fill(&self, slot: &Slot, address: u32, op: Op) {
+        slot.set(op);
         if ((address.wrapping_sub(self.writable_base) / 4) as usize) < self.writable.len() {
             self.decoded_end.set(self.decoded_end.get().max(address.saturating_add(4)));
         }
@@ -53,27 +91,33 @@ impl Code {
     /// Forgets the instruction that holds the byte at `address`, which has been written.
     #[inline(always)]
     pub fn invalidate(&self, address: u32) {
-        let slot = self.writable.get((address.wrapping_sub(self.writable_base) / 4) as usize);
-        // Testing first keeps pages of plain data unmapped.
-        if let Some(slot) = slot.filter(|slot| slot.get().kind != Kind::Undecoded) {
-            slot.set(bytemuck::Zeroable::zeroed());
+        let index = (address.wrapping_sub(self.writable_base) / 4) as usize;
+        // The next instruction may forward from it. Testing first keeps pages of plain data unmapped.
+        for slot in self
+            .writable
+            .iter()
+            .skip(index)
+            .take(2)
+            .filter(|slot| slot.get().handler != Kind::Undecoded as u8)
+        {
+            slot.set(Zeroable::zeroed());
         }
     }
 
     /// Forgets the whole writable window.
     pub fn invalidate_all(&mut self) {
         let decoded = self.decoded_end.take().saturating_sub(self.writable_base).div_ceil(4);
-        self.writable[..decoded as usize].fill(bytemuck::Zeroable::zeroed());
+        self.writable[..decoded as usize].fill(Zeroable::zeroed());
     }
 
     /// The window that holds `pc`: its first address and its slots.
     #[inline]
-    pub(crate) fn window(&self, pc: u32) -> (u32, &[Cell<Instruction>]) {
+    pub(crate) fn window(&self, pc: u32) -> (u32, &[Slot]) {
         [(self.constant_base, &*self.constant), (self.writable_base, &*self.writable)]
             .into_iter()
             .find(|(base, slots)| ((pc.wrapping_sub(*base) / 4) as usize) < slots.len())
             .unwrap_or_else(|| {
-                self.elsewhere[0].set(bytemuck::Zeroable::zeroed());
+                self.elsewhere[0].set(Zeroable::zeroed());
                 (pc, &self.elsewhere)
             })
     }

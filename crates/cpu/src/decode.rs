@@ -1,11 +1,9 @@
 //! From instruction words to operations.
 
-use bytemuck::Zeroable;
-
 use crate::registers::DISCARD;
 
 /// An operation. Each variant is the RISC-V instruction of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[rustfmt::skip]
 pub enum Kind {
@@ -24,8 +22,7 @@ pub enum Kind {
 }
 
 /// A decoded instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(C, align(8))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
     /// The operation.
     pub kind: Kind,
