@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
-use object::{Object, ObjectSection};
+use object::{Object, ObjectSection, SectionKind};
 use slope7_files::printable;
+use slope7_machine::cpu::{Instruction, Kind};
 use slope7_regs::memory::{RAM, ROM};
 
 use super::SourceLine;
@@ -34,8 +35,16 @@ pub(super) struct Statement {
     pub line: u32,
 }
 
+/// A branch, or a jump that is no call.
+pub(super) struct Jump {
+    pub pc: u32,
+    pub target: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Lines {
+    /// By target.
+    pub jumps: Vec<Jump>,
     pub rows: Vec<Row>,
     pub statements: Vec<Statement>,
 }
@@ -59,11 +68,21 @@ impl Names {
     }
 }
 
+impl Jump {
+    fn of(pc: u32, word: u32) -> Option<Self> {
+        use Kind::*;
+        let op = Instruction::decode(word);
+        let is_jump = matches!((op.kind, op.rd()), (Beq | Bne | Blt | Bge | Bltu | Bgeu, _) | (Jal, 0));
+        is_jump.then_some(Self { pc, target: pc.wrapping_add(op.imm) })
+    }
+}
+
 impl Lines {
     /// Missing or damaged debug information gives no lines, or those before the damage.
     pub fn read(elf: &[u8]) -> Self {
         let mut lines = Self::default();
         _ = lines.fill(elf);
+        lines.jumps.sort_by_key(|jump| jump.target);
         lines.rows.sort_by_key(|row| row.addresses.start);
         lines.statements.sort_by_key(|statement| statement.address);
         lines
@@ -71,6 +90,15 @@ impl Lines {
 
     fn fill(&mut self, elf: &[u8]) -> Option<()> {
         let file = object::read::elf::ElfFile32::<object::LittleEndian>::parse(elf).ok()?;
+        let code = file.sections().filter(|section| section.kind() == SectionKind::Text);
+        let words = code.flat_map(|section| {
+            (section.address()..).step_by(4).zip(section.data().unwrap_or(&[]).as_chunks().0)
+        });
+        self.jumps.extend(
+            words
+                .take(MOST_INSTRUCTIONS)
+                .filter_map(|(pc, &word)| Jump::of(pc as u32, u32::from_le_bytes(word))),
+        );
         let section = |id: gimli::SectionId| {
             let bytes = file.section_by_name(id.name()).and_then(|section| section.data().ok());
             Ok::<_, gimli::Error>(Reader::new(bytes.unwrap_or(&[]), LittleEndian))

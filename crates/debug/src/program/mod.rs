@@ -1,6 +1,7 @@
 //! What a ROM says about itself: symbols, source lines and source files.
 
 mod lines;
+mod starts;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -8,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use slope7_machine::Rom;
-use slope7_machine::rom::SymbolEntry;
 
 use crate::Site;
 use lines::Lines;
@@ -160,66 +160,4 @@ impl Program {
         let symbol = pc.and_then(|pc| self.rom.symbol_at(pc)).map(|symbol| symbol.to_string());
         Place { pc, symbol, line: line.cloned() }
     }
-
-    /// The symbol called `name`, or else one whose path ends so, as `racer::update` does in `update`.
-    pub fn symbol(&self, name: &str) -> Option<&SymbolEntry> {
-        let symbols = || self.rom.symbols().iter();
-        symbols()
-            .find(|symbol| symbol.name == name)
-            .or_else(|| symbols().find(|symbol| is_named(&symbol.name, name)))
-    }
-
-    /// Where each copy of the function `name` starts, inlined ones included.
-    pub(crate) fn function_starts(&self, name: &str) -> Vec<u32> {
-        let symbols = self.rom.symbols().iter().filter(|symbol| is_named(&symbol.name, name));
-        let inlined = self.lines().rows.iter().filter_map(|row| {
-            let level = row
-                .lines
-                .iter()
-                .position(|line| is_named(&line.function, name))
-                .filter(|&level| level > 0)?;
-            Some((row.addresses.start, level))
-        });
-        symbols.map(|symbol| symbol.address).chain(self.first_of_each_copy(inlined)).collect()
-    }
-
-    /// Where each copy of a source line starts. `file` may be any tail of the path.
-    pub fn line_starts(&self, file: &str, line: u32) -> Vec<u32> {
-        let is_wanted = |at: &SourceLine| at.line == line && is_tail(&at.file, file, "/");
-        let lines = self.lines();
-        let statements =
-            lines.statements.iter().filter(|statement| statement.line == line).filter_map(|statement| {
-                let here = lines.at(statement.address);
-                let level = here
-                    .iter()
-                    .rposition(|at| is_tail(&at.file, file, "/") && is_tail(&at.file, &statement.file, "/"));
-                Some((statement.address, level?))
-            });
-        // A line that only calls an inlined function has no statement of its own.
-        let calls = lines
-            .rows
-            .iter()
-            .filter_map(|row| Some((row.addresses.start, row.lines.iter().position(is_wanted)?)));
-        self.first_of_each_copy(
-            statements.chain(calls.clone().filter(|&(pc, _)| self.is_statement(pc))).chain(calls),
-        )
-    }
-
-    /// Of addresses that each name one level of their inlining, the first for each way to get there.
-    fn first_of_each_copy(&self, found: impl Iterator<Item = (u32, usize)>) -> Vec<u32> {
-        let mut copies = HashMap::new();
-        for (pc, level) in found {
-            let lines = self.lines_at(pc);
-            copies.entry((&lines[0].function, &lines[..level])).or_insert(pc);
-        }
-        copies.into_values().collect()
-    }
-}
-
-fn is_named(path: &str, name: &str) -> bool {
-    is_tail(path, name, "::")
-}
-
-fn is_tail(whole: &str, tail: &str, separator: &str) -> bool {
-    whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with(separator))
 }

@@ -126,9 +126,11 @@ impl FrameRecord {
 
     /// The functions that ran, costliest first.
     pub fn functions(&self, program: &Program) -> Vec<FunctionCycles> {
+        // A closure counts toward the function that it was inlined in.
+        let is_name = |function: &str| !function.is_empty() && !function.starts_with('{');
         let mut totals: HashMap<&str, (u32, u64)> = HashMap::new();
         for &(pc, cycles) in &self.profile {
-            let own = program.lines_at(pc).iter().rfind(|line| line.is_own() && !line.function.is_empty());
+            let own = program.lines_at(pc).iter().rfind(|line| line.is_own() && is_name(&line.function));
             let name = own.map(|line| &*line.function).or_else(|| Some(program.rom().symbol_at(pc)?.name));
             let total = totals.entry(name.unwrap_or("(no symbol)")).or_insert((pc, 0));
             *total = (total.0.min(pc), total.1 + u64::from(cycles));

@@ -44,6 +44,22 @@ fn code() {
 }
 
 #[test]
+fn a_line_that_the_compiler_duplicated_or_scattered_stops_once_a_pass() {
+    for (name, file, code) in
+        [("hello-c", "hello-c.c", "= REG_PAD"), ("triangles", "triangles.rs", "let turn = rotation(")]
+    {
+        let mut session =
+            Session::new(&slope7_machine::Rom::parse(slope7_roms::find(name).unwrap().elf).unwrap());
+        let path = session.program().files().into_iter().find(|path| path.ends_with(file)).unwrap();
+        let line =
+            1 + slope7_roms::source(&path).unwrap().lines().position(|line| line.contains(code)).unwrap();
+        session.add_breakpoint(&format!("{file}:{line} if frame >= 3")).unwrap();
+        let frames = [(); 4].map(|()| run(&mut session, Forward).map(|_| session.cycle() / FRAME_CYCLES));
+        assert_eq!(frames, [3, 4, 5, 6].map(Some), "{name}");
+    }
+}
+
+#[test]
 fn accesses_by_each_unit() {
     let mut guest = Guest::default();
     guest.store(VRAM.base, 0x0403_0201).copy(VRAM.base, RAM.base);
