@@ -32,6 +32,14 @@ impl RomArgument {
     }
 }
 
+/// The `--frames` option of a run with no window.
+#[derive(Args)]
+pub struct FramesArgument {
+    /// Stop after this many frames, unless the ROM exits before
+    #[arg(long, value_name = "N", value_parser = frames())]
+    pub frames: u64,
+}
+
 /// The `--input` option.
 #[derive(Args)]
 pub struct InputArgument {

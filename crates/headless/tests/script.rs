@@ -81,3 +81,21 @@ fn a_damaged_script_is_refused_or_read_and_never_panics() {
     }
     assert!((100..2900).contains(&read), "{read}");
 }
+
+#[test]
+fn a_session_that_was_rewound_replays_from_its_recording() {
+    let rom = slope7_machine::Rom::parse(slope7_roms::find("hello-c").unwrap().elf).unwrap();
+    let (mut session, mut random) = (slope7_debug::Session::new(&rom), fastrand::Rng::with_seed(1));
+    for frame in 0..200 {
+        session.set_pads(random.u32(..16));
+        session.play_frame();
+        if frame % 50 == 30 {
+            session.seek(session.cycle() - random.u64(..5_000_000));
+        }
+    }
+    let script: Script =
+        Script::from_changes(&rom, session.pad_changes().unwrap()).to_string().parse().unwrap();
+    let mut playback = slope7_headless::Playback::new(&rom, &script, session.machine().frames());
+    while playback.step().is_none() {}
+    assert!(playback.machine.picture() == session.machine().picture());
+}

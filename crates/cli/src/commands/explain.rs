@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use slope7_debug::parse_pixel;
 use slope7_headless::{Console, Ending, inspect};
 
-use crate::arguments::{InputArgument, RomArgument, frames};
+use crate::arguments::{FramesArgument, InputArgument, RomArgument};
 use crate::output::{conclude, print, say};
 
 /// Say where a pixel of the last picture came from, down to who wrote each part of it
@@ -16,9 +16,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     rom: RomArgument,
-    /// Run this many frames, unless the ROM exits before
-    #[arg(long, value_name = "N", value_parser = frames())]
-    frames: u64,
+    #[command(flatten)]
+    length: FramesArgument,
     /// The pixel's column and line, counted from 0 at the top left
     #[arg(long, value_name = "X,Y", value_parser = parse_pixel, allow_hyphen_values = true)]
     pixel: (u8, u8),
@@ -30,7 +29,7 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let rom = self.rom.load()?;
         let (mut session, ending) =
-            inspect::session(&rom, &self.input.load(&rom)?, self.frames, &mut Console::stdout())?;
+            inspect::session(&rom, &self.input.load(&rom)?, self.length.frames, &mut Console::stdout())?;
         match session.complete_pixel_origin(self.pixel.0, self.pixel.1) {
             Some(origin) => {
                 print(&format!("{}{origin}", if session.console().is_empty() { "" } else { "\n" }))?

@@ -6,7 +6,7 @@ use clap::value_parser;
 use slope7_headless::Console;
 use slope7_headless::render::{Job, render};
 
-use crate::arguments::{InputArgument, RomArgument, ensure_distinct, frames};
+use crate::arguments::{FramesArgument, InputArgument, RomArgument, ensure_distinct, frames};
 use crate::output::conclude;
 
 /// Run a ROM with no window, into a picture, a numbered series or an animation
@@ -23,9 +23,8 @@ unreadable file.")]
 pub struct Arguments {
     #[command(flatten)]
     rom: RomArgument,
-    /// Stop after this many frames, unless the ROM exits before
-    #[arg(long, value_name = "N", value_parser = frames())]
-    frames: u64,
+    #[command(flatten)]
+    length: FramesArgument,
     /// NAME.png for the last picture, NAME%04d.png for a series, NAME.gif or NAME.apng for an animation
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -51,7 +50,7 @@ impl Arguments {
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), out, report])?;
         let rom = self.rom.load()?;
         let script = &self.input.load(&rom)?;
-        let Self { frames, from, every, scale, .. } = self;
+        let Self { length: FramesArgument { frames }, from, every, scale, .. } = self;
         let job = Job { frames, script, out, report, from, every, scale: scale.into() };
         Ok(conclude(&render(&rom, &job, &mut Console::stdout())?))
     }

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use slope7_debug::trace::{Format, Tracer, Units};
 use slope7_headless::{Console, inspect};
 
-use crate::arguments::{InputArgument, RomArgument, ensure_distinct, frames};
+use crate::arguments::{FramesArgument, InputArgument, RomArgument, ensure_distinct};
 use crate::output::conclude;
 
 /// Write what a ROM does as text, as JSON lines or as waveforms
@@ -19,9 +19,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     rom: RomArgument,
-    /// Stop after this many frames, unless the ROM exits before
-    #[arg(long, value_name = "N", value_parser = frames())]
-    frames: u64,
+    #[command(flatten)]
+    length: FramesArgument,
     /// NAME.txt, NAME.jsonl or NAME.vcd
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
@@ -43,7 +42,7 @@ fn unit() -> impl TypedValueParser<Value = Units> {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let Self { frames, from, ref out, .. } = self;
+        let Self { length: FramesArgument { frames }, from, ref out, .. } = self;
         let format = Format::of(out)
             .with_context(|| format!("{}: the name must end in .txt, .jsonl or .vcd", out.display()))?;
         ensure!(
