@@ -67,7 +67,7 @@ pub struct Target {
     pub address: u32,
     /// `DST_STRIDE`.
     pub stride: i32,
-    /// As far right as any shape's clip rectangle reaches, at most 1,024.
+    /// As far right as any shape's clip rectangle reaches, at most the stride and 1,024.
     pub width: u32,
     /// Likewise downward.
     pub height: u32,
@@ -85,6 +85,8 @@ pub fn targets(record: &FrameRecord) -> Vec<Target> {
         });
         let [width, height] =
             [Point::X, Point::Y].map(|axis| axis.get_signed(clip_max).clamp(1, LARGEST_SIDE) as u32);
+        // Past its stride, a row would only show the next one again.
+        let width = if stride == 0 { width } else { width.min(stride.unsigned_abs()) };
         let target = &mut targets[number];
         (target.width, target.height) = (target.width.max(width), target.height.max(height));
     }

@@ -97,6 +97,8 @@ impl<'a> List<'a> {
 
     fn paint_heading(&self, ui: &Ui, heading: Option<Rect>, edges: &[f32], scrolled: f32) {
         let Some(heading) = heading else { return };
+        let names: Vec<_> = self.columns.iter().map(|(name, _)| *name).collect();
+        named(ui.interact(heading, ui.id().with("heading"), Sense::hover()), &names.join(" "));
         let painter = ui.painter_at(heading);
         for (left, (text, _)) in std::iter::once(&0.0).chain(edges).zip(self.columns) {
             let at = heading.left_center() + vec2(left - scrolled, 0.0);

@@ -75,14 +75,15 @@ impl Sheet {
         }
         ui.weak("bpp, palette");
         ui.add(DragValue::new(&mut texels.palette).range(0..=1023));
-        ui.weak("size");
-        for side in [&mut texels.width, &mut texels.height] {
+        for (name, side) in [("width", &mut texels.width), ("height", &mut texels.height)] {
+            let label = ui.weak(name);
             ui.add(
                 DragValue::new(side)
                     .range(1..=1024)
                     .clamp_existing_to_range(false)
                     .update_while_editing(false),
-            );
+            )
+            .labelled_by(label.id);
             *side = side.next_multiple_of(if self.is_tiled { 8 } else { 1 });
         }
         if texels != before {
