@@ -112,10 +112,17 @@ impl Desk<'_> {
     pub fn go_to_write(&mut self, writer: &Writer) {
         match writer.cycle() {
             Some(cycle) => self.transport.jump(cycle),
-            None => self.shared.complaint = Some(writer.to_string()),
+            None => self.shared.complaint = Some(format!("that was {writer}")),
         }
         if let Writer::Program(write) = writer {
             self.show_place(&write.place);
+        }
+    }
+
+    /// The same for the last write to `address` before `cycle`.
+    pub fn go_to_last_write(&mut self, address: u32, cycle: u64) {
+        if let Some(writer) = self.session_mut().last_writer(address, cycle) {
+            self.go_to_write(&writer);
         }
     }
 
@@ -143,10 +150,7 @@ impl Desk<'_> {
             }
         }
         if !RAM.contains(address) && !ROM.contains(address) && ui.button("Go to the last write").clicked() {
-            let now = self.session().cycle();
-            if let Some(writer) = self.session_mut().last_writer(address, now) {
-                self.go_to_write(&writer);
-            }
+            self.go_to_last_write(address, self.session().cycle());
         }
         if ui.button("Show in Memory").clicked() {
             self.show_memory(address);

@@ -1,5 +1,6 @@
 //! Uses the real window under Xvfb, and compares what it shows with the headless picture.
 
+mod debugger;
 mod desktop;
 
 use std::fs;
@@ -24,6 +25,9 @@ pub fn run(arguments: &[String]) -> Result<()> {
         ("resizing, hiding and a size of one pixel do no harm", check_resizing),
         ("keys can be rebound, on a dense screen too", check_rebinding),
         ("a watched ROM is reloaded, and runs on if its file goes bad", check_watching),
+        ("the debugger steps, breaks, explains a pixel and keeps its breakpoints", debugger::check_debugger),
+        ("a recording made with a rewind replays under render", debugger::check_recording),
+        ("gdb-multiarch drives the window's machine", debugger::check_gdb),
         ("a missing display, adapter or library is explained", check_missing),
     ];
     for (claim, check) in checks {

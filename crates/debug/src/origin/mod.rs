@@ -6,7 +6,8 @@ mod writer;
 
 use slope7_machine::ppu::{Candidate, DisplayRegisters, DotOrigin, SpriteSample};
 use slope7_regs::Sources;
-use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, HEIGHT, LINE_CYCLES};
+use slope7_regs::memory::VIDEO;
+use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, HEIGHT, LINE_CYCLES, next_vblank};
 
 pub use writer::{Write, Writer};
 
@@ -75,6 +76,18 @@ impl Session {
     /// The same for a pixel of the last complete picture.
     pub fn complete_pixel_origin(&mut self, x: u8, y: u8) -> Option<PixelOrigin> {
         self.origin_in(self.machine().frames().checked_sub(1)?, x, y)
+    }
+
+    /// The pixel's texels and map entries that were written after the beam had read them, while the
+    /// same picture was still being drawn: a race with the beam that was lost.
+    pub fn late_writes(&mut self, origin: &PixelOrigin) -> Vec<Ingredient> {
+        let picture_end = next_vblank(origin.cycle).min(self.history.end);
+        let mut late = origin.ingredients.clone();
+        late.retain(|ingredient| VIDEO.contains(ingredient.address));
+        let wanted: Vec<_> = late.iter().map(|ingredient| (ingredient.address, picture_end)).collect();
+        late.iter_mut().zip(self.last_writers(&wanted)).for_each(|(late, writer)| late.writer = writer);
+        late.retain(|ingredient| ingredient.writer.cycle() >= Some(origin.cycle));
+        late
     }
 
     fn origin_in(&mut self, frame: u64, x: u8, y: u8) -> Option<PixelOrigin> {

@@ -2,8 +2,8 @@
 
 use egui::PointerButton::Primary;
 use slope7_panels::Tab;
-use slope7_regs::memory::{RAM, REGISTERS};
-use slope7_regs::{HdmaHeader, LayerCtrl, ONE, display, hdma, hdma_channel, layer};
+use slope7_regs::memory::{RAM, REGISTERS, VRAM};
+use slope7_regs::{BlitCtrl, HdmaHeader, LayerCtrl, ONE, blit, display, hdma, hdma_channel, layer};
 
 use crate::code::line_with;
 use crate::rig::{IDLE, Rig};
@@ -63,12 +63,12 @@ fn the_blitter_lists_shapes_follows_steps_and_counts_overdraw() {
     rig.reveal(Tab::Blitter);
     (0..2).for_each(|_| rig.click("Blit"));
     // Rows of 0 to 27 pixels. Turned on its side, each pixel takes a slot, after 4 and 2 for each row.
-    rig.expect("fill   28    378    438");
+    rig.expect("fill 28 378 438");
     rig.expect("Shape 1 takes 438 cycles");
     rig.expect("FILL FLIP_X TRANSPOSE COLOR=2");
     rig.click("Overdraw");
     for (pixel, is_drawn) in [([35.0, 50.0], true), ([55.0, 40.0], false)] {
-        rig.hover(rig.pixel("Target", [64.0, 224.0], pixel));
+        rig.hover(rig.pixel("Target", [64.0; 2], pixel));
         assert_eq!(rig.shows("#0, hello-c.c"), is_drawn);
     }
 }
@@ -93,6 +93,42 @@ fn hdma_tables_are_decoded_and_a_wrong_length_is_pointed_out() {
     let mut rig = with_hdma(3);
     rig.reveal(Tab::Hdma);
     rig.expect("check LENGTH");
+    rig.click("LENGTH = 2");
+    assert_eq!(rig.session().cycle(), 0, "the test set it before the first cycle");
+}
+
+#[test]
+fn a_blit_that_loses_the_race_with_the_beam_is_pointed_out() {
+    let mut rig = Rig::new(IDLE);
+    let bitmap =
+        LayerCtrl::BITMAP.with(LayerCtrl::BPP, 3).with(LayerCtrl::WIDTH, 5).with(LayerCtrl::HEIGHT, 5);
+    rig.set(layer::at(0, layer::CTRL), &[bitmap.bits()]);
+    rig.set(display::MAIN, &[1]);
+    rig.enter("line", "50");
+    // As the beam starts line 50, a column of 100 pixels is filled.
+    rig.set(blit::CTRL, &[BlitCtrl::FILL.with(BlitCtrl::COLOR, 1).bits(), VRAM.base]);
+    rig.set(blit::ROWS, &[100, 9 * ONE, 0, 10 * ONE]);
+    rig.set(blit::GO, &[0]);
+    rig.play(1);
+    for (line, is_late) in [(80.0, false), (20.0, true)] {
+        rig.click_at(rig.pixel("Screen", SCREEN, [9.0, line]), Primary);
+        assert_eq!(rig.shows("this texel is written at line 50"), is_late);
+    }
+    rig.click("Go to that write");
+    rig.expect("Shape 0 takes");
+    assert_eq!(rig.beam().1, 50);
+}
+
+#[test]
+fn a_listed_shape_leads_to_the_code_that_made_the_list() {
+    let mut rig = Rig::built_in("welcome");
+    rig.play(5);
+    rig.enter("Break at:", "blit if BLIT_SLOPE == -0.5 && BLIT_END_INC == -0.5");
+    rig.click("Run");
+    rig.reveal(Tab::Blitter);
+    rig.click("list entry");
+    rig.expect("list.parallelogram(");
+    assert_eq!(rig.beam().0, 0);
 }
 
 #[test]

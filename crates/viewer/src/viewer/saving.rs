@@ -37,12 +37,12 @@ impl Viewer {
         }
     }
 
-    /// A recording ends at the moment before, since `catch_up` finds that it cannot follow.
     pub(super) fn load_state(&mut self, path: &Path) {
         let Some(player) = &mut self.player else { return };
         match player.transport.session.load_state(path) {
             Ok(()) => {
                 player.transport.restarted();
+                self.finish_recording();
                 self.notices.tell(format!("Loaded {}", path.display()));
             }
             Err(error) => self.notices.fail("The state was not loaded", &error),
@@ -67,7 +67,7 @@ impl Viewer {
         let Some(recording) = self.recording.take() else { return };
         let saved = self.saves.recording(&recording);
         if let Ok(path) = &saved {
-            let (path, frames) = (path.display(), recording.frames);
+            let (path, frames) = (path.display(), recording.frames.max(1));
             crate::ui::log(format_args!(
                 "recorded {path}; replay it with `slope7 render ROM --frames {frames} --input FILE`"
             ));

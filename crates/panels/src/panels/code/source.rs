@@ -102,8 +102,8 @@ impl Panel for Source {
             .collect();
         let widest = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
         let scroll_to = asked.or(target).map(|line| line.line.saturating_sub(1) as usize);
-        let name = short_name(file, files);
-        List::new(&[("", 1), ("", 4), ("", widest + 1)], lines.len()).scroll_to(scroll_to).show(
+        let (name, digits) = (short_name(file, files), lines.len().to_string().len());
+        List::new(&[("", 1), ("", digits), ("", widest + 1)], lines.len()).scroll_to(scroll_to).show(
             ui,
             |row, index| {
                 let number = index as u32 + 1;
@@ -115,7 +115,7 @@ impl Panel for Source {
                 }
                 let place = format!("{name}:{number}");
                 margin(row, desk, &place, number, &marks);
-                row.text(format!("{number:4}"), theme::FAINT);
+                row.text(format!("{number:digits$}"), theme::FAINT);
                 row.job(lines[index].job());
                 row.response.context_menu(|ui| menu(ui, desk, &place, (file, number)));
             },

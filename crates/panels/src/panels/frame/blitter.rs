@@ -1,13 +1,14 @@
-use egui::{Color32, Pos2, Shape, Ui, pos2, vec2};
-use slope7_debug::views::{Image, Target, outline, shape_registers, shape_summary, targets};
+use egui::{Color32, Ui, pos2, vec2};
+use slope7_debug::views::{Image, Target, shape_summary, targets};
 use slope7_debug::{Blit, FrameRecord};
-use slope7_regs::{BlitCtrl, blit};
+use slope7_regs::BlitCtrl;
 
-use super::{jump_within, line_and_dot};
+use super::line_and_dot;
+use super::shape::{details, is_inside, paint_outline};
 use crate::desk::{Desk, short_place};
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, nothing, swatch};
+use crate::widgets::{Cached, Canvas, List, Texture, facts, halves, nothing, swatch};
 
 const COLUMNS: [(&str, usize); 7] =
     [("#", 3), ("line, dot", 7), ("kind", 5), ("rows", 4), ("pixels", 6), ("slots", 6), ("code", 0)];
@@ -76,13 +77,10 @@ impl Blitter {
         let now = desk.session().cycle();
         if desk.transport.is_paused() && self.followed.replace(now) != Some(now) {
             let is_under_way = |blit: &&Blit| blit.start <= now && blit.end.is_none_or(|end| now <= end);
-            let is_kept = record
-                .blits
-                .iter()
-                .filter(is_under_way)
-                .any(|blit| Some(blit.start) == self.chosen && blit.start == now);
-            if !is_kept {
-                self.chosen = record.blits.iter().find(is_under_way).map(|blit| blit.start).or(self.chosen);
+            // One shape's end may be the next one's start.
+            let mut under_way = record.blits.iter().filter(is_under_way).map(|blit| blit.start);
+            if self.chosen != Some(now) {
+                self.chosen = under_way.next().or(self.chosen);
             }
         }
         self.chosen = desk.shared.blit.take().or(self.chosen);
@@ -180,8 +178,8 @@ impl Blitter {
             row.text(index.to_string(), theme::QUIET);
             row.text(line_and_dot(blit.start), color);
             row.text(kind.map_or("copy", |(_, name)| name), color);
-            for (number, width) in [(blit.shape.rows.into(), 4), (blit.pixels(), 6), (blit.slots(), 6)] {
-                row.text(format!("{number:width$}"), color);
+            for number in [blit.shape.rows.into(), blit.pixels(), blit.slots()] {
+                row.text(number.to_string(), color);
             }
             let place = desk.session().program().place(blit.site);
             if row.link(short_place(&place)).clicked() {
@@ -192,52 +190,4 @@ impl Blitter {
             }
         });
     }
-}
-
-fn paint_outline(view: &View, blit: &Blit, width: f32, color: Color32) {
-    let corners = outline(&blit.shape).map(|(x, y)| view.point(x, y));
-    view.painter.extend(
-        (0..4).map(|side| Shape::line_segment([corners[side], corners[(side + 1) % 4]], (width, color))),
-    );
-}
-
-/// By the number of sides that a ray from `point` crosses.
-fn is_inside(blit: &Blit, point: Pos2) -> bool {
-    let corners = outline(&blit.shape).map(Pos2::from);
-    let crosses = |side: &usize| {
-        let (a, b) = (corners[*side], corners[(side + 1) % 4]);
-        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
-    };
-    (0..4).filter(crosses).count() % 2 == 1
-}
-
-fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
-    let blit = &record.blits[index];
-    ui.add_space(3.0);
-    ui.horizontal_wrapped(|ui| {
-        let took = blit
-            .end
-            .map_or("runs past this frame".into(), |end| format!("takes {} cycles", end - blit.start));
-        let listed = blit.command.map(|address| format!(", listed at {address:#010x}")).unwrap_or_default();
-        ui.colored_label(theme::ACCENT, format!("Shape {index} {took}{listed}"));
-        let moments = [("order", Some(blit.ordered)), ("start", Some(blit.start)), ("end", blit.end)];
-        for (name, cycle) in moments.into_iter().filter_map(|(name, cycle)| Some((name, cycle?))) {
-            if ui.small_button(format!("Go to {name}")).clicked() {
-                jump_within(desk, record, cycle);
-                desk.show_place(&desk.session().program().place(blit.site));
-            }
-        }
-    });
-    // A fill has no source.
-    let is_used =
-        |offset| !blit.shape.mode().contains(BlitCtrl::FILL) || !(blit::SRC..=blit::V_ROW).contains(&offset);
-    let registers: Vec<_> = shape_registers(&blit.shape).filter(|it| is_used(it.instance.offset())).collect();
-    let (ctrl, rest) = registers.split_at(1);
-    let down = rest.len().div_ceil(2);
-    List::new(&[("", 10), ("", 16), ("", 10), ("", 0)], 1 + down).show(ui, |row, index| {
-        for register in if index == 0 { ctrl } else { &rest[index - 1..] }.iter().step_by(down) {
-            row.text(register.instance.register.name, theme::QUIET);
-            if index == 0 { row.span() } else { &mut *row }.text(register.text(), theme::TEXT);
-        }
-    });
 }

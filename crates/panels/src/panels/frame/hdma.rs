@@ -1,12 +1,12 @@
 use egui::Ui;
+use slope7_debug::FrameRecord;
 use slope7_debug::views::{HdmaEntry, HdmaTable, address_name, hdma_tables, value_text};
-use slope7_debug::{FrameRecord, What};
-use slope7_machine::ppu::Agent;
-use slope7_regs::HdmaHeader;
-use slope7_regs::timing::Beam;
+use slope7_regs::memory::REGISTERS;
+use slope7_regs::timing::{Beam, HBLANK_START, LINE_CYCLES};
+use slope7_regs::{HdmaHeader, hdma_channel};
 
 use super::jump_within;
-use crate::desk::{Desk, short_place};
+use crate::desk::Desk;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Cached, List, Row, nothing};
@@ -34,72 +34,76 @@ impl Panel for Hdma {
         ui.horizontal_wrapped(|ui| {
             ui.weak("Channel");
             for other in tables {
-                let name = format!("{}: {}", other.channel, targets_text(other));
+                let doubt = if other.entries.iter().any(looks_like_a_record) { " ⚠" } else { "" };
+                let name = format!("{}: {}{doubt}", other.channel, targets_text(other));
                 if ui.selectable_label(other.channel == table.channel, name).clicked() {
                     self.channel = other.channel;
                 }
             }
         });
         ui.horizontal_wrapped(|ui| summary(ui, desk, table, &record));
-
-        // Each entry's header, then its records.
-        let rows: Vec<_> = (table.entries.iter())
-            .flat_map(|entry| {
-                std::iter::once(None).chain((0..entry.records.len()).map(Some)).map(move |row| (entry, row))
-            })
-            .collect();
-        let names: Vec<_> = table.targets.iter().copied().map(address_name).collect();
-        let mut columns = vec![("line", 4)];
-        for (word, (name, &target)) in names.iter().zip(&table.targets).enumerate() {
-            let values = table.entries.iter().flat_map(|entry| entry.records.iter().step_by(16));
-            let widest =
-                values.filter_map(|record| Some(value_text(target, 4, *record.get(word)?).len())).max();
-            columns.push((name, widest.unwrap_or(0).max(name.len()) + 1));
-        }
-        columns.push(("", 0));
-        ui.push_id(table.channel, |ui| {
-            List::new(&columns, rows.len()).show(ui, |row, index| match rows[index] {
-                (entry, None) => header(row, desk, entry),
-                (entry, Some(number)) => {
-                    let line = u32::from(entry.first_line) + number as u32;
-                    if desk.shared.marks.line.unwrap_or(Beam::at(desk.session().cycle()).line) == line {
-                        row.tint(theme::CHOSEN);
-                    }
-                    row.text(line.to_string(), theme::QUIET);
-                    for (&target, &value) in table.targets.iter().zip(&entry.records[number]) {
-                        row.text(value_text(target, 4, value), theme::TEXT);
-                    }
-                    if row.response.hovered() {
-                        desk.shared.next_marks.line = Some(line);
-                    }
-                    if row.response.clicked() {
-                        jump_within(desk, &record, Beam { frame: record.frame, line, dot: 0 }.cycle());
-                    }
-                }
-            });
-        });
+        ui.push_id(table.channel, |ui| list(ui, desk, table, &record));
     }
 }
 
+fn list(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
+    // Each entry's header, then its records.
+    let rows: Vec<_> = (table.entries.iter())
+        .flat_map(|entry| {
+            std::iter::once(None).chain((0..entry.records.len()).map(Some)).map(move |row| (entry, row))
+        })
+        .collect();
+    let names: Vec<_> = table.targets.iter().copied().map(address_name).collect();
+    let mut columns = vec![("line", 4)];
+    for (word, (name, &target)) in names.iter().zip(&table.targets).enumerate() {
+        let values = table.entries.iter().flat_map(|entry| entry.records.iter().step_by(16));
+        let widest = values.filter_map(|record| Some(value_text(target, 4, *record.get(word)?).len())).max();
+        columns.push((name, widest.unwrap_or(0).max(name.len()) + 1));
+    }
+    columns.push(("", 0));
+    List::new(&columns, rows.len()).show(ui, |row, index| match rows[index] {
+        (entry, None) => header(row, desk, entry),
+        (entry, Some(number)) => {
+            let line = u32::from(entry.first_line) + number as u32;
+            if desk.shared.marks.line.unwrap_or(Beam::at(desk.session().cycle()).line) == line {
+                row.tint(theme::CHOSEN);
+            }
+            row.text(line.to_string(), theme::QUIET);
+            for (&target, &value) in table.targets.iter().zip(&entry.records[number]) {
+                row.text(value_text(target, 4, value), theme::TEXT);
+            }
+            if row.response.hovered() {
+                desk.shared.next_marks.line = Some(line);
+            }
+            if row.response.clicked() {
+                jump_within(desk, record, Beam { frame: record.frame, line, dot: 0 }.cycle());
+            }
+        }
+    });
+}
+
+/// The channel's three registers, each with the way to the code that set it.
 fn summary(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
     let words = table.targets.len();
-    ui.label(format!(
-        "Records of {words} word{} (LENGTH = {}), from the table at",
-        if words == 1 { "" } else { "s" },
-        words - 1
-    ));
-    if ui.link(format!("{:#010x}", table.address)).clicked() {
-        desk.show_memory(table.address);
-    }
-    let is_own =
-        |what| matches!(what, What::Access { access, .. } if access.agent == Agent::Hdma(table.channel));
-    if let Some(event) = record.events.iter().find(|event| is_own(event.what)) {
-        let place = desk.session().program().place(event.site);
-        ui.label("which was set at");
-        if ui.link(short_place(&place)).clicked() {
-            desk.show_place(&place);
+    let registers = [
+        (hdma_channel::TABLE, format!("TABLE = {:#010x}", table.address)),
+        (hdma_channel::DST, format!("DST = {}", address_name(table.targets[0]))),
+        (hdma_channel::LENGTH, format!("LENGTH = {}", words - 1)),
+    ];
+    for (register, text) in registers {
+        if ui.link(text).on_hover_text("Go to where it was set").clicked() {
+            let address = REGISTERS.base + hdma_channel::at(table.channel.into(), register);
+            desk.go_to_last_write(address, record.cycles.start.saturating_sub(LINE_CYCLES - HBLANK_START));
         }
+        ui.add_space(8.0);
     }
+    ui.weak(format!("so a record has {words} word{}", if words == 1 { "" } else { "s" }));
+}
+
+/// Bits that mean nothing in a header are the mark of a record that is read as one.
+fn looks_like_a_record(&HdmaEntry { header, .. }: &HdmaEntry) -> bool {
+    header.bits() & !HdmaHeader::LAYOUT.mask() != 0
+        || header.get(HdmaHeader::LINES) == 0 && !header.is_empty()
 }
 
 fn header(row: &mut Row, desk: &mut Desk, entry: &HdmaEntry) {
@@ -110,9 +114,7 @@ fn header(row: &mut Row, desk: &mut Desk, entry: &HdmaEntry) {
         _ => format!("{lines} lines, one record"),
     };
     let indirect = if entry.header.contains(HdmaHeader::INDIRECT) { ", indirect" } else { "" };
-    // Bits that mean nothing in a header are the mark of a record that is read as one.
-    let is_odd =
-        entry.header.bits() & !HdmaHeader::LAYOUT.mask() != 0 || lines == 0 && !entry.header.is_empty();
+    let is_odd = looks_like_a_record(entry);
     let doubt = if is_odd { "; this looks like a record, so check LENGTH" } else { "" };
     row.tint(theme::RAISED);
     row.text(entry.first_line.to_string(), theme::QUIET);

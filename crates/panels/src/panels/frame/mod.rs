@@ -8,6 +8,7 @@ mod picture;
 mod pixel;
 mod plot;
 mod raster;
+mod shape;
 
 pub use blitter::Blitter;
 pub use events::Events;

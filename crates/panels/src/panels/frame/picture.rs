@@ -9,7 +9,7 @@ use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Canvas, Texture, View, paint_beam};
 
-const SOURCES: [&str; 5] = ["Layer 0", "Layer 1", "Layer 2", "Layer 3", "Sprites"];
+pub const SOURCES: [&str; 5] = ["Layer 0", "Layer 1", "Layer 2", "Layer 3", "Sprites"];
 
 #[derive(Default)]
 pub struct Picture {

@@ -1,8 +1,9 @@
-use egui::{Color32, DragValue, Label, ScrollArea, Ui};
+use egui::{Color32, DragValue, Label, RichText, ScrollArea, Ui};
 use slope7_debug::views::shape_summary;
-use slope7_debug::{Ingredient, PixelOrigin, Writer};
+use slope7_debug::{Ingredient, PixelOrigin, Write, Writer};
 use slope7_regs::timing::{Beam, HEIGHT};
 
+use super::picture::SOURCES;
 use crate::Tab;
 use crate::desk::{Desk, short_place};
 use crate::panels::Panel;
@@ -16,6 +17,7 @@ const COLUMNS: [(&str, usize); 5] =
 #[derive(Default)]
 pub struct Pixel {
     origin: Option<PixelOrigin>,
+    late: Vec<Ingredient>,
     /// The run and the revision that it was worked out in.
     explained_in: (u64, u64),
 }
@@ -27,6 +29,8 @@ impl Panel for Pixel {
         }
         if let Some((x, y)) = desk.shared.explain.take() {
             self.origin = desk.session_mut().pixel_origin(x, y);
+            self.late =
+                self.origin.iter().flat_map(|origin| desk.session_mut().late_writes(origin)).collect();
             (self.explained_in, desk.shared.pixel) = ((desk.transport.runs(), desk.revision()), Some((x, y)));
             ui.request_repaint();
         }
@@ -38,36 +42,50 @@ impl Panel for Pixel {
             return nothing(ui, text);
         };
         heading(ui, desk, origin, self.explained_in.1 != desk.revision());
-        ScrollArea::vertical()
-            .id_salt((origin.x, origin.y))
-            .auto_shrink(false)
-            .min_scrolled_height(0.0)
-            .show(ui, |ui| {
-                for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
-                    let source = group[0].source;
-                    ui.horizontal(|ui| {
-                        let pixel = origin
-                            .dot
-                            .main
-                            .iter()
-                            .chain(&origin.dot.sub)
-                            .find(|it| Some(it.source) == source);
-                        swatch(ui, pixel.map_or(Color32::TRANSPARENT, |pixel| theme::color_of(pixel.color)));
-                        let color = if source == origin.winner().map(|it| it.source) {
-                            theme::ACCENT
-                        } else {
-                            theme::TEXT
-                        };
-                        ui.add(Label::new(egui::RichText::new(origin.account(source)).color(color)).wrap());
-                    });
-                    let columns =
-                        COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
-                    List::new(&columns, group.len())
-                        .show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
-                    ui.add_space(4.0);
-                }
-            });
+        self.late.iter().for_each(|late| late_write(ui, desk, late));
+        let area = ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false);
+        area.min_scrolled_height(0.0).show(ui, |ui| {
+            for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
+                account(ui, origin, group[0].source);
+                let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
+                let list = List::new(&columns, group.len());
+                list.show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
+                ui.add_space(4.0);
+            }
+        });
     }
+}
+
+/// What became of one source, or of composing.
+fn account(ui: &mut Ui, origin: &PixelOrigin, source: Option<usize>) {
+    let pixel = origin.dot.main.iter().chain(&origin.dot.sub).find(|pixel| Some(pixel.source) == source);
+    let has_won = source == origin.winner().map(|winner| winner.source);
+    let text = RichText::new(origin.account(source)).color(if has_won { theme::ACCENT } else { theme::TEXT });
+    ui.horizontal(|ui| {
+        swatch(ui, pixel.map_or(Color32::TRANSPARENT, |pixel| theme::color_of(pixel.color)));
+        ui.add(Label::new(text).wrap());
+    });
+}
+
+fn late_write(ui: &mut Ui, desk: &mut Desk, Ingredient { name, source, writer, .. }: &Ingredient) {
+    let (Writer::Program(write), Some(source)) = (writer, source) else { return };
+    let (Beam { line, dot, .. }, owner) = (Beam::at(write.access.cycle), SOURCES[*source]);
+    let text =
+        format!("⚠ {owner}: this {name} is written at line {line}, dot {dot}, after the beam has passed it.");
+    ui.horizontal_wrapped(|ui| {
+        ui.colored_label(theme::BAD, text);
+        if ui.link("Go to that write").on_hover_text(writer.to_string()).clicked() {
+            go_past(desk, write);
+        }
+    });
+}
+
+/// Goes to just after a write, and shows its code and its shape.
+fn go_past(desk: &mut Desk, write: &Write) {
+    desk.transport.jump(write.access.cycle + 1);
+    desk.show_place(&write.place);
+    desk.shared.blit = write.blit.map(|blit| blit.start);
+    desk.shared.reveal.extend(write.blit.map(|_| Tab::Blitter));
 }
 
 fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
@@ -109,10 +127,7 @@ fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value,
     match write.map(|write| (write, write.blit)) {
         Some((write, Some(blit))) => {
             if row.link("a blit").on_hover_text(shape_summary(&blit.shape)).clicked() {
-                desk.transport.jump(write.access.cycle + 1);
-                desk.show_place(&write.place);
-                desk.shared.blit = Some(blit.start);
-                desk.shared.reveal.push(Tab::Blitter);
+                go_past(desk, write);
             }
         }
         Some((write, None)) => _ = row.text(write.access.agent.to_string(), theme::TEXT),

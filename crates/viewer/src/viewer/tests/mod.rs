@@ -1,5 +1,7 @@
 //! The whole viewer, driven through `egui` with no window.
 
+mod debugging;
+
 use egui::{Event, Key, PointerButton, Pos2, RawInput, Rect, Shape, TextureId, Vec2, vec2};
 use slope7_machine::rom::write_elf;
 use tempfile::TempDir;
@@ -26,10 +28,14 @@ fn write_rom(folder: &TempDir, name: &str, code: &[u32]) -> PathBuf {
 
 impl Session {
     fn new() -> Self {
+        Self::of(SHOW_PAD, Mode::Play)
+    }
+
+    fn of(code: &[u32], mode: Mode) -> Self {
         let folder = TempDir::new().unwrap();
-        let start = Start::Program(Source::Path(write_rom(&folder, "pad.elf", SHOW_PAD)).load().unwrap());
+        let start = Start::Program(Source::Path(write_rom(&folder, "pad.elf", code)).load().unwrap());
         let folders = Folders { settings: Some(folder.path().into()), saves: folder.path().into() };
-        let viewer = Viewer::new(Default::default(), start, Mode::Play, folders, Gamepads::default());
+        let viewer = Viewer::new(Default::default(), start, mode, folders, Gamepads::default());
         Self { viewer, folder, size: vec2(900.0, 800.0), now: Instant::now() }
     }
 
@@ -92,7 +98,7 @@ impl Session {
         let before = self.player().frames();
         self.now += Duration::from_micros(16_640);
         self.viewer.tick(self.now);
-        self.player().frames() - before
+        self.player().frames().saturating_sub(before)
     }
 
     fn player(&self) -> &Player {
