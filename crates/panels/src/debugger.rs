@@ -83,6 +83,9 @@ impl Debugger {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.shared.complaint = None;
         }
+        if std::mem::replace(&mut self.shared.run, transport.runs()) != transport.runs() {
+self.shared.pixel = None;
+}
         let mut wants_default_layout = false;
         let mut desk = Desk { transport, shared: &mut self.shared };
         theme::compact(ui);

@@ -30,8 +30,9 @@ pub struct Shared {
     pub explain: Option<(u8, u8)>,
     /// The shape to choose, by its first cycle.
     pub blit: Option<u64>,
-    /// The pixel that is explained.
+    /// The pixel that is explained, until another run begins.
     pub pixel: Option<(u8, u8)>,
+    pub run: u64,
     pub reveal: Vec<Tab>,
     pub marks: Marks,
     pub next_marks: Marks,

@@ -115,7 +115,7 @@ fn a_blit_that_loses_the_race_with_the_beam_is_pointed_out() {
         assert_eq!(rig.shows("this texel is written at line 50"), is_late);
     }
     rig.click("Go to that write");
-    rig.expect("Shape 0 takes");
+    rig.expect("showing its target on layer 0");
     assert_eq!(rig.beam().1, 50);
 }
 

@@ -59,7 +59,7 @@ impl Panel for Blitter {
         let scroll_to =
             record.blits.iter().position(|blit| self.chosen != before && Some(blit.start) == self.chosen);
         if let Some(index) = chosen {
-            let height = (right.available_height() * 0.6).min(190.0);
+            let height = (right.available_height() * 0.68).min(222.0);
             let panel =
                 egui::Panel::bottom("shape").exact_size(height).resizable(false).frame(egui::Frame::NONE);
             panel.show(&mut right, |ui| details(ui, desk, &record, index));
@@ -83,7 +83,8 @@ impl Blitter {
                 self.chosen = under_way.next().or(self.chosen);
             }
         }
-        self.chosen = desk.shared.blit.take().or(self.chosen);
+        let is_in_frame = |start: &u64| record.blits.iter().any(|blit| blit.start == *start);
+        self.chosen = desk.shared.blit.take().or(self.chosen).filter(is_in_frame);
     }
 
     fn controls(&mut self, ui: &mut Ui, targets: &[Target]) {

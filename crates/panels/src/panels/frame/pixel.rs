@@ -18,20 +18,18 @@ const COLUMNS: [(&str, usize); 5] =
 pub struct Pixel {
     origin: Option<PixelOrigin>,
     late: Vec<Ingredient>,
-    /// The run and the revision that it was worked out in.
-    explained_in: (u64, u64),
+    /// The revision that it was worked out in.
+    explained_in: u64,
 }
 
 impl Panel for Pixel {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        if self.explained_in.0 != desk.transport.runs() {
-            (self.origin, desk.shared.pixel) = (None, None);
-        }
+        self.origin.take_if(|_| desk.shared.pixel.is_none());
         if let Some((x, y)) = desk.shared.explain.take() {
             self.origin = desk.session_mut().pixel_origin(x, y);
             self.late =
                 self.origin.iter().flat_map(|origin| desk.session_mut().late_writes(origin)).collect();
-            (self.explained_in, desk.shared.pixel) = ((desk.transport.runs(), desk.revision()), Some((x, y)));
+            (self.explained_in, desk.shared.pixel) = (desk.revision(), Some((x, y)));
             ui.request_repaint();
         }
         let Some(origin) = &self.origin else {
@@ -41,7 +39,7 @@ impl Panel for Pixel {
             };
             return nothing(ui, text);
         };
-        heading(ui, desk, origin, self.explained_in.1 != desk.revision());
+        heading(ui, desk, origin, self.explained_in != desk.revision());
         self.late.iter().for_each(|late| late_write(ui, desk, late));
         let area = ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {

@@ -3,7 +3,9 @@
 use egui::{Color32, Pos2, Shape, Ui};
 use slope7_debug::views::{outline, shape_registers};
 use slope7_debug::{Blit, FrameRecord};
-use slope7_regs::{BlitCtrl, blit};
+use slope7_regs::memory::VRAM;
+use slope7_regs::timing::Beam;
+use slope7_regs::{BlitCtrl, blit, display, layer};
 
 use super::jump_within;
 use crate::desk::Desk;
@@ -27,6 +29,14 @@ pub fn is_inside(blit: &Blit, point: Pos2) -> bool {
     (0..4).filter(crosses).count() % 2 == 1
 }
 
+/// The layer that has the shape's target on screen as the shape starts.
+fn layer_showing(record: &FrameRecord, blit: &Blit) -> Option<usize> {
+    let registers = record.lines.get(Beam::at(blit.start).line as usize)?;
+    let shown = registers.get(display::MAIN) | registers.get(display::SUB);
+    let map = |number| VRAM.base + registers.layer(number, layer::MAP) % VRAM.size;
+    (0..4).find(|&number| shown >> number & 1 != 0 && map(number) == blit.shape.dst)
+}
+
 pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
     let blit = &record.blits[index];
     ui.add_space(3.0);
@@ -36,6 +46,7 @@ pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize)
             .map_or("runs past this frame".into(), |end| format!("takes {} cycles", end - blit.start));
         ui.colored_label(theme::ACCENT, format!("Shape {index} {took}."));
         ui.weak("Go to its");
+        ui.spacing_mut().item_spacing.x = 10.0;
         let moments = [("store", Some(blit.ordered)), ("start", Some(blit.start)), ("end", blit.end)];
         for (name, cycle) in moments.into_iter().filter_map(|(name, cycle)| Some((name, cycle?))) {
             if ui.link(name).clicked() {
@@ -52,6 +63,9 @@ pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize)
             desk.go_to_last_write(command, blit.start);
         }
     });
+    if let Some(layer) = layer_showing(record, blit) {
+        ui.colored_label(theme::BAD, format!("⚠ The beam is showing its target on layer {layer} meanwhile."));
+    }
     // A fill has no source.
     let is_used =
         |offset| !blit.shape.mode().contains(BlitCtrl::FILL) || !(blit::SRC..=blit::V_ROW).contains(&offset);
