@@ -84,8 +84,8 @@ impl Debugger {
             self.shared.complaint = None;
         }
         if std::mem::replace(&mut self.shared.run, transport.runs()) != transport.runs() {
-self.shared.pixel = None;
-}
+            self.shared.pixel = None;
+        }
         let mut wants_default_layout = false;
         let mut desk = Desk { transport, shared: &mut self.shared };
         theme::compact(ui);

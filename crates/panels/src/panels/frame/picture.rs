@@ -1,5 +1,6 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Ui, pos2, vec2};
 use slope7_debug::views::paused_picture;
+use slope7_machine::Stop;
 use slope7_regs::Sources;
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
@@ -40,6 +41,7 @@ impl Panel for Picture {
             );
         }
         marks(&view, desk);
+        fault(&view, desk);
 
         if std::mem::replace(&mut self.hovered, view.hovered()) != self.hovered {
             ui.request_repaint();
@@ -69,6 +71,16 @@ impl Picture {
             ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate());
         });
     }
+}
+
+/// The whole reason for a fault, which is too long for the status line.
+fn fault(view: &View, desk: &Desk) {
+    let Some(Stop::Fault(fault)) = desk.machine().stop() else { return };
+    let room = view.response.rect.shrink(16.0);
+    let text = view.painter.layout(desk.machine().describe(&fault), FontId::proportional(13.0), theme::BAD, room.width());
+    let place = Align2::CENTER_BOTTOM.align_size_within_rect(text.size(), room);
+    view.painter.rect_filled(place.expand(8.0), 4.0, theme::PANEL);
+    view.painter.galley(place.min, text, theme::BAD);
 }
 
 /// Points out what other panels are about.
