@@ -242,7 +242,8 @@ impl Session {
     }
 
     fn record_of(&mut self, frame: u64) -> Arc<FrameRecord> {
-        self.record.take_if(|record| record.frame != frame);
+        // A frame past the ROM's end gives an empty record with the last frame's number.
+        self.record.take_if(|record| record.frame != frame || record.cycles.is_empty());
         let record = self.record.get_or_insert_with(|| {
             self.history.reach(&mut self.recorder, (frame * FRAME_CYCLES).max(self.history.first()));
             let filter = Filter { writes: vec![REGISTERS.base..=SPRITES.end() - 1], ..Filter::default() };

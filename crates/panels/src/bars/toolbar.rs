@@ -84,8 +84,8 @@ fn begin(desk: &mut Desk, motion: Motion, is_backward: bool) {
 /// A button with two halves: backward and forward.
 fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, Key, &str, &str)) {
     if ui.available_size_before_wrap().x < WIDEST_BUTTON {
-ui.end_row();
-}
+        ui.end_row();
+    }
     let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 1.0);
     let back = Button::new(RichText::new("⏴").color(theme::QUIET));
     let back = ui.add(back.corner_radius(CornerRadius { nw: 5, sw: 5, ne: 0, se: 0 }));

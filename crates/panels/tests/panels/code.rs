@@ -118,8 +118,8 @@ fn the_budget_and_the_functions_account_for_a_busy_frame() {
 fn the_frame_of_a_fault_has_its_budget_and_can_be_left_backward() {
     // lui t0, 0x10000; li t2, 200; lw t1, FRAME(t0); bltu t1, t2, -4; then no instruction
     let mut rig = Rig::new(&[0x1000_02B7, 0x0C80_0393, 0x0102_A303, 0xFE73_6EE3, 0]);
-    (0..201).for_each(|_| rig.transport().play_frame());
-    rig.settle();
+    rig.play(200);
+    rig.click("Run");
     rig.expect("illegal instruction");
     // 224 of 262 lines.
     rig.expect("Frame 199: CPU 85.5%");

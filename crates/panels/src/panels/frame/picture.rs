@@ -77,7 +77,12 @@ impl Picture {
 fn fault(view: &View, desk: &Desk) {
     let Some(Stop::Fault(fault)) = desk.machine().stop() else { return };
     let room = view.response.rect.shrink(16.0);
-    let text = view.painter.layout(desk.machine().describe(&fault), FontId::proportional(13.0), theme::BAD, room.width());
+    let text = view.painter.layout(
+        desk.machine().describe(&fault),
+        FontId::proportional(13.0),
+        theme::BAD,
+        room.width(),
+    );
     let place = Align2::CENTER_BOTTOM.align_size_within_rect(text.size(), room);
     view.painter.rect_filled(place.expand(8.0), 4.0, theme::PANEL);
     view.painter.galley(place.min, text, theme::BAD);
