@@ -61,6 +61,12 @@ pub trait Bus {
     /// unless `address` is aligned and inside that window.
     fn store_plain(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
 
+    /// The quick way to load a word from a device: `None` unless `address` is a register that never
+    /// makes the CPU wait.
+    fn load_register(&mut self, _address: u32, _cycle: u64) -> Option<u32> {
+        None
+    }
+
     /// The quick way for the instruction at `pc` to store a word to a device: false unless `address`
     /// is a register that never makes the CPU wait or pause. With `is_latch`, it must also be one
     /// that merely keeps the value, which takes no call.

@@ -153,7 +153,12 @@ impl<'a, B: Bus> Chain<'a, B> {
         let (cycle, address) = (self.clock(after).last_cycle_of(0), a.wrapping_add(op.imm));
         let result = if kind.is_load() {
             let loaded = if after.0 < 0 { None } else { self.bus.load_plain(address, kind.width(), cycle) };
-            let Some(value) = loaded else { return access::<B, false>(cpu, self, rest, meter, kind) };
+            let Some(value) = loaded else {
+                return match kind {
+                    Kind::Lw => load_word(cpu, self, rest, meter),
+                    _ => access::<B, false>(cpu, self, rest, meter, kind),
+                };
+            };
             Some(kind.extend(value))
         } else if kind.is_store() {
             if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
@@ -190,6 +195,18 @@ impl<'a, B: Bus> Chain<'a, B> {
 }
 
 // The rest are out of line, so that the handlers above need no stack.
+
+#[inline(never)]
+fn load_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    let [slot, following @ ..] = rest else { return };
+    let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
+    let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
+    let loaded = if after.0 < 0 { None } else { chain.bus.load_register(address, cycle) };
+    let Some(value) = loaded else { return access::<B, false>(cpu, chain, rest, meter, Kind::Lw) };
+    cpu.x[op.rd] = value;
+    chain.bus.retired(pc, pc.wrapping_add(4), cycle);
+    chain.go_on(cpu, following, after, Some(value));
+}
 
 #[inline(never)]
 fn store_word<'a, B: Bus, const IS_LATCH: bool>(

@@ -213,6 +213,12 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
+    fn load_register(&mut self, address: u32, cycle: u64) -> Option<u32> {
+        let is_register = memory::REGISTERS.contains(address) && Width::Word.aligns(address);
+        is_register.then(|| self.load(Target::Register, address, Width::Word, cycle))
+    }
+
+    #[inline(always)]
     fn store_register(&mut self, is_latch: bool, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
         let is_quick = if is_latch {

@@ -1,6 +1,6 @@
 //! A ROM's symbol table.
 
-use object::read::elf::{FileHeader, Sym};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian as LE, elf};
 use slope7_regs::memory::region_of;
 
@@ -39,17 +39,21 @@ impl std::fmt::Display for Symbol<'_> {
 
 /// A stripped or damaged table gives no symbols: the ROM runs all the same.
 pub(super) fn read(file: &[u8]) -> Vec<SymbolEntry> {
-    let table =
-        Header::parse(file).and_then(|header| header.sections(LE, file)?.symbols(LE, file, elf::SHT_SYMTAB));
-    let Ok(table) = table else { return Vec::new() };
+    let tables = Header::parse(file).and_then(|header| {
+        let sections = header.sections(LE, file)?;
+        let table = sections.symbols(LE, file, elf::SHT_SYMTAB)?;
+        Ok((sections.section(table.string_section())?.data(LE, file)?, table))
+    });
+    let Ok((names, table)) = tables else { return Vec::new() };
     let is_place = |symbol: &&elf::Sym32<LE>| {
         matches!(symbol.st_type(), elf::STT_NOTYPE | elf::STT_OBJECT | elf::STT_FUNC)
             && !symbol.is_undefined(LE)
             && !symbol.is_absolute(LE)
     };
     let entry = |symbol: &elf::Sym32<LE>| {
-        let name = symbol.name(LE, table.strings()).ok()?;
-        let name = String::from_utf8_lossy(&name[..name.len().min(LONGEST_NAME)]);
+        let name = names.get(symbol.st_name(LE) as usize..)?;
+        let name =
+            String::from_utf8_lossy(name[..name.len().min(LONGEST_NAME)].split(|&byte| byte == 0).next()?);
         let is_internal = name.is_empty() || name.starts_with('$') || name.starts_with(".L");
         (!is_internal).then(|| {
             let name = format!("{:#}", rustc_demangle::demangle(&name));
@@ -61,7 +65,8 @@ pub(super) fn read(file: &[u8]) -> Vec<SymbolEntry> {
             SymbolEntry { name, address: symbol.st_value(LE), size: symbol.st_size(LE) }
         })
     };
-    let mut symbols: Vec<_> = table.iter().filter(is_place).filter_map(entry).take(MOST_SYMBOLS).collect();
+    let mut symbols: Vec<_> =
+        table.iter().filter(is_place).take(10 * MOST_SYMBOLS).filter_map(entry).take(MOST_SYMBOLS).collect();
     symbols.sort_by_key(|symbol| (symbol.address, symbol.size));
     symbols
 }

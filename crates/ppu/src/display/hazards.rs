@@ -71,7 +71,7 @@ impl Display {
     #[inline(never)]
     fn find_footprints(&mut self, video: &VideoMemory) {
         self.footprints.clear();
-        for number in layers_in(if self.stage == Stage::Drawing { self.needed() } else { 0 }) {
+        for number in layers_in(if self.stage == Stage::Drawing { self.needed } else { 0 }) {
             // A footprint covers only where the layer is aimed now.
             let (layer, mut fetcher) = self.layer(number, video);
             layer.fetch_trail(&mut fetcher);
@@ -83,7 +83,7 @@ impl Display {
     #[inline(never)]
     fn find_frame_footprints(&mut self) {
         self.frame_footprints.clear();
-        for number in layers_in(self.needed()) {
+        for number in layers_in(self.needed) {
             let scan = self.layers[number].decode(&self.registers, number);
             self.frame_footprints.add(number, scan.frame_footprint(&self.registers, number));
         }

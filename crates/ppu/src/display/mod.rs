@@ -65,6 +65,8 @@ pub(crate) struct Display {
     muted: Sources,
     /// The sources that the main and the sub screen need.
     screens: [Sources; 2],
+    /// The layers that the screens need or have needed on this line, which go on fetching.
+    needed: u32,
     layers: [Layer; 4],
     footprints: Footprints,
     frame_footprints: Footprints,
@@ -99,6 +101,7 @@ impl Display {
             progress: Progress::default(),
             muted: Sources::empty(),
             screens: [Sources::empty(); 2],
+            needed: 0,
             layers: std::array::from_fn(|_| Layer::new()),
             footprints: Footprints::default(),
             frame_footprints: Footprints::default(),
@@ -171,11 +174,6 @@ impl Display {
         (cycle.saturating_sub(self.line_start).div_ceil(DOT_CYCLES) as usize).min(WIDTH)
     }
 
-    #[inline(always)]
-    fn needed(&self) -> u32 {
-        (self.screens[0] | self.screens[1]).bits()
-    }
-
     pub fn partial_picture(&self) -> &[u8] {
         self.pictures.drawn(if self.stage == Stage::Vblank {
             0
@@ -201,6 +199,7 @@ impl Display {
         self.registers = DisplayRegisters::from_words(registers);
         self.layers.iter_mut().for_each(|layer| layer.is_decoded = false);
         self.palette.replaced.clear();
+        self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);
         if let Some(last) = cycle.checked_sub(1) {
             let beam = Beam::at(last);

@@ -49,7 +49,7 @@ impl Display {
         if let Some(inside) = offset.checked_sub(layer::BLOCK.base) {
             let (number, only_moves) =
                 ((inside / layer::BLOCK.stride) as usize % 4, DisplayRegisters::moves_layer(offset));
-            if self.stage == Stage::Drawing && self.needed() & 1 << number != 0 {
+            if self.stage == Stage::Drawing && self.needed & 1 << number != 0 {
                 self.interrupt_layer(number, only_moves, cycle, video);
             }
             self.layers[number].is_decoded &= only_moves;
@@ -130,14 +130,13 @@ impl Display {
 
     #[inline]
     pub(super) fn update_screens(&mut self) {
-        let needed_before = self.needed();
         self.port = self.registers.port();
         self.screens = self.registers.screens().map(|screen| screen - self.muted);
         self.progress = Progress::at(self.progress.finished);
-        self.frame_footprints.is_stale = true;
-        self.footprints.is_stale |= self.needed() != needed_before;
-        for number in layers_in(self.needed() & !needed_before) {
+        for number in layers_in((self.screens[0] | self.screens[1]).bits() & !self.needed) {
             self.layers[number].restart(self.progress.finished);
+            self.needed |= 1 << number;
+            (self.footprints.is_stale, self.frame_footprints.is_stale) = (true, true);
         }
     }
 
@@ -151,6 +150,7 @@ impl Display {
     #[inline(always)]
     pub fn forget_unfinished(&mut self) {
         self.progress = Progress::at(self.progress.finished);
+        self.needed = (self.screens[0] | self.screens[1]).bits();
         (self.composer.noted, self.composer.zoned) = (0, 0);
         self.layers.iter_mut().for_each(|layer| layer.restart(self.progress.finished));
         self.footprints.is_stale = true;
@@ -195,7 +195,7 @@ impl Display {
         let before = self.progress;
         let mut merged = run_ahead(before.merged, end);
         if before.merged < end {
-            for number in layers_in(self.needed()) {
+            for number in layers_in(self.needed) {
                 let fetched = self.layers[number].fetched;
                 if fetched < end {
                     let (layer, mut fetcher) = self.layer(number, video);
