@@ -11,8 +11,8 @@ pub(crate) const BANK_MASK: u32 = memory::VRAM.size - 1;
 /// Where each starts in video memory.
 pub(crate) const VRAM: u32 = 0;
 pub(crate) const TILES: u32 = memory::VRAM.size;
-/// Lets a vector that starts inside run past the end.
-const SLACK: usize = 64;
+/// Lets a vector, or a window of 16-bit offsets, that starts inside run past the end.
+const SLACK: usize = 2 << 16;
 
 pub(crate) struct VideoMemory(pub Box<[u8; SIZE + SLACK]>);
 
@@ -78,11 +78,33 @@ impl VideoMemory {
     /// Reads the value at each of the first `count` addresses, and perhaps a few more.
     #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
     pub fn gather<T: Pod, const N: usize>(&self, addresses: &[u32; N], values: &mut [T; N], count: usize) {
-        let groups = addresses.as_chunks::<16>().0.iter().zip(values.as_chunks_mut::<16>().0);
-        for (addresses, values) in groups.take(count.div_ceil(16)) {
-            for (&address, value) in addresses.iter().zip(values) {
-                *value = bytemuck::pod_read_unaligned(&self.0[(address & MASK) as usize..][..size_of::<T>()]);
-            }
-        }
+        let bytes = &*self.0;
+        look_up(addresses, values, count, |address| {
+            bytemuck::pod_read_unaligned(&bytes[(address & MASK) as usize..][..size_of::<T>()])
+        });
+    }
+
+    /// The same for indices into an array of values at `base`.
+    #[inline(never)]
+    pub fn gather_near<T: Pod, const N: usize>(
+        &self,
+        base: u32,
+        indices: &[u16; N],
+        values: &mut [T; N],
+        count: usize,
+    ) {
+        let (bytes, size) = (&self.0[(base & MASK) as usize..][..SLACK], size_of::<T>());
+        look_up(indices, values, count, |index| {
+            bytemuck::pod_read_unaligned(&bytes[usize::from(index) * size..][..size])
+        });
+    }
+}
+
+/// Maps the first `count` keys, and perhaps a few more, in unrolled groups.
+#[inline(always)]
+pub(crate) fn look_up<K: Copy, T>(keys: &[K], values: &mut [T], count: usize, value_of: impl Fn(K) -> T) {
+    let groups = keys.as_chunks::<16>().0.iter().zip(values.as_chunks_mut::<16>().0);
+    for (keys, values) in groups.take(count.div_ceil(16)) {
+        keys.iter().zip(values).for_each(|(&key, value)| *value = value_of(key));
     }
 }

@@ -88,14 +88,9 @@ impl Palette {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)] // As for `VideoMemory::gather`.
     fn index(&self, pixels: &[u16], colors: &mut [u16], count: usize) {
-        let groups = pixels.as_chunks::<4>().0.iter().zip(colors.as_chunks_mut::<4>().0);
-        for (pixels, colors) in groups.take(count.div_ceil(4)) {
-            for (pixel, color) in pixels.iter().zip(colors) {
-                *color = self.colors[usize::from(pixel & ENTRY)];
-            }
-        }
+        crate::video::look_up(pixels, colors, count, |pixel| self.colors[usize::from(pixel & ENTRY)]);
     }
 
     /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.

@@ -1,6 +1,7 @@
 //! A layer on the current line. It fetches on its own, behind or ahead of the dots being composed.
 
 mod dot;
+mod narrow;
 mod scan;
 mod span;
 

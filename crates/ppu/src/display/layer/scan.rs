@@ -17,7 +17,7 @@ pub(super) struct Ramp {
 
 impl Ramp {
     #[inline(always)]
-    fn at<V: Lanes<u32>>(self, x: V) -> V {
+    pub fn at<V: Lanes<u32>>(self, x: V) -> V {
         x.times(self.step as u32).offset(self.start as u32)
     }
 }
@@ -34,8 +34,8 @@ pub(crate) struct Scan {
     pub(super) outside: Outside,
     /// The plane's width as a power of two, and its last column and row.
     width_bits: u32,
-    last_u: u32,
-    last_v: u32,
+    pub(super) last_u: u32,
+    pub(super) last_v: u32,
     pub(super) is_bitmap: bool,
     pub(super) bpp: Bpp,
     map: u32,
@@ -145,10 +145,16 @@ impl Scan {
         }
     }
 
-    /// Where the map entry for a confined position lies in VRAM.
+    /// The number of the map entry for a confined position.
+    #[inline(always)]
+    pub(super) fn entry_number<T, V: Lanes<T>>(&self, u: V, v: V) -> V {
+        (v >> 3) << (self.width_bits - 3) | u >> 3
+    }
+
+    /// Where that entry lies in VRAM.
     #[inline(always)]
     pub(super) fn entry_address<V: Lanes<u32>>(&self, u: V, v: V) -> V {
-        (((v >> 3) << self.width_bits | u) >> 2 & !1).offset(self.map & !1) & BANK_MASK
+        (self.entry_number(u, v) << 1).offset(self.map & !1) & BANK_MASK
     }
 
     /// The number of a bitmap's pixel.
@@ -159,8 +165,8 @@ impl Scan {
 
     /// The place in a tile of a position: 0 to 63.
     #[inline(always)]
-    pub(super) fn place_in_tile<V: Lanes<u32>>(u: V, v: V) -> V {
-        (v & 7) << 3 | u & 7
+    pub(super) fn place_in_tile<T: From<u8>, V: Lanes<T>>(u: V, v: V) -> V {
+        (v & T::from(7)) << 3 | u & T::from(7)
     }
 
     /// The number of a pixel among those of all tiles.

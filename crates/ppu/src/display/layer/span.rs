@@ -18,7 +18,7 @@ use crate::lanes::Lanes;
 use crate::video::{Extent, VideoMemory};
 
 /// Passes work on blocks of this many.
-const BLOCK: usize = 32;
+pub(super) const BLOCK: usize = 32;
 /// Marks a place whose position lay outside the plane.
 const OUTSIDE: u16 = 0x8000;
 
@@ -36,22 +36,24 @@ pub(super) struct Span<'a> {
 pub(crate) struct Scratch {
     entry_addresses: Line<u32>,
     addresses: Line<u32>,
+    /// Instead of those two, where 16 bits are enough.
+    pub(super) offsets: Line<u16>,
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
-    places: Line<u16>,
-    entries: Line<u16>,
-    bytes: Line<u8>,
+    pub(super) places: Line<u16>,
+    pub(super) entries: Line<u16>,
+    pub(super) bytes: Line<u8>,
     /// The indices and the entries of groups of eight pixels, pixel by pixel.
     eights: [Line<u16>; 2],
 }
 
 /// The first dots of the blocks that cover `count` dots.
 #[inline(always)]
-fn blocks(count: usize) -> impl Iterator<Item = usize> {
+pub(super) fn blocks(count: usize) -> impl Iterator<Item = usize> {
     (0..count.min(WIDTH).div_ceil(BLOCK)).map(|block| block * BLOCK)
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, line: &[u16], i: usize) -> u16x32<S> {
+pub(super) fn load<S: Simd>(simd: S, line: &[u16], i: usize) -> u16x32<S> {
     u16x32::from_slice(simd, &line[i..i + BLOCK])
 }
 
@@ -129,6 +131,13 @@ impl Scan {
             && self.fraction == 0
             && self.mosaic == 1
             && self.texels.is_multiple_of(self.bpp.bits());
+        if let Some(bases) =
+            self.narrow_bases().filter(|_| !by_eights && positions.is_none() && watched.is_none())
+        {
+            self.read_narrowly(simd, video, bases, &dots, scratch);
+            self.shade_bytes(simd, dots.len(), scratch, pixels);
+            return false;
+        }
         let (mut first, mut count, mut skip) = (dots.start as u32, dots.len(), 0);
         if by_eights {
             let u = self.position(first).0;
