@@ -14,13 +14,15 @@ const PIXEL_128_112: &str = "262 306";
 const WHEN_DRAWN: &str = "690 371";
 
 fn click(place: &str) -> String {
-    format!("mousemove --window WINDOW {place} sleep 0.5 click 1 sleep 0.5")
+    format!("mousemove --window WINDOW {place} sleep 0.5 click 1 sleep 1")
 }
 
 pub fn check_debugger(desktop: &Desktop) -> Result<()> {
     let demo = render_expected(desktop)?;
     let mut window = desktop.open(&mut desktop.slope7(&format!("debug {demo}")))?;
     window.wait_for_title("paused at frame 0, line 0, dot 0")?;
+    window.xdotool("key 3")?;
+    window.wait_for_title("paused at frame 0, line 0, dot 1")?;
     window.xdotool(&click(BREAKPOINT_FIELD))?;
     // These letters are pad buttons, and the digits are steps, unless they are typed in a field.
     for (index, word) in "beam 230 if frame == 39".split(' ').enumerate() {

@@ -33,7 +33,10 @@ impl Canvas {
         let bounds = Rect::from_min_size(Pos2::ZERO, size);
         let pixels = (ui.available_size() / size).min_elem() * ui.pixels_per_point();
         let scale = if pixels >= 1.0 { pixels.floor() } else { pixels } / ui.pixels_per_point();
-        self.show_at(ui, name, bounds, scale)
+        let view = self.show_at(ui, name, bounds, scale);
+        // The picture cannot be lost from sight.
+        self.0.iter_mut().for_each(|(middle, _)| *middle = bounds.clamp(*middle));
+        view
     }
 
     /// The same for any part of a picture, at any scale.

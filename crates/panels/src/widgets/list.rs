@@ -186,7 +186,8 @@ impl<'a> Row<'a> {
     pub fn link(&mut self, text: impl Into<String>) -> Response {
         let text = text.into();
         let rect = self.text(&text, theme::LINK);
-        let response = self.ui.interact(rect, self.response.id.with(self.edges.len()), Sense::CLICK);
+        let response =
+            self.ui.interact(rect, self.response.id.with(("cell", self.edges.len())), Sense::CLICK);
         if response.hovered() {
             self.ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, theme::LINK));
         }
@@ -196,7 +197,7 @@ impl<'a> Row<'a> {
     /// Puts widgets in the next cell.
     pub fn widgets<R>(&mut self, contents: impl FnOnce(&mut Ui) -> R) -> R {
         let builder = UiBuilder::new().max_rect(self.cell()).layout(Layout::left_to_right(Align::Center));
-        let mut ui = self.ui.new_child(builder.id(self.response.id.with(self.edges.len())));
+        let mut ui = self.ui.new_child(builder.id(self.response.id.with(("cell", self.edges.len()))));
         ui.spacing_mut().interact_size = vec2(16.0, ROW_HEIGHT - 1.0);
         ui.spacing_mut().button_padding = Vec2::X * 3.0;
         contents(&mut ui)

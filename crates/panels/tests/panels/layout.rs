@@ -4,6 +4,8 @@ use std::fs;
 
 use egui::{PointerButton, vec2};
 use slope7_panels::Tab;
+use slope7_regs::memory::{RAM, REGISTERS, SPRITES, VRAM};
+use slope7_regs::{blit, display, hdma, hdma_channel, layer};
 use tempfile::TempDir;
 
 use crate::rig::{IDLE, Rig, rom_of};
@@ -123,4 +125,29 @@ fn a_double_click_makes_a_panel_fill_the_window() {
     }
     rig.settle();
     assert!(rig.shows("Raster") && !rig.shows("Picture tab"));
+}
+
+#[test]
+fn every_panel_copes_with_random_registers() {
+    for seed in 0..3 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut rig = Rig::new(IDLE);
+        let extremes = [0, 1, u32::MAX, 1 << 31, i32::MAX as u32];
+        let mut word =
+            || if random.bool() { random.u32(..) } else { extremes[random.usize(..extremes.len())] };
+        for offset in (display::MAIN..=blit::V_ROW).step_by(4) {
+            rig.set(offset, &[word()]);
+        }
+        rig.poke(SPRITES.base, &[(); 256].map(|()| word()));
+        rig.poke(RAM.base, &[(); 256].map(|()| word()));
+        rig.set(display::MAIN, &[31]);
+        rig.set(hdma_channel::at(0, 0), &[RAM.base, REGISTERS.base + layer::at(0, layer::A), 3]);
+        rig.set(hdma::ENABLE, &[1]);
+        [blit::DST, blit::SRC, blit::GO].into_iter().for_each(|offset| rig.set(offset, &[VRAM.base]));
+        rig.play(1 + seed as usize % 2);
+        rig.click_at(rig.node("Screen").rect().center(), PointerButton::Primary);
+        rig.expect("drawn at frame");
+        rig.0.hover_at(rig.node("Pixel tab").rect().center() + vec2(120.0, 190.0));
+        Tab::ALL.iter().for_each(|&tab| rig.reveal(tab));
+    }
 }

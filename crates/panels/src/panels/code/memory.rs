@@ -138,32 +138,24 @@ impl Memory {
                 egui::StrokeKind::Inside,
             );
         }
-        match self.typed.as_mut().filter(|_| address == self.cursor) {
-            Some(typed) => {
-                let editor =
-                    TextEdit::singleline(typed).id(Self::editor()).font(theme::MONOSPACE).hint_text(digits);
-                let editor =
-                    editor.frame(egui::Frame::NONE).background_color(Color32::TRANSPARENT).clip_text(false);
-                let editor = row.ui.place(cell.shrink2([0.0, 1.0].into()), editor);
-                if editor.changed() {
-                    row.ui.request_repaint();
-                } else if response.clicked() {
-                    editor.request_focus();
-                } else if !editor.has_focus() {
-                    self.typed = None;
-                }
+        let (mut shown, mut color) =
+            (digits, self.changes.color(desk.session().cycle(), address, byte.into()));
+        if let Some(typed) = self.typed.as_mut().filter(|_| address == self.cursor) {
+            if !typed.is_empty() {
+                (shown, color) = (format!("{typed:.1}_"), theme::ACCENT);
             }
-            None => {
-                let color = self.changes.color(desk.session().cycle(), address, byte.into());
-                row.ui.painter().text(
-                    cell.left_center(),
-                    Align2::LEFT_CENTER,
-                    digits,
-                    theme::MONOSPACE,
-                    color,
-                );
+            // The field only holds the focus and takes the keys.
+            let editor = TextEdit::singleline(typed).id(Self::editor()).frame(egui::Frame::NONE);
+            let editor = row.ui.place(cell, editor.font(theme::MONOSPACE).text_color(Color32::TRANSPARENT));
+            if editor.changed() {
+                row.ui.request_repaint();
+            } else if response.clicked() {
+                editor.request_focus();
+            } else if !editor.has_focus() {
+                self.typed = None;
             }
         }
+        row.ui.painter().text(cell.left_center(), Align2::LEFT_CENTER, shown, theme::MONOSPACE, color);
         byte
     }
 }

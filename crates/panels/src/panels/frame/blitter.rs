@@ -137,7 +137,7 @@ impl Blitter {
         }));
 
         let mut shapes = record.blits.iter().enumerate().filter(|(_, blit)| target.holds(&blit.shape));
-        if !self.hides_outlines {
+        if !self.hides_outlines && !self.shows_overdraw {
             let color = Color32::WHITE.gamma_multiply(if chosen.is_some() { 0.2 } else { 0.5 });
             shapes.clone().take(MOST_OUTLINES).for_each(|(_, blit)| paint_outline(&view, blit, 1.0, color));
         }

@@ -67,7 +67,10 @@ impl Panel for Events {
                 .copied()
                 .collect()
         });
-        let [mut left, mut right] = halves(ui, 0.48);
+        // The raster gets room for the largest whole scale that leaves the list some.
+        let (room, size) = (ui.available_size(), vec2(LINE_DOTS as f32, FRAME_LINES as f32));
+        let scale = (room * vec2(0.62, 1.0) / size).min_elem().floor();
+        let [mut left, mut right] = halves(ui, ((size.x * scale + 12.0) / room.x).clamp(0.48, 0.65));
         if self.raster != Raster::Picture {
             left.horizontal_wrapped(|ui| {
                 for (name, color) in self.raster.legend() {
@@ -76,7 +79,7 @@ impl Panel for Events {
                 }
             });
         }
-        let view = self.canvas.show(&mut left, "Raster", vec2(LINE_DOTS as f32, FRAME_LINES as f32));
+        let view = self.canvas.show(&mut left, "Raster", size);
         let by_cycle = view.scale >= DOT_CYCLES as f32;
         let key = (desk.slow_revision(), self.raster, by_cycle);
         view.image(self.texture.get(ui, key, || self.raster.image(desk.machine(), &record, by_cycle)));

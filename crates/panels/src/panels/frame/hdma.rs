@@ -5,7 +5,7 @@ use slope7_regs::memory::REGISTERS;
 use slope7_regs::timing::{Beam, HBLANK_START, LINE_CYCLES};
 use slope7_regs::{HdmaHeader, hdma_channel};
 
-use super::jump_within;
+use super::{jump_within, marked_line};
 use crate::desk::Desk;
 use crate::panels::Panel;
 use crate::theme;
@@ -65,7 +65,7 @@ fn list(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
         (entry, None) => header(row, desk, entry),
         (entry, Some(number)) => {
             let line = u32::from(entry.first_line) + number as u32;
-            if desk.shared.marks.line.unwrap_or(Beam::at(desk.session().cycle()).line) == line {
+            if marked_line(desk, record) == Some(line) {
                 row.tint(theme::CHOSEN);
             }
             row.text(line.to_string(), theme::QUIET);

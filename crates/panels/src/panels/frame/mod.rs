@@ -28,6 +28,12 @@ fn line_and_dot(cycle: u64) -> String {
     format!("{line:3},{dot:<3}")
 }
 
+/// The line that the pointer is on in some panel, or else the one that the beam is on.
+fn marked_line(desk: &Desk, record: &FrameRecord) -> Option<u32> {
+    let beam = Beam::at(desk.session().cycle());
+    desk.shared.marks.line.or((beam.frame == record.frame).then_some(beam.line))
+}
+
 /// Goes to `cycle`, but not to the frame's very first, where the panels would show the frame before.
 fn jump_within(desk: &mut Desk, record: &FrameRecord, cycle: u64) {
     desk.transport.jump(cycle.max(record.frame * FRAME_CYCLES + 1));

@@ -1,8 +1,9 @@
 use egui::{Color32, Pos2, Rect, TextureId, Ui, Vec2, pos2, vec2};
 use slope7_debug::views::{Mode7Line, mode7_lines, plane_image, plane_size};
-use slope7_regs::timing::{Beam, HEIGHT};
+use slope7_regs::timing::HEIGHT;
 use slope7_regs::{LayerCtrl, Outside, layer};
 
+use super::marked_line;
 use super::plot::plot;
 use crate::desk::Desk;
 use crate::panels::Panel;
@@ -59,8 +60,7 @@ impl Panel for Mode7 {
         let Some(last) = lines.last() else {
             return nothing(ui, format!("No line of this frame shows layer {layer} with MATRIX set."));
         };
-        let beam = Beam::at(desk.session().cycle()).line;
-        let marked = desk.shared.marks.line.or(Some(beam));
+        let marked = marked_line(desk, &record);
 
         let [mut left, mut right] = halves(ui, 0.5);
         let registers = &record.lines[usize::from(last.line)];

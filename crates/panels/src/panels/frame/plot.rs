@@ -82,7 +82,11 @@ pub fn plot(
     if let Some(point @ (line, value)) = points.iter().find(|(line, _)| Some(u32::from(*line)) == marked) {
         painter.vline(place(point).x, area.y_range(), (1.0, theme::FAINT));
         painter.circle_filled(place(point), 3.0, Color32::WHITE);
-        label(inner.left_top(), Align2::LEFT_TOP, format!("line {line}: {value:.5}"), theme::TEXT);
+        let text = painter.layout_no_wrap(format!("line {line}: {value:.5}"), theme::SMALL, theme::TEXT);
+        let corner = if usize::from(*line) < HEIGHT / 2 { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+        let rect = corner.align_size_within_rect(text.size(), inner);
+        painter.rect_filled(rect.expand(2.0), 2.0, theme::PANEL);
+        painter.galley(rect.min, text, theme::TEXT);
     }
     let pointer = named(response, &format!("{name} from {low:.3} to {high:.3}")).hover_pos()?;
     Some((((pointer.x - inner.left()) / inner.width()).clamp(0.0, 1.0) * (HEIGHT - 1) as f32).round() as u32)

@@ -59,6 +59,7 @@ fn a_recording_replays_exactly_even_after_rewinding() {
 fn a_recording_is_saved_before_a_reset_or_a_loaded_state_would_spoil_it() {
     let mut session = Session::of(SUM_PAD, Mode::Play);
     for (count, key) in [(1, Key::R), (2, Key::F7)] {
+        session.wait();
         [Key::F5, Key::F9].into_iter().for_each(|key| session.tap(key));
         session.hold(Key::X, 3);
         session.tap(key);
