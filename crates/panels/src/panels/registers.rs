@@ -57,7 +57,7 @@ impl Panel for Registers {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         text_field(ui, &mut self.search, "Find a register", f32::INFINITY);
         let lines = self.lines(desk);
-        List::new(&[("", 16), ("", 0)], lines.len()).show(ui, |row, index| match lines[index] {
+        List::new(&[("", 17), ("", 0)], lines.len()).show(ui, |row, index| match lines[index] {
             Line::Unit(ref name) => {
                 row.span().text(format!("{} {name}", arrow(self.open_units.contains(name))), theme::LINK);
                 if row.response.clicked() {

@@ -50,7 +50,7 @@ impl Canvas {
         let fitted = (bounds.center(), fitting_scale.max(1e-4));
         let (mut middle, mut scale) = self.0.unwrap_or(fitted);
         if let Some(pointer) = response.hover_pos() {
-            let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 150.0).exp());
+            let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
             if zoom != 1.0 {
                 let zoomed = (scale * zoom).clamp(*SCALES.start(), *SCALES.end());
                 middle += (pointer - room.center()) * (1.0 / scale - 1.0 / zoomed);

@@ -117,7 +117,7 @@ fn paint(view: &View, events: &[Event], record: &FrameRecord, desk: &Desk) {
     // The rarer kinds are larger and lie on top.
     for (is_rare, least) in [(false, 2.0), (true, 4.0)] {
         let mut mesh = Mesh::default();
-        let size = Vec2::splat((view.scale * 0.6).max(least));
+        let size = Vec2::splat((view.scale * 0.6).clamp(least, 8.0));
         for event in events.iter().filter(|event| (kind(event) >= 4) == is_rare) {
             mesh.add_colored_rect(
                 Rect::from_center_size(middle_of_dot(view, event.cycle), size),
