@@ -60,8 +60,8 @@ impl Composer {
         let (registers, uses_sub) = (inputs.registers, !inputs.screens[1].is_empty());
         if !passes.merge.is_empty() {
             dispatch!(level, simd => self.merge_screens(simd, inputs, &passes.merge));
-            for (winners, colors) in self.winners.iter().zip(&mut self.colors).take(1 + usize::from(uses_sub))
-            {
+            let screens = self.winners.iter().zip(&mut self.colors).zip(inputs.screens);
+            for ((winners, colors), _) in screens.filter(|(_, sources)| !sources.is_empty()) {
                 inputs.palette.look_up(level, winners, colors, passes.merge.clone());
             }
         }
