@@ -12,6 +12,7 @@ const LEVELS: usize = 10;
 const EDGE: i32 = 6;
 const SHADOW: Color = Color::hex(0x802818);
 const COLORS: [u32; 6] = [0xFFD820, 0xFFA818, 0xFF5818, 0x202038, 0x3060E0, 0xFFFFFF];
+const SIDE_SHADES: [u8; 4] = [5, 8, 4, 7];
 /// The duck: a colour, then the first and last voxel across, along and up, of each of its boxes.
 #[rustfmt::skip]
 const BOXES: [(u8, [usize; 6]); 14] = [
@@ -112,8 +113,11 @@ fn draw(canvas: &mut Target, view: &View, model: &Model) {
     let place = |index: usize| Fixed::int(EDGE) * (2 * index as i32 - SIDE as i32) / 2;
     let mut posts = [[Post::default(); SIDE + 1]; SIDE + 1];
     for (y, row) in posts.iter_mut().enumerate() {
-        for (x, post) in row.iter_mut().enumerate() {
-            let Vec2 { x: side, y: depth } = view.relative(Vec2::new(place(x), place(y)));
+        let mut seen = view.relative(Vec2::new(place(0), place(y)));
+        let step = view.relative(Vec2::new(place(1), place(y))) - seen;
+        for post in row {
+            let Vec2 { x: side, y: depth } = seen;
+            seen += step;
             let scale = view.focal * 16 / (depth * 16).round();
             let foot = Fixed::int(view.horizon) + view.height * scale;
             *post = Post { x: WIDTH / 2 + (side * scale).round(), foot, level: scale * EDGE };
@@ -133,22 +137,29 @@ fn draw(canvas: &mut Target, view: &View, model: &Model) {
     }
 }
 
+/// The numbers of the bits that are set.
+fn levels(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let level = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(level)
+    })
+}
+
 /// Draws the faces that are bare and turned to the eye. Tops go first, as no side lies behind one.
 fn draw_stack(canvas: &mut Target, stack: &Stack, corners: [&Post; 4], neighbours: [u32; 4], parity: usize) {
-    let levels = |bits: u32| {
-        (0..LEVELS).take_while(move |level| bits >> level != 0).filter(move |level| bits >> level & 1 != 0)
-    };
     // Neighbours differ by a shade, so that each voxel can be told from the next.
     let color = |level: usize, shade: u8| stack.colors[level] + shade + ((parity + level) % 2) as u8;
     for level in levels(stack.filled & !(stack.filled >> 1)) {
-        canvas.quad(corners.map(|post| post.at(level + 1)), color(level, 12));
+        let top = |corner: usize| corners[corner].at(level + 1);
+        canvas.quad([top(0), top(1), top(2), top(3)], color(level, 12));
     }
-    for (side, shade) in [5, 8, 4, 7].into_iter().enumerate() {
+    for side in 0..4 {
         let (left, right) = (corners[side], corners[(side + 1) % 4]);
         for level in levels(if left.x < right.x { stack.filled & !neighbours[side] } else { 0 }) {
             let upright =
                 |post: &Post| Upright { x: post.x, top: post.at(level + 1).y, bottom: post.at(level).y };
-            canvas.wall(upright(left), upright(right), color(level, shade));
+            canvas.wall(upright(left), upright(right), color(level, SIDE_SHADES[side]));
         }
     }
 }
