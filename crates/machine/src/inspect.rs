@@ -5,7 +5,8 @@ use slope7_ppu::Ppu;
 use slope7_regs::{Sources, memory};
 
 use crate::Machine;
-use crate::bus::{Target, is_system_register};
+use crate::bus::Target;
+use crate::system::is_system_register;
 
 impl Machine {
     /// The CPU.

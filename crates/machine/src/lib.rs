@@ -32,6 +32,7 @@ mod probe;
 pub mod rom;
 mod run;
 mod state;
+mod system;
 
 pub use slope7_cpu as cpu;
 use slope7_cpu::{Code, Cpu};
@@ -48,7 +49,7 @@ pub use state::Chips;
 pub struct Machine {
     cpu: Cpu,
     code: Code,
-    system: bus::System,
+    system: system::System,
     /// The first cycle that has not run.
     now: u64,
 }
@@ -65,7 +66,7 @@ impl Machine {
         Self {
             cpu: Cpu::new(rom.entry()),
             code: Code::new(map::RAM.base..map::RAM.end(), map::ROM.base..rom_end),
-            system: bus::System::new(rom, Ppu::with_vector_level(level)),
+            system: system::System::new(rom, Ppu::with_vector_level(level)),
             now: 0,
         }
     }

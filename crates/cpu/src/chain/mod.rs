@@ -5,7 +5,13 @@
 //! need not wait for it to come back from memory. A chain is cut off after a number of cycles, so
 //! that the stack stays small where the calls remain calls.
 
-use crate::code::{FORWARDS_RS1, FORWARDS_RS2, Op, Slot};
+mod detours;
+
+use detours::{
+    access, decode, leave, load_word, misaligned_jump, out_of_time, overwrite, run_off, store_word, system,
+};
+
+use crate::code::{FORWARDS_RS1, FORWARDS_RS2, Slot};
 use crate::execute::{Clock, Flow};
 use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
@@ -192,127 +198,4 @@ impl<'a, B: Bus> Chain<'a, B> {
             None => self.go_on(cpu, following, after, result.or(Some(last))),
         }
     }
-}
-
-// The rest are out of line, so that the handlers above need no stack.
-
-#[inline(never)]
-fn load_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    let [slot, following @ ..] = rest else { return };
-    let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
-    let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
-    let loaded = if after.0 < 0 { None } else { chain.bus.load_register(address, cycle) };
-    let Some(value) = loaded else { return access::<B, false>(cpu, chain, rest, meter, Kind::Lw) };
-    cpu.x[op.rd] = value;
-    chain.bus.retired(pc, pc.wrapping_add(4), cycle);
-    chain.go_on(cpu, following, after, Some(value));
-}
-
-#[inline(never)]
-fn store_word<'a, B: Bus, const IS_LATCH: bool>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
-) {
-    let [slot, following @ ..] = rest else { return };
-    let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
-    let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
-    if after.0 >= 0 && chain.bus.store_register(IS_LATCH, pc, address, cpu.x[op.rs2], cycle) {
-        chain.bus.retired(pc, pc.wrapping_add(4), cycle);
-        chain.go_on(cpu, following, after, None);
-    } else if IS_LATCH {
-        store_word::<B, false>(cpu, chain, rest, meter);
-    } else {
-        access::<B, true>(cpu, chain, rest, meter, Kind::Sw);
-    }
-}
-
-#[inline(never)]
-fn access<'a, B: Bus, const IS_STORE: bool>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
-    kind: Kind,
-) {
-    let [slot, following @ ..] = rest else { return };
-    if meter.after(cost::ACCESS).0 < 0 && chain.clock.left > 0 {
-        return out_of_time(cpu, chain, rest, meter);
-    }
-    let Op { rd, rs1, rs2, imm, .. } = slot.get();
-    let (op, pc, mut clock) = (Instruction { kind, rd, rs1, rs2, imm }, chain.pc(rest), chain.clock(meter));
-    let left = clock.left;
-    cpu.pc = pc;
-    let flow = if IS_STORE {
-        cpu.store(chain.bus, &mut clock, op, chain.irq)
-    } else {
-        cpu.load(chain.bus, &mut clock, op)
-    };
-    let meter = Meter(meter.0 - ((left - clock.left) << 16));
-    if flow.is_continue() && cpu.pc == pc.wrapping_add(4) {
-        chain.go_on(cpu, following, meter, None);
-    } else {
-        chain.stop(cpu, cpu.pc, meter, End::Access(flow));
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn overwrite<'a, B: Bus>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
-    address: u32,
-) {
-    chain.code.invalidate(address);
-    chain.go_on(cpu, rest, meter, None);
-}
-
-#[inline(never)]
-fn decode<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter, _: u32) {
-    let pc = chain.pc(rest);
-    let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
-        return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
-    };
-    chain.code.fill(slot, pc, Op::new(word, chain.bus.fetch(pc.wrapping_sub(4))));
-    chain.go_on(cpu, rest, meter, None);
-}
-
-#[inline(never)]
-fn system<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter, _: u32) {
-    let end = rest.first().map_or(End::Moved, |slot| End::System(Instruction::decode(slot.get().imm)));
-    chain.stop(cpu, chain.pc(rest), meter, end);
-}
-
-#[cold]
-#[inline(never)]
-fn out_of_time<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    let end = if chain.clock.left > 0 { End::Moved } else { End::OutOfTime };
-    chain.stop(cpu, chain.pc(rest), meter, end);
-}
-
-#[cold]
-#[inline(never)]
-fn misaligned_jump<'a, B: Bus>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
-    target: u32,
-) {
-    chain.stop(cpu, chain.pc(rest), meter, End::Trap(Cause::MisalignedJump, target));
-}
-
-#[cold]
-#[inline(never)]
-fn run_off<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
-    chain.stop(cpu, chain.pc(rest), meter, End::Moved);
-}
-
-#[cold]
-#[inline(never)]
-fn leave<B: Bus>(cpu: &mut Cpu, chain: &mut Chain<B>, pc: u32, meter: Meter) {
-    chain.stop(cpu, pc, meter, End::Moved);
 }

@@ -1,11 +1,14 @@
 //! HDMA: eight channels that write tables into the display in hblank.
 
-use serde::{Deserialize, Serialize};
-use slope7_regs::memory::{self, DISPLAY_REGISTERS};
-use slope7_regs::timing::{FRAME_CYCLES, HBLANK_START, LINE_CYCLES, VBLANK_START};
-use slope7_regs::{HdmaHeader, HdmaLength, hdma, hdma_channel};
+mod turn;
 
-use crate::{Access, Agent, BusFault, Ppu, Probe, Rule};
+use serde::{Deserialize, Serialize};
+use slope7_regs::timing::{FRAME_CYCLES, HBLANK_START, LINE_CYCLES, VBLANK_START};
+use slope7_regs::{HdmaLength, hdma, hdma_channel};
+
+use turn::Turn;
+
+use crate::{Agent, BusFault, Ppu, Probe};
 
 /// The cycles of a frame in which the passes for line 0 and for line 223 start.
 const FIRST_PASS: u64 = FRAME_CYCLES - LINE_CYCLES + HBLANK_START;
@@ -184,112 +187,5 @@ impl Ppu {
             }
         }
         Ok(now)
-    }
-}
-
-/// One channel's time on the bus. Its errors are the address and the rule of a fault in cycle `now`.
-struct Turn<'a, T, P> {
-    number: u8,
-    now: u64,
-    limit: u64,
-    ppu: &'a mut Ppu,
-    tables: &'a T,
-    probe: &'a mut P,
-}
-
-impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
-    #[inline(always)]
-    fn channel(&mut self) -> &mut Channel {
-        &mut self.ppu.hdma.channels[usize::from(self.number)]
-    }
-
-    /// Goes through the steps in their order. Returns the next one if the limit comes first.
-    #[inline(always)]
-    fn run(&mut self) -> Result<Option<Step>, (u32, Rule)> {
-        const RECORD: Step = Step::Record { word: 0, held: None };
-        let mut step = self.ppu.hdma.step;
-        if step == Step::Idle {
-            self.now += 1;
-            step = match self.channel() {
-                Channel { lines_left: 0, .. } => Step::Header,
-                Channel { each_line: true, .. } => RECORD,
-                _ => return Ok(None),
-            };
-        }
-        if step == Step::Header && self.now < self.limit {
-            self.channel().records = None;
-            let header = HdmaHeader::from_bits_retain(self.read_next()?);
-            self.channel().lines_left = header.get(HdmaHeader::LINES) as u16;
-            self.channel().each_line = header.contains(HdmaHeader::EACH_LINE);
-            if self.channel().lines_left == 0 {
-                self.ppu.hdma.active &= !(1 << self.number);
-                return Ok(None);
-            }
-            step = if header.contains(HdmaHeader::INDIRECT) { Step::Address } else { RECORD };
-        }
-        if step == Step::Address && self.now < self.limit {
-            self.channel().records = Some(self.read_next()?);
-            step = RECORD;
-        }
-        match step {
-            Step::Record { word, held } => self.copy_record(word, held),
-            step => Ok(Some(step)),
-        }
-    }
-
-    #[inline(always)]
-    fn copy_record(&mut self, first: u8, mut held: Option<u32>) -> Result<Option<Step>, (u32, Rule)> {
-        let Setup { target, last_word, .. } = self.channel().setup;
-        for word in first..last_word as u8 + 1 {
-            if held.is_none() && self.now < self.limit {
-                held = Some(self.read_next()?);
-            }
-            match held.take() {
-                Some(value) if self.now < self.limit => {
-                    self.write(target.wrapping_add(4 * u32::from(word)), value)?
-                }
-                held => return Ok(Some(Step::Record { word, held })),
-            }
-        }
-        Ok(None)
-    }
-
-    /// Reads the next word of an indirect entry's records, or else of the table.
-    #[inline(always)]
-    fn read_next(&mut self) -> Result<u32, (u32, Rule)> {
-        let channel = &mut self.ppu.hdma.channels[usize::from(self.number)];
-        let cursor = channel.records.as_mut().unwrap_or(&mut channel.setup.table);
-        let address = *cursor;
-        if !address.is_multiple_of(4) {
-            return Err((address, Rule::AlignedRead(4)));
-        }
-        let value = self.tables.word(address).ok_or((address, Rule::HdmaSource))?;
-        *cursor = address.wrapping_add(4);
-        self.finish_cycle(false, address, value);
-        Ok(value)
-    }
-
-    #[inline(always)]
-    fn write(&mut self, address: u32, value: u32) -> Result<(), (u32, Rule)> {
-        let offset = address.wrapping_sub(memory::REGISTERS.base);
-        if !address.is_multiple_of(4) {
-            return Err((address, Rule::AlignedWrite(4)));
-        } else if DISPLAY_REGISTERS.contains(&offset) {
-            self.ppu.store_register(offset, value, self.now, self.probe);
-            self.limit = self.limit.min(self.ppu.horizon);
-        } else if memory::PALETTE.contains(address) || memory::SPRITES.contains(address) {
-            self.ppu.store_table(address, 4, value, self.now, self.probe);
-        } else {
-            return Err((address, Rule::HdmaTarget));
-        }
-        self.finish_cycle(true, address, value);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn finish_cycle(&mut self, is_write: bool, address: u32, value: u32) {
-        let (cycle, agent) = (self.now, Agent::Hdma(self.number));
-        self.probe.access(Access { cycle, agent, is_write, address, bytes: 4, value });
-        self.now += 1;
     }
 }
