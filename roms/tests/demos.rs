@@ -77,12 +77,10 @@ fn each_is_asleep_by_every_vblank_whatever_is_pressed() {
 #[test]
 fn none_raises_a_warning() {
     for demo in demos() {
-        let rom = Rom::parse(demo.elf).unwrap();
-        let (mut machine, mut linter) = (Machine::new(&rom), Linter::new(&rom));
+        let mut linter = Linter::new(&Rom::parse(demo.elf).unwrap());
         for frame in 0..400 {
-            machine.set_pads(if frame < 100 { 0 } else { mashed(frame) });
-            let vblank = next_vblank(machine.cycle());
-            linter.run_until(&mut machine, vblank);
+            linter.machine.set_pads(if frame < 100 { 0 } else { mashed(frame) });
+            linter.run_until(next_vblank(linter.machine.cycle()));
         }
         assert_eq!(linter.warnings(), [], "{}", demo.name);
     }
