@@ -61,7 +61,12 @@ main:
     upload floor_palette, PALETTE_BASE, FLOOR_PALETTE_WORDS
     upload floor_tiles, TILES_BASE, FLOOR_TILES_WORDS
     upload floor_map, VRAM_BASE, FLOOR_MAP_WORDS
+    /* A plane's sides are powers of two. Art of another size would repeat with gaps. */
+.if FLOOR_WIDTH * FLOOR_HEIGHT == FLOOR_PLANE_WIDTH * FLOOR_PLANE_HEIGHT
     put OFS_LAYER0_CTRL, (FLOOR_CTRL|LAYER_MATRIX)
+.else
+    put OFS_LAYER0_CTRL, (FLOOR_CTRL|LAYER_MATRIX|LAYER_OUTSIDE_TRANSPARENT)
+.endif
     put OFS_LAYER0_TILES, TILES_BASE
     put OFS_LAYER0_MAP, VRAM_BASE
     put OFS_FIXED, HAZE

@@ -16,12 +16,13 @@ static int axis(uint32_t less, uint32_t more) {
 
 int main(void) {
   s7_upload(PALETTE_BASE, floor_palette, 4 * FLOOR_PALETTE_WORDS);
-  S7Plane plane = s7_plane_load(FLOOR_CTRL | LAYER_MATRIX, floor_map, 4 * FLOOR_MAP_WORDS, floor_tiles,
-                                4 * FLOOR_TILES_WORDS);
+  uint32_t ctrl = FLOOR_CTRL | LAYER_MATRIX;
+  /* A plane's sides are powers of two. Art of another size would repeat with gaps. */
+  if (FLOOR_WIDTH != FLOOR_PLANE_WIDTH || FLOOR_HEIGHT != FLOOR_PLANE_HEIGHT) ctrl |= LAYER_OUTSIDE_TRANSPARENT;
+  S7Plane plane = s7_plane_load(ctrl, floor_map, 4 * FLOOR_MAP_WORDS, floor_tiles, 4 * FLOOR_TILES_WORDS);
   s7_screen_layer(0, &plane);
   s7_hdma_begin(OFS_BACKDROP, 1);
-  for (int line = 0; line < HORIZON; line++)
-    s7_hdma_hold(1, (uint32_t[]){s7_mix(s7_hex(SKY), s7_hex(HAZE), 256 * line / HORIZON)});
+  s7_hdma_hold(HORIZON, (uint32_t[]){s7_hex(SKY)});
   s7_hdma_hold(SCREEN_HEIGHT, (uint32_t[]){FLOOR_BACKDROP});
 
   /* Lengths follow the picture's size, so that any picture looks right. */
@@ -41,7 +42,7 @@ int main(void) {
 
     S7View view = s7_camera_view(&camera);
     s7_screen_floor(0, &view);
-    s7_screen_fog(SOURCE_LAYER0, &view, &fog);
+    s7_screen_fog(BLEND_LAYER0 | BLEND_BACKDROP, &view, &fog);
     s7_present();
   }
 }

@@ -13,6 +13,7 @@ use art::floor;
 const SKY: Color = Color::hex(0x3868C8);
 const HAZE: Color = Color::hex(0xD8E8F8);
 const HORIZON: i32 = 56;
+const FOGGED: Sources = Sources::from_bits_retain(Blend::LAYER0.union(Blend::BACKDROP).bits());
 
 entry!(main);
 
@@ -20,10 +21,14 @@ fn main() {
     let screen = Screen::take();
     palette::load(0, floor::PALETTE);
     let plane = Plane::load(floor::CTRL, floor::MAP, floor::TILES);
-    screen.layer(0, plane.mode7());
-    let sky = |line| [SKY.mix(HAZE, (256 * line / HORIZON) as u32).into()];
+    // A plane's sides are powers of two. Art of another size would repeat with gaps.
+    if (floor::WIDTH, floor::HEIGHT) == (floor::PLANE_WIDTH, floor::PLANE_HEIGHT) {
+        screen.layer(0, plane.mode7());
+    } else {
+        screen.layer(0, plane.mode7().outside(Outside::Transparent));
+    }
     let mut backdrop = screen.hdma(display::BACKDROP);
-    backdrop.each_line(HORIZON, sky);
+    backdrop.hold(HORIZON, [SKY.into()]);
     backdrop.hold(HEIGHT, [floor::BACKDROP]);
 
     // Lengths follow the picture's size, so that any picture looks right.
@@ -50,7 +55,7 @@ fn main() {
 
         let view = camera.view();
         screen.floor(0, &view);
-        screen.fog(Sources::LAYER0, &view, &fog);
+        screen.fog(FOGGED, &view, &fog);
         screen.present();
     }
 }
