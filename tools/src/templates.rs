@@ -173,6 +173,20 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
     fs::write(user.home.join(&lone), "a mistake")?;
     let words = user.call(&format!("build {lone}"), 2)?;
     ensure!(words.contains(&format!("{lone}:1")), "a mistake is not shown with its line:\n{words}");
+    if main.ends_with(".c") { make_usual_mistakes(user, &lone) } else { Ok(()) }
+}
+
+fn make_usual_mistakes(user: &User, file: &str) -> Result<()> {
+    for (program, code, expected) in [
+        ("#include <math.h>", 2, "no C library"),
+        ("#include \"hero.h\"", 2, "under [art]"),
+        ("int x;", 2, "int main(void)"),
+        ("int main(void) {\n  return *(volatile int *)0x30000000;\n}", 125, "at lone.c:2"),
+    ] {
+        fs::write(user.home.join(file), program)?;
+        let words = user.call(&format!("render {file} --frames 1"), code)?;
+        ensure!(words.contains(expected), "`{program}` does not lead to `{expected}`:\n{words}");
+    }
     Ok(())
 }
 
@@ -182,5 +196,7 @@ fn ensure_shows_halves(shot: &Picture) -> Result<()> {
         (140..160).flat_map(|y| &shot.pixels[y * 256 + left..][..40]).filter(|&&pixel| pixel == color).count()
     };
     ensure!(count(70, PURPLE) > 600 && count(146, LIME) > 600, "the user's picture is not shown");
+    let horizon = &shot.pixels[56 * 256..60 * 256];
+    ensure!(horizon.iter().all(|pixel| pixel[0] > 100), "the haze has holes at the horizon");
     Ok(())
 }

@@ -20,7 +20,9 @@ pub fn sprite_size(frame: FrameSize) -> (usize, usize) {
 pub fn convert(picture: &Picture, frame: Option<FrameSize>, rules: Rules) -> Result<Converted, String> {
     let frame = frame.unwrap_or(FrameSize { width: picture.width, height: picture.height });
     if frame.width.max(frame.height) > FrameSize::MAX {
-        return Err("a sprite is at most 64×64; give the size of one frame, as in `--frame 32x32`".into());
+        return Err("a sprite is at most 64×64; give the size of one frame, as in `--frame 32x32`, or \
+            `frame = \"32x32\"` in slope7.toml"
+            .into());
     }
     let (width, height) = sprite_size(frame);
     let (columns, rows) = (picture.width.div_ceil(frame.width), picture.height.div_ceil(frame.height));

@@ -26,7 +26,13 @@ impl RomArgument {
 
     /// Reads or builds the ROM, and passes on what the build had to say.
     pub fn load(&self) -> Result<Rom> {
+        self.load_for(&[])
+    }
+
+    /// Does the same for a run that writes `outputs`, none of which may be among the ROM's sources.
+    pub fn load_for(&self, outputs: &[Option<&Path>]) -> Result<Rom> {
         let program = self.program()?;
+        outputs.iter().flatten().try_for_each(|output| program.check_output(output))?;
         program.notes.iter().for_each(say);
         Ok(program.rom)
     }

@@ -9,6 +9,7 @@ mod window;
 use std::process::ExitCode;
 
 use clap::Parser;
+use slope7_files::printable;
 
 use commands::Command;
 
@@ -44,8 +45,16 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     cli.command.unwrap_or(Command::Run(Default::default())).run()
 }
 
+/// Clap quotes a bad argument as it is, and that may be the name of somebody else's file.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let spelled_out = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into_owned());
+        Cli::try_parse_from(spelled_out).err().unwrap_or(error).exit()
+    })
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(parse()) {
         Ok(code) => code,
         Err(error) if error.downcast_ref().is_some_and(slope7_headless::Error::is_closed_pipe) => {
             CLOSED_PIPE.into()

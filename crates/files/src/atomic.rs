@@ -14,9 +14,7 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// Replaces the file at `path` with `bytes`, or leaves it as it was.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes).map_err(|cause| FileError::writing(path, cause))?;
-    file.commit()
+    AtomicFile::holding(path, bytes)?.commit()
 }
 
 /// Removes what every uncommitted [`AtomicFile`] has written. For a process that is about to end, as on
@@ -43,6 +41,13 @@ impl AtomicFile {
     pub fn create(path: &Path) -> Result<Self, FileError> {
         let (file, draft) = open(path).map_err(|cause| FileError::writing(path, cause))?;
         Ok(Self { path: path.into(), file: BufWriter::with_capacity(1 << 16, file), draft })
+    }
+
+    /// Starts a file at `path` and writes `bytes` through to its draft.
+    pub fn holding(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        let mut file = Self::create(path)?;
+        file.write_all(bytes).and_then(|()| file.flush()).map_err(|cause| FileError::writing(path, cause))?;
+        Ok(file)
     }
 
     /// Where the file will appear.

@@ -1,6 +1,7 @@
 //! A run of limited length with scripted pads.
 
-use slope7_machine::{Machine, Rom, Stop};
+use slope7_debug::{Program, Site};
+use slope7_machine::{Fault, FaultCause, Machine, Rom, Stop};
 use slope7_regs::timing::{FRAME_CYCLES, next_vblank, vblanks_at};
 
 use crate::Script;
@@ -24,7 +25,7 @@ impl Ending {
     pub fn of(machine: &Machine) -> Option<Self> {
         machine.stop().map(|stop| match stop {
             Stop::Exit(code) => Self::Exit(code),
-            Stop::Fault(fault) => Self::Fault(machine.describe(&fault)),
+            Stop::Fault(fault) => Self::Fault(describe(machine, &fault)),
         })
     }
 
@@ -36,6 +37,13 @@ impl Ending {
             Self::Fault(_) => 125,
         }
     }
+}
+
+/// The fault, with its source line if the CPU is to blame and the ROM has debug information.
+fn describe(machine: &Machine, fault: &Fault) -> String {
+    let is_cpus = matches!(fault.cause, FaultCause::Unhandled(_));
+    let line = is_cpus.then(|| Program::new(machine.rom()).place(Site::at(fault.pc)).line).flatten();
+    machine.describe(fault) + &line.map(|line| format!(", at {line}")).unwrap_or_default()
 }
 
 /// A run that lasts until its ROM stops or a number of frames have passed.

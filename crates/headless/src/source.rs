@@ -26,6 +26,8 @@ pub struct Program {
     pub rom: Rom,
     /// What building it had to say.
     pub notes: Vec<String>,
+    /// The files that it was built from.
+    pub built_from: Vec<PathBuf>,
 }
 
 impl Source {
@@ -65,24 +67,57 @@ impl Source {
     /// Reads the ROM, building it first if need be.
     pub fn load(&self) -> Result<Program, Error> {
         match self {
-            Self::BuiltIn(built_in) => self.parse(built_in.elf, Vec::new()),
+            Self::BuiltIn(built_in) => self.parse(built_in.elf),
             Self::Path(path) if slope7_project::is_buildable(path) => {
                 self.take_build(slope7_project::build(path))
             }
-            Self::Path(path) => self.parse(&slope7_files::read(path, MAX_FILE_BYTES)?, Vec::new()),
+            Self::Path(path) => self.parse(&slope7_files::read(path, MAX_FILE_BYTES)?),
         }
     }
 
     /// Takes the result of building this source.
     pub fn take_build(&self, result: Result<Built, BuildError>) -> Result<Program, Error> {
         let built = result.map_err(|error| Error::Invalid(error.to_string()))?;
-        self.parse(&built.elf, built.notes)
+        Ok(Program { notes: built.notes, built_from: built.sources, ..self.parse(&built.elf)? })
     }
 
-    fn parse(&self, elf: &[u8], notes: Vec<String>) -> Result<Program, Error> {
-        let rom = Rom::parse(elf).map_err(|error| Error::Invalid(format!("{self}: {error}")))?;
-        Ok(Program { source: self.clone(), rom, notes })
+    fn parse(&self, elf: &[u8]) -> Result<Program, Error> {
+        let rom = Rom::parse(elf).map_err(|error| {
+            let other_kind = self.path().filter(|_| !elf.starts_with(b"\x7FELF")).and_then(other_kind);
+            Error::Invalid(format!("{self}: {}", other_kind.map_or(error.to_string(), Into::into)))
+        })?;
+        Ok(Program { source: self.clone(), rom, notes: Vec::new(), built_from: Vec::new() })
     }
+}
+
+impl Program {
+    /// Refuses an output that would replace one of the files that this was built from.
+    pub fn check_output(&self, output: &Path) -> Result<(), Error> {
+        let Ok(place) = output.canonicalize() else { return Ok(()) };
+        if self.built_from.iter().any(|file| file.canonicalize().is_ok_and(|file| file == place)) {
+            let problem = format!(
+                "{} is built from this file, so it is not overwritten; use another name",
+                self.source
+            );
+            return Err(Error::in_file(output, problem));
+        }
+        Ok(())
+    }
+}
+
+/// What to do instead, for the files that people are likely to try.
+fn other_kind(path: &Path) -> Option<&'static str> {
+    Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "jpg" | "jpeg" | "gif" | "bmp" | "webp" | "tif" | "tiff" | "heic" | "svg" | "ase" | "aseprite" => {
+            "of pictures, only PNG is read; export it as PNG from an image editor"
+        }
+        "sfc" | "smc" => "Slope7 is a machine of its own and runs no SNES ROMs; see `slope7 list`",
+        "tsx" | "tsj" => "it is a tileset; name a map that uses it, or its picture",
+        "cpp" | "cc" | "cxx" | "zig" | "asm" | "h" => {
+            "of source files, only .rs, .c, .s and .S are built; rename it, or build an ELF file yourself"
+        }
+        _ => return None,
+    })
 }
 
 impl std::fmt::Display for Source {

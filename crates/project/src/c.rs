@@ -132,7 +132,7 @@ pub fn build(
     let program = compiler.get_program().display();
     let printed = started
         .map_err(|cause| BuildError(format!("cannot run {program}: {cause}; check {CHOICE_VARIABLE}")))??;
-    Ok(Built { elf: disk::read(&elf)?, notes: printed.notes })
+    Ok(Built { elf: disk::read(&elf)?, notes: printed.notes, ..Built::default() })
 }
 
 /// Assemblers stumble over a byte order mark, so a plain `.s` file that has one is copied into `folder`.

@@ -27,7 +27,7 @@ pub fn build(file: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {
         (memory::VRAM.base, &art.map),
         (memory::TILES.base, &art.tiles),
     ];
-    Ok(Built { elf: with_segments(slope7_roms::FLYOVER, &segments), notes: art.notes })
+    Ok(Built { elf: with_segments(slope7_roms::FLYOVER, &segments), notes: art.notes, ..Built::default() })
 }
 
 /// `elf` with more loadable segments, each an address and its bytes.

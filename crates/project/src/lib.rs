@@ -6,6 +6,7 @@ mod c;
 mod disk;
 mod error;
 mod flyover;
+mod hints;
 mod manifest;
 mod mentions;
 mod new;
@@ -22,12 +23,14 @@ use program::Program;
 pub use watcher::Watcher;
 
 /// A program that was built.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Built {
     /// The ELF file.
     pub elf: Vec<u8>,
     /// The compiler's warnings, and what converting the art lost; safe to print.
     pub notes: Vec<String>,
+    /// The files that it was made from.
+    pub sources: Vec<PathBuf>,
 }
 
 /// Whether `path` is a project, or is named like a source file, a PNG picture or a Tiled map.

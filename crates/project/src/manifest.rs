@@ -54,7 +54,7 @@ impl Manifest {
             Some(later) if later > VERSION => {
                 return Err(format!("version {later} needs a newer slope7; update it"));
             }
-            _ => return Err(format!("it must start with `version = {VERSION}`")),
+            _ => return Err(format!("it must start with `version = {VERSION}`, with no quotes")),
         }
         let Contents { cflags, art, .. } = toml::from_str(text).map_err(explain)?;
         let entry = |(name, value): (String, _)| {
@@ -72,6 +72,7 @@ fn art_entry(name: &str, value: toml::Value) -> Result<(PathBuf, Options), Strin
         return Err(format!("the name must suit every language; use `{}`", identifier(name)));
     }
     let (file, options) = match value {
+        toml::Value::Array(_) if name == "cflags" => return Err("move this line above `[art]`".into()),
         toml::Value::Table(mut table) => (table.remove("file"), table),
         file => (Some(file), toml::Table::new()),
     };
@@ -121,6 +122,8 @@ mod tests {
             ("version = 1\nart.a = { file = \"a.png\", bpp = 3 }", "1, 2, 4 or 8"),
             ("version = 1\nart.a = { file = \"a.png\", depth = 4 }", "unknown field `depth`"),
             ("version = 1\nart.a = { bpp = 4 }", "give its path"),
+            ("version = 1\n[art]\ncflags = [\"-DX\"]", "above `[art]`"),
+            ("version = 1\nart.stdint = \"a.png\"", "use `art_stdint`"),
         ] {
             let problem = Manifest::parse(text, Path::new("")).err().unwrap();
             assert!(problem.contains(words), "{problem}");

@@ -76,11 +76,12 @@ impl Program {
     }
 
     pub fn build(&self, inputs: &mut Inputs) -> Result<Built, BuildError> {
-        match self {
+        let built = match self {
             Self::Project(folder) => self.build_project(&disk::absolute(folder), inputs),
             Self::LoneSource(file) => build_lone(&disk::absolute(file), inputs),
             Self::Flyover(file) => flyover::build(file, inputs),
-        }
+        }?;
+        Ok(Built { sources: inputs.iter().cloned().collect(), ..built })
     }
 
     fn build_project(&self, folder: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {

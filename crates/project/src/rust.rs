@@ -59,7 +59,7 @@ pub fn build(folder: &Path, art: &Path, arguments: &[&str]) -> Result<Built, Bui
     let executable =
         |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
     match &printed.output.lines().filter_map(executable).collect::<Vec<PathBuf>>()[..] {
-        [elf] => Ok(Built { elf: disk::read(elf)?, notes: printed.notes }),
+        [elf] => Ok(Built { elf: disk::read(elf)?, notes: printed.notes, ..Built::default() }),
         all => Err(BuildError::at(
             folder,
             format!("cargo built {} programs; the package must have one", all.len()),

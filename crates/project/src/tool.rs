@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use slope7_files::printable;
 
 use crate::BuildError;
+use crate::hints::hint;
 
 /// What a tool that succeeded printed.
 pub struct Printed {
@@ -22,7 +23,8 @@ pub fn run(command: &mut Command) -> io::Result<Result<Printed, BuildError>> {
         let tool = command.get_program().display();
         let reason =
             if messages.is_empty() { format!("{tool} ended with {}", finished.status) } else { messages };
-        return Ok(Err(BuildError(format!("the build failed:\n{reason}"))));
+        let help = hint(&reason).map(|hint| format!("\nhelp: {hint}")).unwrap_or_default();
+        return Ok(Err(BuildError(format!("the build failed:\n{reason}{help}"))));
     }
     let notes = (!messages.is_empty()).then(|| printable(&messages).into_owned()).into_iter().collect();
     Ok(Ok(Printed { output: String::from_utf8_lossy(&finished.stdout).into_owned(), notes }))

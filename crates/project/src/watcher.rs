@@ -50,7 +50,7 @@ impl Watch {
             let mut inputs = Inputs::new();
             let result = match Program::at(&self.path) {
                 Some(program) => program.build(&mut inputs),
-                None => disk::read(&self.path).map(|elf| Built { elf, notes: Vec::new() }),
+                None => disk::read(&self.path).map(|elf| Built { elf, ..Built::default() }),
             };
             let is_doubtful = result.as_ref().map_or(true, |built| built.elf.is_empty());
             let is_current = self.look_after(if is_doubtful { DOUBT } else { Duration::ZERO })? == seen;

@@ -3,9 +3,9 @@
 mod ledger;
 mod source;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use slope7_files::FileError;
+use slope7_files::{AtomicFile, FileError};
 
 use crate::{Converted, Error, Picture, limits};
 use ledger::Ledger;
@@ -32,9 +32,7 @@ impl Converted {
         // Saved first, so that an interrupted run leaves no file that the next would take for a user's.
         create_folder(folder)?;
         ledger.save()?;
-        for (file, bytes) in &files {
-            write(&folder.join(file), bytes)?;
-        }
+        write_together(files.iter().map(|(file, bytes)| (folder.join(file), &bytes[..])))?;
         let names: Vec<String> = files.into_iter().map(|(file, _)| file).collect();
         ledger.remove_stale(&format!("{name}."), &names)?;
         Ok(names)
@@ -50,7 +48,7 @@ impl Converted {
 }
 
 /// Refuses `path` for a preview unless it is free, or holds an unedited preview that is none of `sources`.
-pub fn check_preview_path(path: &Path, sources: &[std::path::PathBuf]) -> Result<(), Error> {
+pub fn check_preview_path(path: &Path, sources: &[PathBuf]) -> Result<(), Error> {
     if !path.metadata().is_ok_and(|found| found.is_dir() || found.len() > 0) {
         return Ok(());
     }
@@ -78,19 +76,32 @@ fn create_folder(folder: &Path) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, FileError::writing(folder, cause)))
 }
 
-/// Leaves a file alone that is already right, so that build tools see no change.
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    if path.is_file() && slope7_files::read(path, bytes.len() as u64).is_ok_and(|old| old == bytes) {
-        return Ok(());
+    write_together([(path.to_owned(), bytes)])
+}
+
+/// Puts no file in place until all are on the disk, so that a full one leaves no new palette with old
+/// tiles. A file that is already right is left alone, so that build tools see no change.
+fn write_together<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<(), Error> {
+    let is_stale = |(path, bytes): &(PathBuf, &[u8])| {
+        !(path.is_file() && slope7_files::read(path, bytes.len() as u64).is_ok_and(|old| old == *bytes))
+    };
+    let draft = |(path, bytes): (PathBuf, &[u8])| {
+        AtomicFile::holding(&path, bytes).map_err(|cause| Error::file(&path, cause))
+    };
+    for draft in files.into_iter().filter(is_stale).map(draft).collect::<Result<Vec<_>, _>>()? {
+        let path = draft.path().to_owned();
+        draft.commit().map_err(|cause| Error::file(&path, cause))?;
     }
-    slope7_files::write(path, bytes).map_err(|cause| Error::file(path, cause))
+    Ok(())
 }
 
 /// A name for `text` that is valid in Rust, C and assembly, and as a file name on every system.
 pub fn identifier(text: &str) -> String {
     const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
         false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
-        struct super trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn slope7";
+        struct super trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn \
+        slope7 slope7_regs stdbool stddef stdint";
     let spell = |letter: char| match letter.is_ascii() {
         true => letter.to_ascii_lowercase().to_string(),
         false => format!("u{:04x}", u32::from(letter)),

@@ -40,6 +40,9 @@ pub fn read<T: DeserializeOwned>(path: &Path, kind: &str, tally: &mut Tally) -> 
 }
 
 fn parse<T: DeserializeOwned>(text: &str, kind: &str, tally: &mut Tally) -> Result<T, String> {
+    if text.trim().is_empty() {
+        return Err("it is empty".into());
+    }
     if !text.trim_start().starts_with('<') {
         tally.add_elements(text.bytes().filter(|byte| b"{[".contains(byte)).count())?;
         return serde_json::from_str(text).map_err(|cause| cause.to_string());

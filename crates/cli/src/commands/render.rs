@@ -48,7 +48,7 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let (out, report) = (self.out.as_deref(), self.report.as_deref());
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), out, report])?;
-        let rom = self.rom.load()?;
+        let rom = self.rom.load_for(&[out, report])?;
         let script = &self.input.load(&rom)?;
         let Self { length: FramesArgument { frames }, from, every, scale, .. } = self;
         let job = Job { frames, script, out, report, from, every, scale: scale.into() };

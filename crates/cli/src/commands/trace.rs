@@ -51,7 +51,7 @@ impl Arguments {
             from.saturating_add(1)
         );
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), Some(out)])?;
-        let rom = self.rom.load()?;
+        let rom = self.rom.load_for(&[Some(out)])?;
         let units = self.unit.iter().copied().reduce(Units::union).unwrap_or(Units::USUAL);
         let tracer = Tracer::new(&rom, format, units, from);
         Ok(conclude(&inspect::trace(tracer, &self.input.load(&rom)?, frames, out, &mut Console::stdout())?))

@@ -13,12 +13,20 @@ fn a_bad_call_exits_2_names_the_cause_and_writes_nothing() {
     let folder = Folder::with_rom(&showing(system::PAD));
     folder.write("bad.input", "1 up\n2 jump\n");
     folder.write("empty/notes.md", "");
+    folder.write("photo.JPG", b"\xFF\xD8\xFF");
+    folder.write("kart.sfc", [0; 64]);
+    folder.write("level.tmx", "\n");
     let huge = std::fs::File::create(folder.path("huge.bin")).unwrap();
     huge.set_len(slope7_machine::rom::MAX_FILE_BYTES + 1).unwrap();
     let before = folder.list("");
     for (arguments, named) in [
         ("render nothing --frames 1", "slope7 list"),
         ("render bad.input --frames 1", "bad.input"),
+        ("render photo.JPG --frames 1", "export it as PNG"),
+        ("render kart.sfc --frames 1", "no SNES ROMs"),
+        ("render level.tmx --frames 1", "it is empty"),
+        ("render rom.elf --frames \x1b[2J", r"'\u{1b}[2J'"),
+        ("\x1b[2J", r"'\u{1b}[2J'"),
         ("render huge.bin --frames 1", "limit"),
         ("render rom.elf --frames many", "--frames"),
         ("render rom.elf --frames 1 --out a.jpg", ".png"),

@@ -75,3 +75,41 @@ fn build_replaces_only_an_elf_file() {
     folder.call("render Art.elf --frames 2", 0);
     assert!(folder.call("build .", 2).err.contains("no slope7.toml"));
 }
+
+#[test]
+fn no_output_replaces_a_file_that_the_rom_is_built_from() {
+    let folder = with_picture(256, 224);
+    let art = folder.read("Art.PNG");
+    folder.write("level.png", &art);
+    let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" tilewidth="8" tileheight="8"><image source="level.png"/></tileset>
+        <layer width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
+    folder.write("level.tmx", map);
+    for call in [
+        "render level.tmx --frames 1 --out level.png",
+        "render level.tmx --frames 1 --report ./level.png",
+        "test level.tmx --accept",
+    ] {
+        let printed = folder.call(call, 2);
+        assert!((printed.out + &printed.err).contains("level.tmx is built from this file"), "{call}");
+        assert_eq!(folder.read("level.png"), art);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_conversion_that_runs_out_of_room_leaves_all_the_old_files() {
+    let folder = with_picture(8, 8);
+    folder.call("convert Art.PNG --out out", 0);
+    let (names, palette) = (folder.list("out"), folder.read("out/art.palette.bin"));
+    let mut larger = Picture::new(512, 512);
+    larger.pixels.fill([0, 0, 255, 255]);
+    folder.write("Art.PNG", larger.to_png(None));
+
+    let limited = "ulimit -f 2; exec \"$0\" convert Art.PNG --out out";
+    let mut shell = std::process::Command::new("sh");
+    let shell = shell.args(["-c", limited, env!("CARGO_BIN_EXE_slope7")]).current_dir(folder.path(""));
+    assert!(String::from_utf8_lossy(&shell.output().unwrap().stderr).contains("art.map.bin"));
+    assert_eq!((folder.list("out"), folder.read("out/art.palette.bin")), (names, palette));
+    folder.call("convert Art.PNG --out out", 0);
+}

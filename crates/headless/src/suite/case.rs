@@ -31,7 +31,7 @@ impl Case {
     pub fn run(&self, options: &Options, tables: &Tables) -> (Outcome, Option<u64>) {
         let start = Instant::now();
         let (mut console, mut new_count) = (String::new(), None);
-        let verdict = self.play(options.frames).and_then(|actual| {
+        let verdict = self.play(options).and_then(|actual| {
             console = diff::last_lines(&actual.console);
             match self.source.path() {
                 Some(rom) if options.accept && matches!(actual.ending, Ending::Frames | Ending::Exit(0)) => {
@@ -64,11 +64,16 @@ impl Case {
         places.into_iter().find(|path| path.symlink_metadata().is_ok()).filter(|path| path != rom)
     }
 
-    fn play(&self, frames: u64) -> Result<Actual, Error> {
-        let rom = self.source.load()?.rom;
+    fn play(&self, options: &Options) -> Result<Actual, Error> {
+        let program = self.source.load()?;
+        if options.accept {
+            let mut results = ["png", "txt"].into_iter().filter_map(|extension| self.beside(extension));
+            results.try_for_each(|result| program.check_output(&result))?;
+        }
+        let rom = program.rom;
         let script =
             self.beside("input").map(|path| Script::read(&path, &rom)).transpose()?.unwrap_or_default();
-        let mut playback = Playback::new(&rom, &script, frames);
+        let mut playback = Playback::new(&rom, &script, options.frames);
         let mut console = Vec::new();
         loop {
             let ending = playback.step();

@@ -1,0 +1,64 @@
+//! The fixes for newcomers' usual mistakes, which a compiler cannot know.
+
+/// Words in a failed build's messages, and what to do about them.
+const HINTS: [(&[&str], &str); 4] = [
+    (
+        &["undefined reference to `main'", "undefined symbol: main\n"],
+        "the program needs a start: `int main(void)` in C, `.globl main` in assembly, `entry!(main);` in Rust",
+    ),
+    (
+        &["can't find crate for `std`"],
+        "start the file with `#![no_std]`, `#![no_main]` and `use slope7_sdk::prelude::*;`, and add \
+         `entry!(main);`. `slope7 new` makes an example",
+    ),
+    (&["stray '\\377'", "UTF-16 (", "did not contain valid UTF-8"], "save the source file as UTF-8"),
+    (&["` in `art`", "` in module `art`"], UNLISTED_ART),
+];
+const NO_LIBRARY: &str =
+    "there is no C library; slope7.h lists the helpers for printing, text and arithmetic";
+const LIBRARY_HEADERS: [&str; 7] =
+    ["assert.h", "ctype.h", "math.h", "stdio.h", "stdlib.h", "string.h", "time.h"];
+const UNLISTED_ART: &str = "if that is a picture or map, list it under [art] in slope7.toml, or put it beside a \
+    source file that has no project";
+
+/// The likely fix for a build that failed with `messages`.
+pub fn hint(messages: &str) -> Option<&'static str> {
+    let is_missing = |line: &&str| {
+        line.contains("error")
+            && (line.ends_with(": No such file or directory") || line.ends_with("file not found"))
+    };
+    if let Some(line) = messages.lines().find(is_missing) {
+        let file = line.rsplit("error").next()?.split([' ', '\'', ':']).find(|word| word.contains('.'))?;
+        let is_like_art = (file.ends_with(".h") || file.ends_with(".inc")) && !file.starts_with("slope7");
+        return if LIBRARY_HEADERS.contains(&file) {
+            Some(NO_LIBRARY)
+        } else {
+            is_like_art.then_some(UNLISTED_ART)
+        };
+    }
+    HINTS.iter().find(|(signs, _)| signs.iter().any(|sign| messages.contains(sign))).map(|&(_, hint)| hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_compilers_words_lead_to_the_fix() {
+        for (messages, words) in [
+            ("./a.c:1:10: fatal error: stdio.h: No such file or directory", "no C library"),
+            ("./a.c:1:10: fatal error: 'math.h' file not found", "no C library"),
+            ("./a.c:1:10: fatal error: ship.h: No such file or directory", "[art]"),
+            ("./a.S:1:10: fatal error: 'lifetime.inc' file not found", "[art]"),
+            ("   |                 ^^^^ no `ship` in `art`", "[art]"),
+            ("(.text.slope7_start+0x2c): undefined reference to `main'", "int main"),
+            ("  = note: rust-lld: error: undefined symbol: main\n", "entry!"),
+            ("error[E0463]: can't find crate for `std`", "no_std"),
+            (r"./a.c:1:1: error: stray '\377' in program", "UTF-8"),
+        ] {
+            assert!(hint(messages).is_some_and(|hint| hint.contains(words)), "{messages}");
+        }
+        assert_eq!(hint("./a.c:1:1: error: expected ';'"), None);
+        assert_eq!(hint("./a.c:1:10: fatal error: 'slope7.h' file not found"), None);
+    }
+}
