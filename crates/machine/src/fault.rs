@@ -8,6 +8,9 @@ use slope7_regs::timing::Beam;
 
 use crate::Machine;
 
+/// How far below a stack's end its first stray store is likely to be.
+const NEAR: u32 = 64 << 10;
+
 /// Why a machine has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
@@ -65,6 +68,12 @@ fn describe_trap(Trap { cause, value, .. }: Trap) -> String {
             at("registers take whole words only")
         }
         Cause::StoreFault if region == Some(memory::ROM) => at("ROM cannot be written"),
+        Cause::StoreFault if (memory::RAM.base - NEAR..memory::RAM.base).contains(&value) => {
+            at("this is just below RAM, so the stack may have overflowed")
+        }
+        Cause::StoreFault if value > u32::MAX - NEAR => {
+            at("this is just below 0, so sp may not have been set")
+        }
         Cause::LoadFault => at("there is no memory to load from"),
         Cause::StoreFault => at("there is no memory to store to"),
         Cause::IllegalInstruction => {

@@ -18,9 +18,9 @@ pub(super) fn executable(file: &[u8]) -> Result<(u32, Vec<Segment>), RomError> {
         elf::ET_REL => return Err(RomError::ObjectFile),
         _ => return Err(RomError::NotExecutable),
     }
-    let segments = segments(header, file)?;
     let sections = header.section_headers(LE, file).map_err(|_| RomError::CutOff("section table"))?;
     check_extensions(header, sections, file)?;
+    let segments = segments(header, file)?;
     match header.e_entry(LE) {
         _ if segments.is_empty() => Err(RomError::NothingToLoad),
         entry if !entry.is_multiple_of(4) => Err(RomError::MisalignedEntry(entry)),
@@ -77,7 +77,7 @@ fn check_extensions(
 
 fn segments(header: &Header, file: &[u8]) -> Result<Vec<Segment>, RomError> {
     let headers = header.program_headers(LE, file).map_err(|_| RomError::CutOff("segment table"))?;
-    let mut segments = Vec::new();
+    let (mut segments, headers_size) = (Vec::new(), size_of::<Header>() + size_of_val(headers));
     for segment in
         headers.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD && segment.p_filesz(LE) != 0)
     {
@@ -91,7 +91,9 @@ fn segments(header: &Header, file: &[u8]) -> Result<Vec<Segment>, RomError> {
             (Some(first), Some(last)) if first == last => {
                 segments.push(Segment { address, bytes: offset..offset + size as usize })
             }
-            (None, Some(_)) if offset == 0 => return Err(RomError::HeadersOutsideMemory(address)),
+            (None, last) if offset == 0 && (last.is_some() || size as usize <= headers_size) => {
+                return Err(RomError::HeadersOutsideMemory(address));
+            }
             _ => return Err(RomError::OutsideMemory { address, size }),
         }
     }

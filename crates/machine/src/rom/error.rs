@@ -62,7 +62,7 @@ pub enum RomError {
         /// Its size in the file.
         size: u32,
     },
-    /// A segment begins with the ELF headers, just below a memory.
+    /// A segment begins with the ELF headers, outside memory.
     #[error(
         "the segment at {0:#010x} starts with the ELF headers, outside memory; link with -Wl,-N or a linker script"
     )]

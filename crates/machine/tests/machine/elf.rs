@@ -49,6 +49,10 @@ fn wrong_files_are_refused_with_their_cause() {
         (patched(EDGES, 16, &[1]), RomError::ObjectFile),
         (patched(EDGES, 16, &[3]), RomError::NotExecutable),
         (patched(EDGES, 24, &[2]), RomError::MisalignedEntry(ROM.base + 2)),
+        (
+            patched(&write_elf(ROM.base, &[(0x1_0000, &[0; 84])]), SEGMENT + 4, &[0]),
+            RomError::HeadersOutsideMemory(0x1_0000),
+        ),
         (write_elf(ROM.base, &[]), RomError::NothingToLoad),
         (write_elf(ROM.base, &[(ROM.base + 3, &[1]), (ROM.base, &[1; 4])]), RomError::Overlap(ROM.base + 3)),
     ];

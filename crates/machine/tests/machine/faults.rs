@@ -24,6 +24,8 @@ fn a_trap_with_no_handler() {
     );
     assert_fault(Program::default().poke(REGISTERS.base, 1, 0), 16, &["whole words only"]);
     assert_fault(Program::default().jump(VRAM.base), 16, &["0x40000000 (VRAM)", "only from ROM and RAM"]);
+    assert_fault(Program::default().poke(RAM.base - 4, 4, 0), 16, &["stack may have overflowed"]);
+    assert_fault(Program::default().poke(!3, 4, 0), 16, &["sp may not have been set"]);
     assert_fault(Program::default().emit(&[0x4501]), 4, &["illegal instruction 0x00004501", "compressed"]);
 }
 
