@@ -96,11 +96,14 @@ pub fn run(arguments: &[String]) -> Result<()> {
     }
     let (slope7, folder) = (headless_slope7()?, tempfile::tempdir_in(work_folder("gdb")?)?);
     build(&[], &folder.path().join("steps.elf"))?;
-    debug(&slope7, folder.path())?;
+    debug(&slope7, folder.path(), &[("kill", "killed]")], 0)?;
+    debug(&slope7, folder.path(), SESSION, 7)?;
+    let shot = std::fs::read(folder.path().join("shot.png"))?;
+    ensure!(shot.starts_with(b"\x89PNG"), "the screenshot is no PNG file");
     read_waveforms(&slope7, folder.path())
 }
 
-fn debug(slope7: &Path, folder: &Path) -> Result<()> {
+fn debug(slope7: &Path, folder: &Path, session: &[(&str, &str)], code: i32) -> Result<()> {
     let mut server = Server(
         Command::new(slope7)
             .current_dir(folder)
@@ -118,7 +121,7 @@ fn debug(slope7: &Path, folder: &Path) -> Result<()> {
     let (mut output, writer) = std::io::pipe()?;
     let mut gdb = Command::new("timeout");
     gdb.current_dir(folder).args(["60", "gdb-multiarch", "-nx", "-batch", "steps.elf", "-ex", connect]);
-    for (command, _) in SESSION {
+    for (command, _) in session {
         gdb.args(["-ex", r"echo \n@@\n", "-ex", command]);
     }
     let mut running = gdb.stdout(writer.try_clone()?).stderr(writer).spawn()?;
@@ -128,16 +131,15 @@ fn debug(slope7: &Path, folder: &Path) -> Result<()> {
     running.wait()?;
 
     let mut replies = transcript.split("\n@@\n").skip(1);
-    for (command, expected) in SESSION {
+    for (command, expected) in session {
         let reply = replies.next().unwrap_or("(nothing: GDB had ended)");
         ensure!(
             reply.contains(expected),
             "`{command}` should print {expected:?}, but printed:\n{reply}\n\nin:\n{transcript}"
         );
     }
-    ensure!(server.0.wait()?.code() == Some(7), "slope7 should exit with the ROM's code");
-    ensure!(std::fs::read(folder.join("shot.png"))?.starts_with(b"\x89PNG"), "the screenshot is no PNG file");
-    eprintln!("GDB got the right reply to {} commands", SESSION.len());
+    ensure!(server.0.wait()?.code() == Some(code), "slope7 should exit with {code}");
+    eprintln!("GDB got the right reply to {} commands", session.len());
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use gdbstub::common::Signal;
 use gdbstub::conn::Connection;
 use gdbstub::stub::state_machine::GdbStubStateMachine as Stub;
-use gdbstub::stub::{GdbStub, SingleThreadStopReason as StopReason};
+use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason as StopReason};
 
 use crate::{Breakpoint, Halt, Session};
 
@@ -161,7 +161,14 @@ fn converse(mut client: Client, session: &mut Session, mut patience: Duration) -
             Stub::Running(stub) if !session.is_moving() => {
                 stub.report_stop(session, StopReason::Signal(Signal::SIGINT))?
             }
-            Stub::Disconnected(_) => return Ok(client),
+            Stub::Disconnected(mut stub) => {
+                // `vKill` needs a reply, which gdbstub leaves out. After `k`, GDB may be gone already.
+                if stub.get_reason() == DisconnectReason::Kill {
+                    let link = stub.borrow_conn();
+                    _ = link.write_all(b"$OK#9a").and_then(|()| link.flush());
+                }
+                return Ok(stub.into());
+            }
             client => client,
         };
         let socket = &mut link(&mut client).socket;
