@@ -168,6 +168,8 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
         let text = "\u{FEFF}.include \"floor.inc\"\r\n.text\r\n.globl main\r\nmain: li a0, FLOOR_BPP + 40\r\nret\r\n";
         fs::write(user.home.join("plain.s"), text)?;
         user.call("render plain.s --frames 1", 42)?;
+        fs::write(user.home.join("plain.s"), text.replace(".include", "#include"))?;
+        user.call("render plain.s --frames 1", 42)?;
     }
 
     fs::write(user.home.join(&lone), "a mistake")?;

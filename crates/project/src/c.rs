@@ -118,10 +118,9 @@ pub fn build(
         compiler.arg("-I").arg(relative.with_file_name(""));
         let relative =
             without_byte_order_mark(source, &scratch.path().join(number.to_string()))?.unwrap_or(relative);
-        // A compiler takes `.C` for C++.
-        match source.extension().is_some_and(|extension| extension == "C") {
-            true => compiler.args(["-x", "c"]).arg(relative).args(["-x", "none"]),
-            false => compiler.arg(relative),
+        match mistaken_language(source)? {
+            Some(language) => compiler.args(["-x", language]).arg(relative).args(["-x", "none"]),
+            None => compiler.arg(relative),
         };
     }
     compiler.arg(sdk.join("slope7.o")).args(cflags).args(libraries);
@@ -133,6 +132,21 @@ pub fn build(
     let printed = started
         .map_err(|cause| BuildError(format!("cannot run {program}: {cause}; check {CHOICE_VARIABLE}")))??;
     Ok(Built { elf: disk::read(&elf)?, notes: printed.notes, ..Built::default() })
+}
+
+/// The language of a file that a compiler would misjudge by its extension: it takes `.C` for C++, and
+/// the `#include` in a `.s` file for a comment.
+fn mistaken_language(source: &Path) -> Result<Option<&'static str>, BuildError> {
+    let is_directive =
+        |line: &str| ["#include", "#define"].iter().any(|word| line.trim_start().starts_with(word));
+    Ok(match source.extension().and_then(|extension| extension.to_str()) {
+        Some("C") => Some("c"),
+        Some("s") => {
+            let text = slope7_files::read_text(source, disk::MAX_FILE_BYTES)?;
+            text.lines().any(is_directive).then_some("assembler-with-cpp")
+        }
+        _ => None,
+    })
 }
 
 /// Assemblers stumble over a byte order mark, so a plain `.s` file that has one is copied into `folder`.

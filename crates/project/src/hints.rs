@@ -1,10 +1,10 @@
 //! The fixes for newcomers' usual mistakes, which a compiler cannot know.
 
 /// Words in a failed build's messages, and what to do about them.
-const HINTS: [(&[&str], &str); 4] = [
+const HINTS: [(&[&str], &str); 5] = [
     (
         &["undefined reference to `main'", "undefined symbol: main\n"],
-        "the program needs a start: `int main(void)` in C, `.globl main` in assembly, `entry!(main);` in Rust",
+        "the program needs a start: `int main(void)` in C, `.globl main` or `.globl _start` in assembly, `entry!(main);` in Rust",
     ),
     (
         &["can't find crate for `std`"],
@@ -13,6 +13,10 @@ const HINTS: [(&[&str], &str); 4] = [
     ),
     (&["stray '\\377'", "UTF-16 (", "did not contain valid UTF-8"], "save the source file as UTF-8"),
     (&["` in `art`", "` in module `art`"], UNLISTED_ART),
+    (
+        &["unresolved import `art`"],
+        "add `mod art { include!(env!(\"SLOPE7_ART\")); }` below `#![no_main]`, and list the art in slope7.toml",
+    ),
 ];
 const NO_LIBRARY: &str =
     "there is no C library; slope7.h lists the helpers for printing, text and arithmetic";
@@ -53,6 +57,7 @@ mod tests {
             ("   |                 ^^^^ no `ship` in `art`", "[art]"),
             ("(.text.slope7_start+0x2c): undefined reference to `main'", "int main"),
             ("  = note: rust-lld: error: undefined symbol: main\n", "entry!"),
+            ("error[E0432]: unresolved import `art`", "mod art"),
             ("error[E0463]: can't find crate for `std`", "no_std"),
             (r"./a.c:1:1: error: stray '\377' in program", "UTF-8"),
         ] {
