@@ -9,6 +9,7 @@ use std::ptr::null;
 
 use anyhow::{Context, Result, ensure};
 use libloading::Library;
+use slope7_regs::timing::WIDTH;
 
 const GET_SYSTEM_DIRECTORY: u32 = 9;
 const SET_PIXEL_FORMAT: u32 = 10;
@@ -169,8 +170,10 @@ unsafe extern "C" fn video(frame: *const u8, width: u32, height: u32, pitch: usi
         for y in 0..height as usize {
             // SAFETY: the core hands over `height` rows of `width` pixels, `pitch` bytes apart.
             let row = unsafe { std::slice::from_raw_parts(frame.add(y * pitch), width as usize * bytes) };
+            // A dot-accurate core doubles each pixel, to leave room for the high-resolution modes.
             let words = row
                 .chunks(bytes)
+                .step_by((width as usize / WIDTH).max(1))
                 .map(|pixel| pixel.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)));
             picture.extend(words.map(|word| shifts.map(|shift| (word >> shift & 31) as u8)));
         }
