@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::chain::{self, End};
+use crate::chain::{Chain, End};
 use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, Pause, cost};
 
 pub(crate) type Flow = ControlFlow<Pause>;
@@ -36,14 +36,14 @@ impl Clock {
 
 impl Cpu {
     /// Runs from cycle `now` until `limit` at most, which must lie ahead, with the interrupt line
-    /// at `irq` all the while. Returns the first cycle that has not run, and why.
-    pub fn run(&mut self, bus: &mut impl Bus, code: &Code, now: u64, limit: u64, irq: bool) -> (u64, Pause) {
+    /// at `irq` all the while. Returns the bus, the first cycle that has not run, and why.
+    pub fn run<B: Bus>(&mut self, bus: B, code: &Code, now: u64, limit: u64, irq: bool) -> (B, u64, Pause) {
         // An interrupt waits for the instruction in progress, so that one ends cycle by cycle.
         let is_finishing = self.spent != 0 && !self.interrupted && self.takes_interrupt(irq);
         let limit = if is_finishing { now + 1 } else { limit };
         let spent = std::mem::take(&mut self.spent);
         let mut clock = Clock { start: now, limit, left: (limit - now) as i64 + i64::from(spent) };
-        let mut is_fresh = spent == 0;
+        let (mut chain, mut is_fresh) = (Chain::new(bus, code, clock, irq), spent == 0);
         let pause = loop {
             if clock.left == 0 {
                 break Pause::Yielded;
@@ -51,15 +51,15 @@ impl Cpu {
             self.interrupted |= is_fresh && self.takes_interrupt(irq);
             is_fresh = true;
             let flow = if self.interrupted {
-                self.trap(bus, &mut clock, Cause::Interrupt, 0)
+                self.trap(&mut chain.bus, &mut clock, Cause::Interrupt, 0)
             } else {
-                self.run_chain(bus, code, &mut clock, irq)
+                self.run_chain(&mut chain, &mut clock, irq)
             };
             if let Flow::Break(pause) = flow {
                 break pause;
             }
         };
-        (clock.last_cycle_of(0) + 1, pause)
+        (chain.bus, clock.last_cycle_of(0) + 1, pause)
     }
 
     #[inline(always)]
@@ -88,12 +88,12 @@ impl Cpu {
 
     /// Runs a chain of plain instructions, then at most one other.
     #[inline(always)]
-    fn run_chain(&mut self, bus: &mut impl Bus, code: &Code, clock: &mut Clock, irq: bool) -> Flow {
-        match chain::run(self, bus, code, clock, irq) {
+    fn run_chain(&mut self, chain: &mut Chain<impl Bus>, clock: &mut Clock, irq: bool) -> Flow {
+        match chain.run(self, clock) {
             End::Moved => Flow::Continue(()),
             End::OutOfTime => self.spend(clock, clock.left + 1).map_continue(drop),
-            End::Trap(cause, value) => self.trap(bus, clock, cause, value),
-            End::System(op) => self.system(bus, clock, op, irq),
+            End::Trap(cause, value) => self.trap(&mut chain.bus, clock, cause, value),
+            End::System(op) => self.system(&mut chain.bus, clock, op, irq),
             End::Access(flow) => flow,
         }
     }

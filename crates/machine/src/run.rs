@@ -78,8 +78,8 @@ impl Machine {
             return Ok(end);
         }
         let limit = system.safe_limit(now, limit);
-        let mut bus = Bus::new(system, probe, Agent::Cpu, now);
-        let (end, pause) = self.cpu.run(&mut bus, &self.code, now, limit, irq);
+        let bus = Bus::new(system, probe, Agent::Cpu, now);
+        let (mut bus, end, pause) = self.cpu.run(bus, &self.code, now, limit, irq);
         *is_asleep = pause == Pause::Asleep;
         // The last cycle of a `wfi` counts as sleep as soon as it has to be repeated.
         bus.used(end - u64::from(*is_asleep), BusUse::Cpu);

@@ -53,9 +53,9 @@ pub(super) fn access<'a, B: Bus, const IS_STORE: bool>(
     let left = clock.left;
     cpu.pc = pc;
     let flow = if IS_STORE {
-        cpu.store(chain.bus, &mut clock, op, chain.irq)
+        cpu.store(&mut chain.bus, &mut clock, op, chain.irq)
     } else {
-        cpu.load(chain.bus, &mut clock, op)
+        cpu.load(&mut chain.bus, &mut clock, op)
     };
     let meter = Meter(meter.0 - ((left - clock.left) << 16));
     if flow.is_continue() && cpu.pc == pc.wrapping_add(4) {

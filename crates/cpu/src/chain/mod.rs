@@ -15,7 +15,7 @@ use crate::code::{FORWARDS_RS1, FORWARDS_RS2, Slot};
 use crate::execute::{Clock, Flow};
 use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
-const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 2048 };
+const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 8192 };
 
 /// The slots from the current instruction to the end of its window.
 type Rest<'a> = &'a [Slot];
@@ -51,8 +51,9 @@ pub(crate) enum End {
     Access(Flow),
 }
 
-struct Chain<'a, B> {
-    bus: &'a mut B,
+pub(crate) struct Chain<'a, B> {
+    /// Held by value, as each level of reference lengthens every load.
+    pub bus: B,
     code: &'a Code,
     /// The window, and the address just past it.
     slots: Rest<'a>,
@@ -61,19 +62,6 @@ struct Chain<'a, B> {
     clock: Clock,
     irq: bool,
     end: End,
-}
-
-/// Runs instructions from the pc on, inside one window of `code`.
-#[inline(always)]
-pub(crate) fn run<B: Bus>(cpu: &mut Cpu, bus: &mut B, code: &Code, clock: &mut Clock, irq: bool) -> End {
-    let (base, slots) = code.window(cpu.pc);
-    let metered = clock.left.min(LONGEST_CHAIN);
-    let window_end = base.wrapping_add(4 * slots.len() as u32);
-    let reserve = Clock { left: clock.left - metered, ..*clock };
-    let mut chain = Chain { bus, code, slots, window_end, clock: reserve, irq, end: End::Moved };
-    chain.jump(cpu, cpu.pc, Meter(metered << 16));
-    *clock = chain.clock;
-    chain.end
 }
 
 macro_rules! handlers {
@@ -97,6 +85,23 @@ impl<'a, B: Bus> Chain<'a, B> {
         Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
         Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
     );
+
+    #[inline(always)]
+    pub fn new(bus: B, code: &'a Code, clock: Clock, irq: bool) -> Self {
+        Self { bus, code, slots: &[], window_end: 0, clock, irq, end: End::Moved }
+    }
+
+    /// Runs instructions from the pc on, inside one window of the code.
+    #[inline(always)]
+    pub fn run(&mut self, cpu: &mut Cpu, clock: &mut Clock) -> End {
+        let (base, slots) = self.code.window(cpu.pc);
+        let metered = clock.left.min(LONGEST_CHAIN);
+        (self.slots, self.window_end) = (slots, base.wrapping_add(4 * slots.len() as u32));
+        self.clock.left = clock.left - metered;
+        self.jump(cpu, cpu.pc, Meter(metered << 16));
+        clock.left = self.clock.left;
+        std::mem::replace(&mut self.end, End::Moved)
+    }
 
     #[inline(always)]
     fn pc(&self, rest: Rest) -> u32 {

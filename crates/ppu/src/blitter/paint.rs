@@ -131,7 +131,9 @@ pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
     simd: S,
     geometry: &'a Geometry,
     /// How far each pixel of a piece is from its first.
-    steps: Run<u32x16<S>>,
+    target_steps: u32x16<S>,
+    u_steps: u32x16<S>,
+    v_steps: u32x16<S>,
     u_period_mask: u32,
     queued: usize,
 }
@@ -139,11 +141,11 @@ pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
 impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP> {
     #[inline(always)]
     pub fn new(simd: S, geometry: &'a Geometry) -> Self {
-        let (shape, count) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
-        let (u, v) = (count * shape.u_col as u32, count * shape.v_col as u32);
-        let steps = Run { count, target: count * geometry.column_step as u32, u, v };
+        let (shape, lanes) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
+        let (u_steps, v_steps) = (lanes * shape.u_col as u32, lanes * shape.v_col as u32);
+        let target_steps = lanes * geometry.column_step as u32;
         let u_period_mask = shape.u_period_mask();
-        Self { simd, geometry, steps, u_period_mask, queued: 0 }
+        Self { simd, geometry, target_steps, u_steps, v_steps, u_period_mask, queued: 0 }
     }
 
     /// Draws `run`, or leaves some of it for [`Painter::flush`].
@@ -156,11 +158,12 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
                     .fill(self.geometry.shape.color());
             }
         }
+        if SOURCE == RESAMPLED || STEP == DOWN {
+            return self.enqueue(run, queue, video);
+        }
         loop {
-            if SOURCE == RESAMPLED || STEP == DOWN {
-                self.enqueue(run, queue, video);
-            } else if self.row_piece(run, video).is_none() {
-                self.enqueue(run, queue, video);
+            if self.row_piece(run, video).is_none() {
+                self.enqueue(Run { count: run.count.min(PIECE), ..run }, queue, video);
                 self.flush(queue, video);
             }
             if run.count <= PIECE {
@@ -172,15 +175,26 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
 
     #[inline(always)]
     fn enqueue(&mut self, run: Run, queue: &mut Queue, video: &mut VideoMemory) {
-        let places = self.queued % QUEUE_LENGTH..self.queued % QUEUE_LENGTH + PIECE as usize;
-        if SOURCE != FILL {
-            let sources = self.geometry.shape.source(self.steps.u + run.u, self.steps.v + run.v);
-            sources.store_slice(&mut queue.sources[places.clone()]);
-        }
-        (self.steps.target + run.target).store_slice(&mut queue.targets[places]);
-        self.queued += run.count.min(PIECE) as usize;
-        if self.queued >= QUEUE_LENGTH {
-            self.flush(queue, video);
+        let (shape, mut left) = (&self.geometry.shape, run.count);
+        let (mut targets, mut us, mut vs) =
+            (self.target_steps + run.target, self.u_steps + run.u, self.v_steps + run.v);
+        loop {
+            let places = self.queued % QUEUE_LENGTH..self.queued % QUEUE_LENGTH + PIECE as usize;
+            if SOURCE != FILL {
+                shape.source(us, vs).store_slice(&mut queue.sources[places.clone()]);
+            }
+            targets.store_slice(&mut queue.targets[places]);
+            self.queued += left.min(PIECE) as usize;
+            if self.queued >= QUEUE_LENGTH {
+                std::hint::cold_path();
+                self.flush(queue, video);
+            }
+            if left <= PIECE {
+                return;
+            }
+            let per_piece = |step: i32| PIECE.wrapping_mul(step as u32);
+            (us, vs) = (us + per_piece(shape.u_col), vs + per_piece(shape.v_col));
+            (targets, left) = (targets + per_piece(self.geometry.column_step), left - PIECE);
         }
     }
 

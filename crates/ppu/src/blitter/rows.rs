@@ -97,58 +97,44 @@ impl Drawing<'_> {
     fn draw_batches<S: Simd, const SOURCE: u8, const STEP: i32>(
         &mut self,
         simd: S,
-        (mut first, spent): Progress,
+        (mut first, mut spent): Progress,
     ) -> Option<Progress> {
-        if spent != 0 {
-            if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first, spent) {
-                return Some(progress);
-            }
-            first += 1;
-        }
         let geometry = Geometry::new(self.shape);
         let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
-        let mut left = self.slots.end - self.slots.next;
+        let mut needs_care = spent != 0;
         while first < geometry.rows {
-            let runs = batch(simd, &geometry, first);
-            let near_the_beam =
-                if self.is_unseen { 0 } else { self.rows_near_the_beam(geometry.extent(runs)) };
-            let costs = geometry.slots(runs) + ROW_SETUP;
-            if SOURCE == STRAIGHT
-                && STEP == DOWN
-                && near_the_beam == 0
-                && u64::from(costs.reduce_sum()) <= left
-            {
+            if needs_care {
                 painter.flush(self.queue, self.video);
-                if transpose::draw_rectangle(simd, &geometry, runs, self.video) {
-                    (first, left) = (first + BATCH, left - u64::from(costs.reduce_sum()));
-                    continue;
-                }
-            }
-            let costs = costs.to_array();
-            let [counts, targets, us, vs] =
-                [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
-            for i in 0..(geometry.rows - first).min(BATCH) as usize {
-                if let Some(rest) = left.checked_sub(costs[i].into()).filter(|_| near_the_beam >> i & 1 == 0)
+                if let Some(progress) =
+                    self.draw_part::<S, SOURCE, STEP>(simd, first, std::mem::take(&mut spent))
                 {
-                    left = rest;
-                    painter.run(
-                        Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
-                        self.queue,
-                        self.video,
-                    );
-                    continue;
-                }
-                painter.flush(self.queue, self.video);
-                self.slots.next = self.slots.end - left;
-                if let Some(progress) = self.draw_part::<S, SOURCE, STEP>(simd, first + i as u32, 0) {
                     return Some(progress);
                 }
-                left = self.slots.end - self.slots.next;
+                (first, needs_care) = (first + 1, false);
+                continue;
             }
-            first += BATCH;
+            let (runs, rows) = (batch(simd, &geometry, first), (geometry.rows - first).min(BATCH));
+            let near_the_beam =
+                if self.is_unseen { 0 } else { self.rows_near_the_beam(geometry.extent(runs)) };
+            let easy = self.slots.pay_for_rows(geometry.slots(runs), rows, near_the_beam.trailing_zeros());
+            (first, needs_care) = (first + easy, easy < rows);
+            if SOURCE == STRAIGHT && STEP == DOWN && easy == BATCH {
+                painter.flush(self.queue, self.video);
+                if transpose::draw_rectangle(simd, &geometry, runs, self.video) {
+                    continue;
+                }
+            }
+            let [counts, targets, us, vs] =
+                [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
+            for i in 0..easy.min(BATCH) as usize {
+                painter.run(
+                    Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
+                    self.queue,
+                    self.video,
+                );
+            }
         }
         painter.flush(self.queue, self.video);
-        self.slots.next = self.slots.end - left;
         None
     }
 
@@ -207,6 +193,22 @@ impl Drawing<'_> {
 }
 
 impl Slots {
+    /// Pays for as many as it can of a batch of `rows` whole rows, `most` at most, and says how many.
+    #[inline(always)]
+    fn pay_for_rows<S: Simd>(&mut self, pixel_slots: u32x16<S>, rows: u32, most: u32) -> u32 {
+        let all = self.next + u64::from(pixel_slots.reduce_sum() + ROW_SETUP * rows);
+        if rows <= most && all <= self.end {
+            self.next = all;
+            return rows;
+        }
+        let pay = |slots: &u32| {
+            let next = self.next + u64::from(slots + ROW_SETUP);
+            self.next = if next <= self.end { next } else { self.next };
+            next == self.next
+        };
+        pixel_slots.to_array().into_iter().take(rows.min(most) as usize).take_while(pay).count() as u32
+    }
+
     /// Spends slots on a row of which `spent` are paid. Returns the pixels that this buys, the slot
     /// of the first, and the slots that are then paid unless that is all of them.
     #[inline(always)]
