@@ -9,7 +9,7 @@ compile() {
     riscv64-unknown-elf-gcc -march=rv32im_zicsr -mabi=ilp32 -O2 -ffreestanding -nostdlib -s -Wl,-n,--no-warn-rwx-segments "$@"
 }
 
-for kind in layers blits blits_turned blits_on_tiles backdrop matrix palette registers memory_by_dma memory_by_cpu; do
+for kind in layers blits blits_turned blits_on_tiles backdrop matrix palette blend layer_mode registers memory_by_dma memory_by_cpu; do
     compile -I "$bare" -T "$bare/rom.ld" -DKIND="$kind" "$here/worst.c" -o "$out/worst-${kind//_/-}.elf"
 done
 

@@ -61,6 +61,8 @@ static void store_for_ever(u32 address) {
 static void backdrop(void) { store_for_ever(IO + BACKDROP); }
 static void matrix(void) { store_for_ever(IO + LAYER + A); }
 static void palette(void) { store_for_ever(PALETTE + 8); }
+static void blend(void) { store_for_ever(IO + BLEND); }
+static void layer_mode(void) { store_for_ever(IO + LAYER + CTRL); }
 
 // A store every 11 cycles, to a different stage of the display each time.
 static void registers(void) {

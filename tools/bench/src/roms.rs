@@ -10,7 +10,7 @@ use crate::libretro::Core;
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom};
 
-const WORST_CASES: [&str; 10] = [
+const WORST_CASES: [&str; 12] = [
     "layers",
     "blits",
     "blits-turned",
@@ -18,6 +18,8 @@ const WORST_CASES: [&str; 10] = [
     "backdrop",
     "matrix",
     "palette",
+    "blend",
+    "layer-mode",
     "registers",
     "memory-by-dma",
     "memory-by-cpu",
