@@ -64,10 +64,10 @@ impl Ppu {
 
     fn change_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         let port = self.display.port;
-        if !self.display.is_blank(cycle) || DisplayRegisters::loads_port(offset) {
+        if cycle >= self.display.next_event || DisplayRegisters::loads_port(offset) {
             self.catch_up(cycle + 1, probe);
         }
-        self.display.write_register(offset, value, cycle + 1, &self.video);
+        self.display.write_register(offset, value, cycle + 1);
         if self.display.port != port && self.blitter.is_busy() {
             self.horizon = cycle + 1;
         }
@@ -97,11 +97,11 @@ impl Ppu {
         if word == old {
             return;
         }
-        if !self.display.is_blank(cycle) {
+        if cycle >= self.display.next_event {
             self.catch_up(cycle + 1, probe);
         }
         if address < memory::SPRITES.base {
-            self.display.write_palette(index, word, cycle + 1, &self.video);
+            self.display.write_palette(index, word, cycle + 1);
         } else {
             self.display.sprites.set_word(index, word);
         }
@@ -134,7 +134,7 @@ impl Ppu {
             return (0, now);
         }
         let extent = |length: usize| Extent { first, last: first + length as u32 - 1 };
-        let is_near = self.display.readers(extent(bytes.len()), &self.video) != 0;
+        let is_near = self.display.readers(extent(bytes.len())) != 0;
         let limit = limit.min(self.display.next_event).min(if is_near {
             now + LOOK_AHEAD_DOTS * DOT_CYCLES
         } else {
@@ -157,7 +157,7 @@ impl Ppu {
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);
         if word != old {
-            let readers = self.display.readers(Extent { first, last: first + 3 }, &self.video);
+            let readers = self.display.readers(Extent { first, last: first + 3 });
             self.display.fetch_before(readers, self.time, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }

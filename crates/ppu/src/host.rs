@@ -16,7 +16,7 @@ impl Ppu {
             _ if !offset.is_multiple_of(4) => {}
             _ if memory::DISPLAY_REGISTERS.contains(&offset) => {
                 if let Some(value) = self.display.registers.change(offset, value) {
-                    self.display.write_register(offset, value, self.time, &self.video);
+                    self.display.write_register(offset, value, self.time);
                 }
             }
             blit::GO | blit::LIST if self.blitter.is_busy() => {}

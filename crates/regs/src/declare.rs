@@ -13,7 +13,13 @@ macro_rules! choice {
             /// The variant that the two low bits of `value` select.
             #[inline(always)]
             pub const fn from_field(value: u32) -> Self {
-                [$(Self::$variant),*][value as usize & 3]
+                let [a, b, c, d] = [$(Self::$variant),*];
+                match value & 3 {
+                    0 => a,
+                    1 => b,
+                    2 => c,
+                    _ => d,
+                }
             }
         }
 

@@ -9,7 +9,9 @@ compile() {
     riscv64-unknown-elf-gcc -march=rv32im_zicsr -mabi=ilp32 -O2 -ffreestanding -nostdlib -s -Wl,-n,--no-warn-rwx-segments "$@"
 }
 
-for kind in layers blits blits_turned blits_on_tiles backdrop matrix palette blend layer_mode registers memory_by_dma memory_by_cpu; do
+kinds=(layers blits blits_turned blits_on_tiles backdrop matrix palette blend screen layer_mode registers palette_by_dma
+    registers_by_dma memory_by_dma memory_by_cpu empty_list blits_and_registers everything)
+for kind in "${kinds[@]}"; do
     compile -I "$bare" -T "$bare/rom.ld" -DKIND="$kind" "$here/worst.c" -o "$out/worst-${kind//_/-}.elf"
 done
 

@@ -30,9 +30,12 @@ static void set_up(u32 shown) {
 }
 
 // Every source on both screens, with windows, blending and dimming.
-static void layers(void) {
+static void show_all(void) {
   set_up(31);
   REG(SUB) = 31, REG(WINDOW0) = 0xa020, REG(WINDOW1) = 0xe080, REG(MAIN_HIDE) = 0x2468a, REG(BLEND) = 0x82063f, REG(BRIGHTNESS) = 12;
+}
+static void layers(void) {
+  show_all();
   for (u32 t = 0;; t += 50000) {
     for (u32 n = 0; n < 4; n++) IN_LAYER(n, SCROLL_X) = t * (n + 1), IN_LAYER(n, SCROLL_Y) = t;
     wait_vblank();
@@ -62,16 +65,27 @@ static void backdrop(void) { store_for_ever(IO + BACKDROP); }
 static void matrix(void) { store_for_ever(IO + LAYER + A); }
 static void palette(void) { store_for_ever(PALETTE + 8); }
 static void blend(void) { store_for_ever(IO + BLEND); }
+static void screen(void) { store_for_ever(IO + MAIN); }
 static void layer_mode(void) { store_for_ever(IO + LAYER + CTRL); }
 
 // A store every 11 cycles, to a different stage of the display each time.
+#define NEXT ({ __asm__ volatile("add %0, %0, %1\nnop" : "+r"(v) : "r"(0x12345)); v; })
 static void registers(void) {
   set_up(29), REG(BLEND) = 0x3d, REG(MAIN_HIDE) = 0xa00;
   for (u32 v = 1;;) {
-#define NEXT ({ __asm__ volatile("add %0, %0, %1\nnop" : "+r"(v) : "r"(0x12345)); v; })
     IN_LAYER(0, SCROLL_X) = NEXT, REG(BACKDROP) = NEXT, IN_LAYER(2, SCROLL_Y) = NEXT, WORD(PALETTE + 8) = NEXT;
     IN_LAYER(0, CENTER_X) = NEXT, REG(FIXED) = NEXT, IN_LAYER(3, SCROLL_X) = NEXT, REG(WINDOW0) = NEXT;
   }
+}
+
+// DMA writes a word every other cycle.
+static void palette_by_dma(void) {
+  set_up(31);
+  for (u32 n = 0;; n++) dma(PALETTE, noise + n % 3, 512, 2);
+}
+static void registers_by_dma(void) {
+  set_up(31);
+  for (u32 n = 0;; n++) dma(IO + LAYER, noise + n % 3, 64, 2);
 }
 
 // The maps and tiles being shown are rewritten without pause.
@@ -83,5 +97,25 @@ static void memory_by_cpu(void) {
   set_up(29);
   for (u32 v = 1, at = 0;; at = (at + 4) % 0x20000, v += 0x1234567) WORD(VRAM + at) = v, WORD(TILES + 2 * at) = v;
 }
+
+// Starts a list that fills all of video memory, so that it never ends. Zeros would end it.
+static void empty_list(void) {
+  static const u32 nothing = 1 << 20;
+  set_up(31), dma(VRAM, &nothing, 0x20000, 2 | 4), REG(BLIT_LIST) = VRAM;
+  for (;;) REG(BACKDROP) = REG(BEAM);
+}
+
+// The blitter redraws the bitmap being shown while the CPU stores to `first` and `second` in turn.
+static void blit_and_store(u32 first, u32 second, u32 stride) {
+  IN_LAYER(0, CTRL) = BITMAP | MATRIX;
+  REG(DST) = VRAM, REG(SRC) = VRAM + 0x30000, REG(SRC_MASK) = 0xff00ff, REG(ROWS) = 256, REG(END) = 256 << 16;
+  for (u32 v = 1, at = 0;; at = (at + 16 * stride) % 0x10000) {
+    if (!REG(BLIT_BUSY)) REG(BLIT) = v << 8, REG(BLIT_GO) = 0;
+#pragma GCC unroll 16
+    for (u32 i = 0; i < 16; i++) WORD(first) = NEXT, WORD(second + at + i * stride) = NEXT;
+  }
+}
+static void blits_and_registers(void) { set_up(31), blit_and_store(IO + LAYER + SCROLL_X, IO + BACKDROP, 0); }
+static void everything(void) { show_all(), blit_and_store(IO + LAYER + SCROLL_X, TILES + 0x10000, 4); }
 
 int main(void) { KIND(); }

@@ -60,7 +60,7 @@ impl Drawing<'_> {
             let (run, slot, reached) =
                 self.slots.pay_for(&geometry, geometry.row(row), std::mem::take(&mut spent));
             if run.count != 0 {
-                let readers = self.display.readers(geometry.extent(run), self.video);
+                let readers = self.display.readers(geometry.extent(run));
                 slot_by_slot(&geometry, run, self.slots.port, slot, readers, self.video, self.display, probe);
             }
             if let Some(spent) = reached {
@@ -142,7 +142,7 @@ impl Drawing<'_> {
     #[inline(always)]
     fn rows_near_the_beam<S: Simd>(&mut self, rows: Extent<u32x16<S>>) -> u64 {
         let mut near = 0;
-        for footprint in self.display.footprints(self.video) {
+        for footprint in self.display.footprints() {
             near |= (rows.first.simd_le(footprint.last) & rows.last.simd_ge(footprint.first)).to_bitmask();
         }
         near
@@ -163,7 +163,7 @@ impl Drawing<'_> {
                 let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
                 let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
                 let port = self.slots.port;
-                let is_near = run.count != 0 && self.display.readers(geometry.extent(run), self.video) != 0;
+                let is_near = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
                 let length =
                     if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
                 while run.count != 0 {

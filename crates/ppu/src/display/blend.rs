@@ -1,10 +1,20 @@
 //! Arithmetic on vectors of colours.
 
 use fearless_simd::prelude::*;
-use slope7_regs::Blend;
+
+use super::journal::Flag;
 
 /// `c * 33 / 4` is `c << 3 | c >> 2` for five bits.
 pub(super) const WIDEN_FACTOR: u32 = 33;
+
+/// How each dot of a vector is blended.
+#[derive(Clone, Copy)]
+pub(super) struct Mode<S: Simd> {
+    pub mixes: Flag<S>,
+    pub weight: S::u16s,
+    pub subtracts: Flag<S>,
+    pub halves: S::mask16s,
+}
 
 /// Red, green and blue, each 0 to 31.
 #[derive(Clone, Copy)]
@@ -21,14 +31,29 @@ impl<S: Simd> Channels<S> {
         Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1]), combine(self.0[2], other.0[2])])
     }
 
+    /// With `operand` blended in, in the lanes `is_blended`.
+    #[inline(always)]
+    pub fn blended(self, operand: Self, mode: Mode<S>, is_blended: S::mask16s) -> Self {
+        let weight = mode.weight.min(16);
+        self.zip(
+            operand,
+            #[inline(always)]
+            |main, operand| {
+                let mixed = ((main << 4) + (operand - main) * weight + 8) >> 4;
+                let whole = mode.subtracts.pick(main.saturating_sub(operand), main + operand);
+                is_blended.select(mode.mixes.pick(mixed, mode.halves.select(whole >> 1, whole.min(31))), main)
+            },
+        )
+    }
+
     /// `(c * brightness + 7) / 15`, as 17 times that over 255, which needs no division.
     #[inline(always)]
-    pub fn dimmed(self, brightness: u16) -> Self {
+    pub fn dimmed(self, brightness: S::u16s) -> Self {
         self.zip(
             self,
             #[inline(always)]
             |channel, _| {
-                let scaled = channel * (17 * brightness) + 17 * 7;
+                let scaled = channel * (brightness * 17) + 17 * 7;
                 (scaled + (scaled >> 8) + 1) >> 8
             },
         )
@@ -44,35 +69,4 @@ impl<S: Simd> Channels<S> {
         first.bitcast::<S::u8s>().store_slice(low);
         second.bitcast::<S::u8s>().store_slice(high);
     }
-}
-
-/// Blends `operand` into `main` in the lanes `is_blended`.
-#[inline(always)]
-pub(super) fn blend<S: Simd>(
-    simd: S,
-    mode: Blend,
-    main: Channels<S>,
-    operand: Channels<S>,
-    is_blended: S::mask16s,
-    may_halve: S::mask16s,
-) -> Channels<S> {
-    let weight = mode.get(Blend::WEIGHT).min(16) as u16;
-    let halves = may_halve & S::mask16s::splat(simd, mode.contains(Blend::HALF));
-    main.zip(
-        operand,
-        #[inline(always)]
-        |main, operand| {
-            let result = if mode.contains(Blend::MIX) {
-                (main * (16 - weight) + operand * weight + 8) >> 4
-            } else {
-                let whole = if mode.contains(Blend::SUBTRACT) {
-                    main.saturating_sub(operand)
-                } else {
-                    main + operand
-                };
-                halves.select(whole >> 1, whole.min(31))
-            };
-            is_blended.select(result, main)
-        },
-    )
 }

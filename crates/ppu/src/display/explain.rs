@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Sources, display};
 
-use super::compose::{Composer, Inputs, PRECEDENCE, Passes, SPRITES};
+use super::compose::{Composer, Inputs, PRECEDENCE, SPRITES};
 use super::layer::{Layer, Scan};
 use super::pixel::{self, BLENDS, ENTRY, Line, SLACK};
 use super::{Display, LayerSample, SpriteSample};
@@ -65,28 +65,23 @@ impl Display {
     pub fn explain(&self, video: &VideoMemory, x: u8, y: u8, sprites: &[SpriteSample]) -> DotOrigin {
         let registers = &self.registers;
         let layers: [_; 4] =
-            std::array::from_fn(|n| Scan::new(registers, n, y.into()).sample(video, x.into()));
+            std::array::from_fn(|n| Scan::of(registers, n, y.into()).sample(video, x.into()));
         let sprite = sprites.iter().find(|sample| sample.index != 0).copied();
         let lines = layers.map(|sample| {
-            let mut layer = Layer::new();
+            let mut layer = Layer::new(0);
             layer.pixels = Line([sample.pixel; _]);
             layer
         });
         let sprite_line = Line([sprite.map_or(0, |sample| sample.pixel()); _]);
-        let inputs = Inputs {
-            registers,
-            palette: &self.palette,
-            screens: self.screens,
-            layers: &lines,
-            sprites: Some(&sprite_line.0),
-        };
+        let settings = self.present_settings();
+        let inputs = Inputs { settings, muted: self.muted, layers: &lines, sprites: Some(&sprite_line.0) };
         let (mut composer, mut bytes, x) = (Composer::default(), [0; 4 * (WIDTH + SLACK)], usize::from(x));
         let dots = x..x + 1;
         dispatch!(self.level, simd => {
-            composer.find_zones(simd, registers, &dots);
-            composer.place_sprites(simd, registers, &sprite_line.0, &dots);
+            composer.find_zones(simd, settings, &dots);
+            composer.place_sprites(simd, settings, &sprite_line.0, &dots);
         });
-        composer.compose(self.level, &inputs, Passes { merge: dots.clone(), finish: dots }, &mut bytes);
+        composer.compose(self.level, &inputs, &mut self.palette.at_present(), dots, &mut bytes);
 
         let zone = u32::from(composer.zones.0[x]);
         let color_of = |pixel: u16| self.palette.colors()[usize::from(pixel & ENTRY)] & 0x7FFF;
@@ -105,7 +100,7 @@ impl Display {
             candidates
         };
 
-        let blend = registers.blend();
+        let blend = Blend::from_bits_retain(registers.get(display::BLEND));
         let [main, sub] =
             composer.winners.map(|line| Some(line.0[x]).filter(|pixel| pixel::depth_of(*pixel).is_some()));
         let is_blended = main.map_or(blend.contains(Blend::BACKDROP), |pixel| pixel & BLENDS != 0)

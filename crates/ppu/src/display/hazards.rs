@@ -44,9 +44,9 @@ impl Footprints {
 impl Display {
     /// All that the layers may still read on this line.
     #[inline(always)]
-    pub fn footprints(&mut self, video: &VideoMemory) -> &[Extent] {
+    pub fn footprints(&mut self) -> &[Extent] {
         if self.footprints.is_stale {
-            self.find_footprints(video);
+            self.find_footprints();
         }
         &self.footprints.extents[..self.footprints.count.min(8)]
     }
@@ -59,24 +59,21 @@ impl Display {
         }
         self.frame_footprints.readers(extent) != 0
             || extent.last >= video::TILES && self.sprites.has_candidates()
+            || layers_in(self.needed).any(|number| self.layers[number].lags())
     }
 
     /// A bit for each layer that may still read `extent` on this line.
     #[inline(always)]
-    pub fn readers(&mut self, extent: Extent, video: &VideoMemory) -> u8 {
-        self.footprints(video);
+    pub fn readers(&mut self, extent: Extent) -> u8 {
+        self.footprints();
         self.footprints.readers(extent)
     }
 
     #[inline(never)]
-    fn find_footprints(&mut self, video: &VideoMemory) {
+    fn find_footprints(&mut self) {
         self.footprints.clear();
         for number in layers_in(if self.stage == Stage::Drawing { self.needed } else { 0 }) {
-            // A footprint covers only where the layer is aimed now.
-            let (layer, mut fetcher) = self.layer(number, video);
-            layer.fetch_trail(&mut fetcher);
-            self.footprints
-                .add(number, self.layers[number].prepare(&self.registers, number, self.y).footprint());
+            self.footprints.add(number, self.layers[number].footprint(&self.registers, self.y as u32));
         }
     }
 
@@ -84,7 +81,7 @@ impl Display {
     fn find_frame_footprints(&mut self) {
         self.frame_footprints.clear();
         for number in layers_in(self.needed) {
-            let scan = self.layers[number].decode(&self.registers, number);
+            let scan = self.layers[number].decode(&self.registers);
             self.frame_footprints.add(number, scan.frame_footprint(&self.registers, number));
         }
     }
@@ -93,12 +90,12 @@ impl Display {
     /// it meanwhile, and so must fetch before each write.
     #[inline(always)]
     pub fn make_way(&mut self, extent: Extent, cycles: Range<u64>, video: &VideoMemory) -> u8 {
-        let mut readers = self.readers(extent, video);
+        let mut readers = self.readers(extent);
         for number in layers_in(readers.into()) {
             self.fetch_before(1 << number, cycles.start + 1, video);
             let end = self.dots_before(cycles.end);
-            let (layer, fetcher) = self.layer(number, video);
-            if layer.fetch_around(fetcher, end, extent) {
+            let (layer, mut fetcher) = self.layer(number, video);
+            if layer.fetch_around(&mut fetcher, end, extent) {
                 readers &= !(1 << number);
             }
         }

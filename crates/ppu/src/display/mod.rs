@@ -4,6 +4,7 @@ mod blend;
 mod compose;
 mod explain;
 mod hazards;
+mod journal;
 mod layer;
 mod palette;
 mod pictures;
@@ -24,10 +25,10 @@ pub use compose::rgba;
 pub use explain::{Candidate, Composition, DotOrigin};
 use hazards::Footprints;
 pub(crate) use hazards::LOOK_AHEAD_DOTS;
+use journal::Journal;
 pub use layer::LayerSample;
 pub(crate) use layer::plane_sampler;
 use layer::{Layer, Scratch};
-use pipeline::Progress;
 pub use registers::DisplayRegisters;
 pub use sprites::SpriteSample;
 
@@ -61,10 +62,12 @@ pub(crate) struct Display {
     stage: Stage,
     y: usize,
     line_start: u64,
-    progress: Progress,
+    /// The dots of the line before this one are in the picture.
+    finished: usize,
+    journal: Box<Journal>,
+    /// The first dot that sees all the registers but the layers' as they are now.
+    composing_changed: usize,
     muted: Sources,
-    /// The sources that the main and the sub screen need.
-    screens: [Sources; 2],
     /// The layers that the screens need or have needed on this line, which go on fetching.
     needed: u32,
     layers: [Layer; 4],
@@ -98,11 +101,12 @@ impl Display {
             stage: Stage::Vblank,
             y: 0,
             line_start: 0,
-            progress: Progress::default(),
+            finished: 0,
+            journal: bytemuck::zeroed_box(),
+            composing_changed: 0,
             muted: Sources::empty(),
-            screens: [Sources::empty(); 2],
             needed: 0,
-            layers: std::array::from_fn(|_| Layer::new()),
+            layers: std::array::from_fn(Layer::new),
             footprints: Footprints::default(),
             frame_footprints: Footprints::default(),
             scratch: Scratch::default(),
@@ -123,7 +127,7 @@ impl Display {
             }
             Stage::Hblank | Stage::Vblank => {
                 self.y = if self.stage == Stage::Vblank { 0 } else { self.y + 1 };
-                (self.line_start, self.progress.finished) = (self.next_event, 0);
+                (self.line_start, self.finished) = (self.next_event, 0);
                 self.forget_unfinished();
                 self.enter(Stage::Drawing);
                 probe.line_started(self.line_start, self.y as u8, &self.registers);
@@ -175,11 +179,7 @@ impl Display {
     }
 
     pub fn partial_picture(&self) -> &[u8] {
-        self.pictures.drawn(if self.stage == Stage::Vblank {
-            0
-        } else {
-            self.y * WIDTH + self.progress.finished
-        })
+        self.pictures.drawn(if self.stage == Stage::Vblank { 0 } else { self.y * WIDTH + self.finished })
     }
 
     /// The sprites' pixels that the rest of the line still needs.
@@ -188,25 +188,22 @@ impl Display {
     }
 
     pub fn load_tables(&mut self, colors: &[u16; 1024], sprite_table: &[u32; 256]) {
-        for (index, &[low, high]) in colors.as_chunks().0.iter().enumerate() {
-            self.palette.set_word(index, u32::from(low) | u32::from(high) << 16);
-        }
+        self.palette.load(colors);
         sprite_table.iter().enumerate().for_each(|(index, &word)| self.sprites.set_word(index, word));
     }
 
     /// Takes up the place of a display that has drawn every dot before `cycle`.
     pub fn restore(&mut self, cycle: u64, registers: &[u32; 128], sprite_line: &[u16]) {
         self.registers = DisplayRegisters::from_words(registers);
-        self.layers.iter_mut().for_each(|layer| layer.is_decoded = false);
-        self.palette.replaced.clear();
+        self.layers.iter_mut().for_each(|layer| layer.hear_of_write(false, None));
         self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);
         if let Some(last) = cycle.checked_sub(1) {
             let beam = Beam::at(last);
             self.y = (beam.line as usize).min(HEIGHT - 1);
             self.line_start = Beam { line: self.y as u32, dot: 0, ..beam }.cycle();
-            self.progress.finished = self.dots_before(cycle);
-            self.enter(match self.progress.finished {
+            self.finished = self.dots_before(cycle);
+            self.enter(match self.finished {
                 _ if last % FRAME_CYCLES + 1 >= VBLANK_START => Stage::Vblank,
                 WIDTH => Stage::Hblank,
                 _ => Stage::Drawing,
@@ -214,7 +211,7 @@ impl Display {
         } else {
             (self.stage, self.next_event) = (Stage::Vblank, 0);
         }
-        self.update_screens();
+        self.port = self.registers.port();
         self.forget_unfinished();
     }
 }

@@ -4,36 +4,67 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
+use slope7_regs::timing::WIDTH;
 
-use super::pixel::{ENTRY, Line, load, store, vectors};
+use super::pixel::{ENTRY, Line};
 
 const COLORS: usize = 1024;
 const PAGE: usize = 256;
 const VECTOR: usize = 64;
+/// A span of up to this many dots is looked up in place.
+const SHORT_SPAN: usize = 4;
+
+pub(crate) struct Palette {
+    colors: [u16; COLORS],
+    /// The palette as the first dot that is still to be drawn sees it.
+    shown: Table,
+    /// The writes that `shown` lacks, oldest first.
+    pending: Vec<Write>,
+}
+
+/// A pair of colours that shows from dot `x` on.
+#[derive(Clone, Copy)]
+struct Write {
+    x: u16,
+    index: u16,
+    word: u32,
+}
 
 #[repr(C, align(64))]
-pub(crate) struct Palette {
+struct Table {
     colors: [u16; COLORS],
     /// The colours' low bytes and their high bytes.
     planes: [[u8; COLORS]; 2],
-    /// Writes that came after dots which are still to be looked up, oldest first.
-    pub replaced: Vec<Replaced>,
 }
 
-/// A pair of colours as the dots before `end` must see it.
-pub(crate) struct Replaced {
-    pub end: usize,
-    pub index: usize,
-    pub word: u32,
+/// Pair number `index`, which wraps.
+#[inline(always)]
+fn pair<T>(values: &mut [T; COLORS], index: usize) -> &mut [T; 2] {
+    &mut values.as_chunks_mut().0[index % (COLORS / 2)]
 }
 
 impl Palette {
     pub fn new() -> Self {
-        Self { colors: [0; _], planes: [[0; _]; 2], replaced: Vec::new() }
+        Self { colors: [0; _], shown: Table { colors: [0; _], planes: [[0; _]; 2] }, pending: Vec::new() }
     }
 
     pub fn colors(&self) -> &[u16; COLORS] {
         &self.colors
+    }
+
+    /// A copy in which every write shows.
+    pub fn at_present(&self) -> Self {
+        let mut copy = Self::new();
+        copy.load(&self.colors);
+        copy
+    }
+
+    /// Replaces every colour, for all the dots that are still to be drawn.
+    pub fn load(&mut self, colors: &[u16; COLORS]) {
+        self.pending.clear();
+        for (index, &[low, high]) in colors.as_chunks().0.iter().enumerate() {
+            self.set_word(index, u32::from(low) | u32::from(high) << 16, None);
+        }
     }
 
     /// A pair of colours. The index wraps.
@@ -42,55 +73,79 @@ impl Palette {
         u32::from(self.colors[2 * index % COLORS]) | u32::from(self.colors[(2 * index + 1) % COLORS]) << 16
     }
 
+    /// Changes a pair of colours from dot `x` on, or at once if no dot is waiting.
     #[inline(always)]
-    pub fn set_word(&mut self, index: usize, word: u32) {
-        for (entry, color) in
-            [(2 * index % COLORS, word as u16), ((2 * index + 1) % COLORS, (word >> 16) as u16)]
-        {
-            self.colors[entry] = color;
-            [self.planes[0][entry], self.planes[1][entry]] = color.to_le_bytes();
+    pub fn set_word(&mut self, index: usize, word: u32, x: Option<usize>) {
+        *pair(&mut self.colors, index) = [word as u16, (word >> 16) as u16];
+        match x {
+            Some(x) => self.pending.push(Write { x: x as u16, index: index as u16, word }),
+            None => self.shown.set_word(index, word),
         }
     }
 
-    /// Looks up the pixels of `dots`, and perhaps a few more. Transparent ones get some colour too.
+    /// Looks up `dots` of each line of pixels, and perhaps a few more, each as the palette was at
+    /// its time. Transparent pixels get some colour too.
     #[inline(always)]
     pub(super) fn look_up(
-        &self,
+        &mut self,
         level: Level,
-        pixels: &Line<u16>,
-        colors: &mut Line<u16>,
-        dots: Range<usize>,
+        pixels: &[Line<u16>],
+        colors: &mut [Line<u16>],
+        mut dots: Range<usize>,
     ) {
-        let (from, to, count) = (&pixels.0[dots.start..], &mut colors.0[dots.start..], dots.len());
-        if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, from, to, count)) {
-            self.index(from, to, count);
+        if !self.pending.is_empty() {
+            dots.start = self.look_up_between_writes(level, pixels, colors, dots.start);
         }
-        if !self.replaced.is_empty() {
-            dispatch!(level, simd => self.undo_writes(simd, pixels, colors, dots.start));
-        }
+        self.shown.look_up(level, pixels, colors, dots);
     }
 
-    /// Gives the dots from `first` on the colours that they had before later writes.
+    /// Looks up the dots from `first` to the last write, and returns where that is.
+    #[inline(never)]
+    fn look_up_between_writes(
+        &mut self,
+        level: Level,
+        pixels: &[Line<u16>],
+        colors: &mut [Line<u16>],
+        mut first: usize,
+    ) -> usize {
+        for Write { x, index, word } in self.pending.drain(..) {
+            let end = usize::from(x).clamp(first, WIDTH);
+            self.shown.look_up(level, pixels, colors, std::mem::replace(&mut first, end)..end);
+            self.shown.set_word(index.into(), word);
+        }
+        first
+    }
+}
+
+impl Table {
     #[inline(always)]
-    fn undo_writes<S: Simd>(&self, simd: S, pixels: &Line<u16>, colors: &mut Line<u16>, first: usize) {
-        let (splat, lanes) =
-            (|value: u32| S::u16s::splat(simd, value as u16), S::u16s::from_fn(simd, |lane| lane as u16));
-        for &Replaced { end, index, word } in self.replaced.iter().rev() {
-            for x in vectors::<S>(&(first..end)) {
-                let pixel = load(simd, &pixels.0, x);
-                let is_affected = (pixel & (ENTRY - 1)).simd_eq((2 * index % COLORS) as u16)
-                    & (lanes + x as u16).simd_lt(end as u16);
-                if is_affected.any_true() {
-                    let old = (pixel & 1).simd_eq(0).select(splat(word), splat(word >> 16));
-                    store::<S>(is_affected.select(old, load(simd, &colors.0, x)), colors, x);
-                }
+    fn set_word(&mut self, index: usize, word: u32) {
+        let [a, b, c, d] = word.to_le_bytes();
+        *pair(&mut self.colors, index) = [word as u16, (word >> 16) as u16];
+        (*pair(&mut self.planes[0], index), *pair(&mut self.planes[1], index)) = ([a, c], [b, d]);
+    }
+
+    #[inline(always)]
+    fn look_up(&self, level: Level, pixels: &[Line<u16>], colors: &mut [Line<u16>], dots: Range<usize>) {
+        let (first, count) = (dots.start.min(WIDTH), dots.len());
+        for (pixels, colors) in pixels.iter().zip(colors).filter(|_| count != 0) {
+            let (from, to) = (&pixels.0[first..], &mut colors.0[first..]);
+            if count <= SHORT_SPAN {
+                (0..SHORT_SPAN).for_each(|i| to[i] = self.color_of(from[i]));
+            } else if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, from, to, count)) {
+                self.index(from, to, count);
             }
         }
     }
 
+    #[inline(always)]
+    fn color_of(&self, pixel: u16) -> u16 {
+        self.colors[usize::from(pixel & ENTRY)]
+    }
+
     #[inline(never)] // As for `VideoMemory::gather`.
     fn index(&self, pixels: &[u16], colors: &mut [u16], count: usize) {
-        crate::video::look_up(pixels, colors, count, |pixel| self.colors[usize::from(pixel & ENTRY)]);
+        crate::video::look_up(pixels, colors, count, |pixel| self.color_of(pixel));
     }
 
     /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.

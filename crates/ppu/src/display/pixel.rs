@@ -1,6 +1,6 @@
 //! A source's pixel in 16 bits, and a line of them.
 
-use std::ops::Range;
+use std::ops::{Add, Range, Shl};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -15,8 +15,8 @@ pub(super) const DEPTH: u16 = 0xF800;
 
 /// The `DEPTH` bits of an opaque pixel.
 #[inline(always)]
-pub(super) const fn at_depth(depth: u32) -> u16 {
-    (depth as u16 + 1) << DEPTH.trailing_zeros()
+pub(super) fn at_depth<V: Add<u16, Output = V> + Shl<u32, Output = V>>(depth: V) -> V {
+    (depth + 1) << DEPTH.trailing_zeros()
 }
 
 /// The depth of a pixel, if it is opaque.
@@ -28,7 +28,7 @@ pub(super) fn depth_of(pixel: u16) -> Option<u8> {
 pub(super) const SLACK: usize = 64;
 
 /// One value for each dot of a line, aligned for vectors.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Line<T>(pub [T; WIDTH + SLACK]);
 

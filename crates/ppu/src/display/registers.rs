@@ -1,14 +1,15 @@
 //! The display registers.
 
 use slope7_regs::memory::DISPLAY_REGISTERS;
-use slope7_regs::{Blend, LayerCtrl, Sources, display, layer};
+use slope7_regs::{LayerCtrl, display, layer};
 
 use super::layer::Scan;
 use crate::Port;
 
-const COUNT: usize = (DISPLAY_REGISTERS.end - DISPLAY_REGISTERS.start) as usize / 4;
+pub(super) const COUNT: usize = (DISPLAY_REGISTERS.end - DISPLAY_REGISTERS.start) as usize / 4;
 
-const fn index(offset: u32) -> usize {
+#[inline(always)]
+pub(super) const fn index(offset: u32) -> usize {
     offset.wrapping_sub(DISPLAY_REGISTERS.start) as usize / 4 % COUNT
 }
 
@@ -63,7 +64,7 @@ impl DisplayRegisters {
     /// Whether a layer goes through the matrix.
     #[inline(always)]
     pub fn uses_matrix(&self, number: usize) -> bool {
-        number < 2 && LayerCtrl::from_bits_retain(self.layer(number, layer::CTRL)).contains(LayerCtrl::MATRIX)
+        Scan::uses_matrix(number, LayerCtrl::from_bits_retain(self.layer(number, layer::CTRL)))
     }
 
     /// The video port on picture lines.
@@ -76,7 +77,7 @@ impl DisplayRegisters {
 
     /// The plane position (u, v) that a layer samples for a dot, before `OUTSIDE` applies.
     pub fn plane_position(&self, number: usize, x: u8, y: u8) -> (i32, i32) {
-        Scan::new(self, number, y.into()).position(x.into())
+        Scan::of(self, number, y.into()).position(x.into())
     }
 
     /// What the register would hold after this write, if that is not what it holds now.
@@ -96,26 +97,6 @@ impl DisplayRegisters {
     #[inline(always)]
     pub(crate) fn moves_layer(offset: u32) -> bool {
         offset >= layer::BLOCK.base && offset % layer::BLOCK.stride >= layer::SCROLL_X
-    }
-
-    #[inline(always)]
-    pub(crate) fn blend(&self) -> Blend {
-        Blend::from_bits_retain(self.get(display::BLEND))
-    }
-
-    /// The sources whose pixels can reach the picture from the main and from the sub screen.
-    #[inline(always)]
-    pub(crate) fn screens(&self) -> [Sources; 2] {
-        let uses_sub = self.blend().contains(Blend::USE_SUB) && self.blends();
-        [self.get(display::MAIN), if uses_sub { self.get(display::SUB) } else { 0 }]
-            .map(Sources::from_bits_retain)
-    }
-
-    /// Whether any dot can be blended.
-    #[inline(always)]
-    pub(crate) fn blends(&self) -> bool {
-        let blend = self.blend();
-        blend.bits() & (self.get(display::MAIN) | Blend::BACKDROP.bits()) != 0 && blend.get(Blend::SKIP) != 15
     }
 
     pub(crate) fn words(&self) -> &[u32; COUNT] {

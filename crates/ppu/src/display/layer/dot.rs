@@ -1,5 +1,7 @@
 //! A layer's pixel for one dot: for very short spans, and for explaining.
 
+use std::hint::select_unpredictable;
+
 use slope7_regs::{MapEntry, Outside, memory};
 
 use super::Scan;
@@ -37,39 +39,50 @@ impl LayerSample {
     }
 }
 
+/// The steps from a position to a pixel. Both addresses are read, whether they matter or not.
+pub(super) struct Reading {
+    confined: (u32, u32),
+    pub entry_address: u32,
+    has_entry: bool,
+    entry: u16,
+    pub texel_address: u32,
+    has_texel: bool,
+    index: u16,
+    pub pixel: u16,
+}
+
 impl Scan {
+    #[inline(always)]
+    pub(super) fn read(&self, video: &VideoMemory, outside: Outside, (u, v): (i32, i32)) -> Reading {
+        let (u, v, beyond) = self.confine(outside, u as u32, v as u32);
+        let (entry_address, has_entry) = (self.entry_address(u, v), !self.is_bitmap & (beyond == 0));
+        let entry = select_unpredictable(has_entry, u16::from_le_bytes(video.array(entry_address)), 0);
+        let in_tiles = Self::tile_texel(entry, Self::place_in_tile(u, v) as u16).into();
+        let texel = select_unpredictable(self.is_bitmap, self.bitmap_texel(u, v), in_tiles);
+        let (texel_address, has_texel) =
+            (self.texel_address(texel), (beyond == 0) | (outside == Outside::Tile0));
+        let index =
+            select_unpredictable(has_texel, self.unpack(video.byte(texel_address).into(), texel as u16), 0);
+        let pixel = self.shade(index, entry);
+        Reading { confined: (u, v), entry_address, has_entry, entry, texel_address, has_texel, index, pixel }
+    }
+
     #[inline(always)]
     pub fn sample(&self, video: &VideoMemory, x: u32) -> LayerSample {
         self.sample_at(video, self.outside, self.position(x))
     }
 
     #[inline(always)]
-    pub(super) fn sample_at(
-        &self,
-        video: &VideoMemory,
-        outside: Outside,
-        position: (i32, i32),
-    ) -> LayerSample {
-        let (u, v, beyond) = self.confine(outside, position.0 as u32, position.1 as u32);
-        let is_outside = beyond != 0;
-        let entry_address = (!self.is_bitmap && !is_outside).then(|| self.entry_address(u, v));
-        let entry = entry_address.map_or(0, |address| u16::from_le_bytes(video.array(address)));
-        let texel = if self.is_bitmap {
-            self.bitmap_texel(u, v)
-        } else {
-            Self::tile_texel(entry, Self::place_in_tile(u, v) as u16).into()
-        };
-        let texel_address = (!is_outside || outside == Outside::Tile0).then(|| self.texel_address(texel));
-        let index = texel_address.map_or(0, |address| self.unpack(video.byte(address).into(), texel as u16));
-        let on_bus = |address: u32| memory::VIDEO.base | address;
+    fn sample_at(&self, video: &VideoMemory, outside: Outside, position: (i32, i32)) -> LayerSample {
+        let reading = self.read(video, outside, position);
         LayerSample {
             position,
-            confined: (u, v),
-            entry_address: entry_address.map(on_bus),
-            entry: MapEntry::from_bits_retain(entry.into()),
-            texel_address: texel_address.map(on_bus),
-            index: index as u8,
-            pixel: self.shade(index, entry),
+            confined: reading.confined,
+            entry_address: reading.has_entry.then_some(memory::VIDEO.base | reading.entry_address),
+            entry: MapEntry::from_bits_retain(reading.entry.into()),
+            texel_address: reading.has_texel.then_some(memory::VIDEO.base | reading.texel_address),
+            index: reading.index as u8,
+            pixel: reading.pixel,
         }
     }
 }
@@ -79,6 +92,6 @@ pub(crate) fn plane_sampler<'a>(
     layer: usize,
     video: &'a VideoMemory,
 ) -> impl Fn(u32, u32) -> LayerSample + use<'a> {
-    let scan = Scan::new(registers, layer % 4, 0);
+    let scan = Scan::of(registers, layer % 4, 0);
     move |u, v| scan.sample_at(video, Outside::Wrap, (u as i32, v as i32))
 }

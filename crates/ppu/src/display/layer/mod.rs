@@ -1,9 +1,10 @@
-//! A layer on the current line. It fetches on its own, behind or ahead of the dots being composed.
+//! A layer on the current line. It fetches on its own, when what it reads is about to change.
 
 mod dot;
 mod narrow;
 mod scan;
 mod span;
+mod varying;
 
 use std::ops::Range;
 
@@ -14,20 +15,20 @@ pub use dot::LayerSample;
 pub(crate) use dot::plane_sampler;
 pub(crate) use scan::Scan;
 pub(super) use span::Scratch;
-use span::Span;
 
+use super::journal::Settings;
 use super::pixel::Line;
 use crate::DisplayRegisters;
-use crate::video::{Extent, VideoMemory};
+use crate::video::{self, Extent, VideoMemory};
 
 /// Spans up to this long are fetched dot by dot.
 const SHORT_SPAN: usize = 8;
-/// Longer spans are fetched rather than having their positions noted.
-const LONGEST_NOTE: usize = 32;
 
 /// What fetching needs besides the layer.
 pub(super) struct Fetcher<'a> {
     pub level: Level,
+    pub settings: Settings<'a, true>,
+    pub y: u32,
     pub video: &'a VideoMemory,
     pub scratch: &'a mut Scratch,
 }
@@ -36,132 +37,124 @@ pub(super) struct Layer {
     pub pixels: Line<u16>,
     /// The dots before this one are in `pixels`, or are no longer needed.
     pub fetched: usize,
-    /// The plane positions of the dots from `fetched` to `trail_end`, which the layer has moved from.
-    trail: [Line<u32>; 2],
-    trail_end: usize,
+    number: usize,
+    changes: varying::Changes,
     scan: Scan,
     /// Whether `scan` follows the registers that say what the plane is, and those that move it.
-    pub is_decoded: bool,
-    pub is_aimed: bool,
+    is_decoded: bool,
+    is_aimed: bool,
 }
 
 impl Layer {
-    pub fn new() -> Self {
-        let (pixels, trail, scan) =
-            (Line::default(), Default::default(), Scan::new(&DisplayRegisters::default(), 0, 0));
-        Self { pixels, fetched: 0, trail, trail_end: 0, scan, is_decoded: false, is_aimed: false }
+    pub fn new(number: usize) -> Self {
+        let (pixels, changes) = Default::default();
+        let scan = Scan::of(&DisplayRegisters::default(), number, 0);
+        Self { pixels, fetched: 0, number, changes, scan, is_decoded: false, is_aimed: false }
     }
 
-    /// Starts over from dot `x`, perhaps of another line.
+    /// Starts over from dot `x`, perhaps of another line, with nothing in the journal.
     #[inline(always)]
     pub fn restart(&mut self, x: usize) {
-        (self.fetched, self.trail_end, self.is_aimed) = (x, 0, false);
+        (self.fetched, self.changes, self.is_aimed) = (x, Default::default(), false);
     }
 
-    /// Brings the scan up to date, as everything below needs.
+    /// Hears that a register has changed, from dot `x` on if a line is being drawn.
     #[inline(always)]
-    pub fn prepare(&mut self, registers: &DisplayRegisters, number: usize, y: usize) -> &Scan {
+    pub fn hear_of_write(&mut self, only_moves: bool, x: Option<usize>) {
+        (self.is_decoded, self.is_aimed) = (self.is_decoded & only_moves, false);
+        if let Some(x) = x {
+            self.changes.add(x, only_moves);
+        }
+    }
+
+    /// Whether dots that are still to be fetched saw other values in the registers.
+    #[inline(always)]
+    pub fn lags(&self) -> bool {
+        self.fetched < self.changes.last
+    }
+
+    /// The scan for the registers as they are now.
+    #[inline(always)]
+    fn prepare(&mut self, registers: &DisplayRegisters, y: u32) -> &Scan {
         if !(self.is_decoded && self.is_aimed) {
-            self.update_scan(registers, number, y as u32);
+            self.update_scan(registers, y);
         }
         &self.scan
     }
 
-    /// The scan, right in all but its aim.
+    /// That scan, right in all but its aim.
     #[inline(always)]
-    pub fn decode(&mut self, registers: &DisplayRegisters, number: usize) -> &Scan {
+    pub fn decode(&mut self, registers: &DisplayRegisters) -> &Scan {
         if !self.is_decoded {
-            self.update_scan(registers, number, 0);
+            self.update_scan(registers, 0);
             self.is_aimed = false;
         }
         &self.scan
     }
 
-    fn update_scan(&mut self, registers: &DisplayRegisters, number: usize, y: u32) {
+    fn update_scan(&mut self, registers: &DisplayRegisters, y: u32) {
         if self.is_decoded {
-            self.scan.aim(registers, number, y);
+            self.scan.aim(|register| registers.layer(self.number, register), self.number, y);
         } else {
-            self.scan = Scan::new(registers, number, y);
+            self.scan = Scan::of(registers, self.number, y);
         }
         (self.is_decoded, self.is_aimed) = (true, true);
     }
 
-    /// Lets the plane move from dot `end` on. If few dots are due, only their positions are noted,
-    /// so that a line with many such writes is still fetched in one go.
+    /// Covers all that the rest of the line can read: its map or bitmap, and its tiles.
     #[inline(always)]
-    pub fn release(&mut self, fetcher: &mut Fetcher, end: usize) {
-        let start = self.fetched.max(self.trail_end);
-        if end - start > LONGEST_NOTE {
-            return self.fetch(fetcher, end);
-        }
-        for x in start..end.min(WIDTH) {
-            (self.trail[0].0[x], self.trail[1].0[x]) =
-                self.scan.block_position(self.scan.block_start(x as u32));
-        }
-        self.trail_end = end;
-    }
-
-    /// Fetches the dots whose positions have been noted.
-    #[inline(always)]
-    pub fn fetch_trail(&mut self, fetcher: &mut Fetcher) {
-        if self.fetched < self.trail_end {
-            self.fetch_dots(fetcher, self.fetched..self.trail_end, true);
+    pub fn footprint(&mut self, registers: &DisplayRegisters, y: u32) -> (Extent, Option<Extent>) {
+        if !self.lags() {
+            self.prepare(registers, y).footprint()
+        } else if self.changes.only_move {
+            self.decode(registers).plane_footprint()
+        } else {
+            (Extent { first: 0, last: video::MASK }, None)
         }
     }
 
-    /// Fetches the dots up to `end`, which is not before the end of the trail.
+    /// Fetches the dots up to `end`.
     #[inline(always)]
     pub fn fetch(&mut self, fetcher: &mut Fetcher, end: usize) {
-        self.fetch_trail(fetcher);
-        self.fetch_dots(fetcher, self.fetched..end, false);
-    }
-
-    /// Fetches the dots up to `end`, and on to `ahead` unless the plane is likely to move again.
-    #[inline(always)]
-    pub fn fetch_ahead(&mut self, fetcher: &mut Fetcher, end: usize, ahead: usize) {
-        if self.fetched < self.trail_end {
-            self.release(fetcher, end);
-            self.fetch_trail(fetcher);
+        let dots = self.fetched..end.min(WIDTH);
+        if self.lags() {
+            self.fetch_varying(fetcher, dots, None);
+        } else if dots.len() > SHORT_SPAN {
+            self.fetch_span(fetcher, dots, None);
         } else {
-            self.fetch_dots(fetcher, self.fetched..ahead, false);
+            let scan = *self.prepare(fetcher.settings.registers, fetcher.y);
+            dots.for_each(|x| self.pixels.0[x] = scan.sample(fetcher.video, x as u32).pixel);
         }
+        self.fetched = end;
     }
 
-    /// Fetches the dots up to `end` too, if none of them reads `extent`. Returns whether it did.
-    pub fn fetch_around(&mut self, mut fetcher: Fetcher, end: usize, extent: Extent) -> bool {
-        let is_clear = !self.fetch_span(&mut fetcher, self.fetched..end, false, Some(extent));
+    /// Fetches the dots up to `end`, unless one of them may read `extent`. Returns whether it did.
+    pub fn fetch_around(&mut self, fetcher: &mut Fetcher, end: usize, extent: Extent) -> bool {
+        let fetch = if self.lags() { Self::fetch_varying } else { Self::fetch_span };
+        let is_clear = !fetch(self, fetcher, self.fetched..end, Some(extent));
         if is_clear {
             self.fetched = end;
         }
         is_clear
     }
 
+    /// Writes the pixels of `dots`. Returns whether they may have read any of `watched`.
     #[inline(always)]
-    fn fetch_dots(&mut self, fetcher: &mut Fetcher, dots: Range<usize>, is_trail: bool) {
-        self.fetched = dots.end;
-        if dots.len() > SHORT_SPAN {
-            self.fetch_span(fetcher, dots, is_trail, None);
-            return;
-        }
-        for x in dots.map(|x| x % WIDTH) {
-            let position = if is_trail {
-                (self.trail[0].0[x] as i32, self.trail[1].0[x] as i32)
-            } else {
-                self.scan.position(x as u32)
-            };
-            self.pixels.0[x] = self.scan.sample_at(fetcher.video, self.scan.outside, position).pixel;
-        }
+    fn fetch_span(&mut self, fetcher: &mut Fetcher, dots: Range<usize>, watched: Option<Extent>) -> bool {
+        self.prepare(fetcher.settings.registers, fetcher.y);
+        fetcher.span(&self.scan, dots, watched, &mut self.pixels)
     }
+}
 
+impl Fetcher<'_> {
     #[inline(never)]
-    fn fetch_span(
+    fn span(
         &mut self,
-        fetcher: &mut Fetcher,
+        scan: &Scan,
         dots: Range<usize>,
-        is_trail: bool,
         watched: Option<Extent>,
+        pixels: &mut Line<u16>,
     ) -> bool {
-        let span = Span { dots, positions: is_trail.then_some(&self.trail), watched };
-        dispatch!(fetcher.level, simd => self.scan.fetch_span(simd, fetcher.video, span, fetcher.scratch, &mut self.pixels))
+        dispatch!(self.level, simd => scan.fetch_span(simd, self.video, dots, watched, self.scratch, pixels))
     }
 }

@@ -52,8 +52,13 @@ pub(crate) struct Scan {
 
 impl Scan {
     #[inline(always)]
-    pub fn new(registers: &DisplayRegisters, number: usize, y: u32) -> Self {
-        let get = |register| registers.layer(number, register);
+    pub fn of(registers: &DisplayRegisters, number: usize, y: u32) -> Self {
+        Self::new(|register| registers.layer(number, register), number, y)
+    }
+
+    /// Line `y` of layer `number`, whose registers `get` gives.
+    #[inline(always)]
+    pub(super) fn new(get: impl Fn(u32) -> u32, number: usize, y: u32) -> Self {
         let ctrl = LayerCtrl::from_bits_retain(get(layer::CTRL));
         let mosaic = ctrl.get(LayerCtrl::MOSAIC) + 1;
         let mosaic_inverse = MOSAIC_INVERSES[mosaic as usize - 1];
@@ -61,7 +66,7 @@ impl Scan {
         let size_bits = |field| 3 + ctrl.get(field).min(9);
         let bpp = Bpp::from_field(ctrl.get(LayerCtrl::BPP));
         let has_index_priority = bpp == Bpp::Eight && ctrl.contains(LayerCtrl::INDEX_PRIORITY);
-        let depth = |field: slope7_regs::Field| pixel::at_depth(field.get(get(layer::DEPTH)));
+        let depth = |field: slope7_regs::Field| pixel::at_depth(field.get(get(layer::DEPTH)) as u16);
         let mut scan = Self {
             u: Ramp::default(),
             v: Ramp::default(),
@@ -83,20 +88,28 @@ impl Scan {
             priority_in_entry: if has_index_priority { 0 } else { MapEntry::PRIORITY.bits() as u16 },
             depths: [depth(LayerDepth::PRIORITY0), depth(LayerDepth::PRIORITY1)],
         };
-        scan.aim(registers, number, y);
+        scan.aim(get, number, y);
         scan
+    }
+
+    #[inline(always)]
+    pub fn uses_matrix(number: usize, ctrl: LayerCtrl) -> bool {
+        (number < 2) & ctrl.contains(LayerCtrl::MATRIX)
     }
 
     /// Works out the plane positions along line `y`.
     #[inline(always)]
-    pub(super) fn aim(&mut self, registers: &DisplayRegisters, number: usize, y: u32) {
-        let ctrl = LayerCtrl::from_bits_retain(registers.layer(number, layer::CTRL));
-        let is_matrix = registers.uses_matrix(number);
+    pub(super) fn aim(&mut self, get: impl Fn(u32) -> u32, number: usize, y: u32) {
+        let ctrl = LayerCtrl::from_bits_retain(get(layer::CTRL));
+        let is_matrix = Self::uses_matrix(number, ctrl);
         let is_snes = is_matrix && ctrl.contains(LayerCtrl::SNES_MATH);
 
         let y = (self.block_start(y) + u32::from(is_snes)) as i32;
         let y = if ctrl.contains(LayerCtrl::FLIP_Y) { 255 - y } else { y };
-        let signed = |register| registers.layer(number, register) as i32;
+        let signed = {
+            #[inline(always)]
+            |register| get(register) as i32
+        };
         let (ramps, fraction) = match (is_matrix, is_snes) {
             (false, _) => (scrolled(signed, y), 0),
             (true, false) => (matrix(signed, y), 16),
@@ -211,13 +224,19 @@ impl Scan {
     #[inline]
     pub fn frame_footprint(&self, registers: &DisplayRegisters, number: usize) -> (Extent, Option<Extent>) {
         if registers.uses_matrix(number) {
-            return self.footprint_of_rows(-1, 0);
+            return self.plane_footprint();
         }
         let is_flipped =
             LayerCtrl::from_bits_retain(registers.layer(number, layer::CTRL)).contains(LayerCtrl::FLIP_Y);
         let top = i64::from(registers.layer(number, layer::SCROLL_Y) as i32 >> 16)
             + if is_flipped { 256 - HEIGHT as i64 } else { 0 };
         self.footprint_of_rows(top, top + HEIGHT as i64 - 1)
+    }
+
+    /// Covers all that can be read, wherever the plane is moved.
+    #[inline]
+    pub fn plane_footprint(&self) -> (Extent, Option<Extent>) {
+        self.footprint_of_rows(-1, 0)
     }
 
     /// Covers all that is read while v goes from `first` to `last`, which have not been wrapped.

@@ -22,15 +22,6 @@ pub(super) const BLOCK: usize = 32;
 /// Marks a place whose position lay outside the plane.
 const OUTSIDE: u16 = 0x8000;
 
-/// What to fetch.
-pub(super) struct Span<'a> {
-    pub dots: Range<usize>,
-    /// Each dot's u and v, if they are not those of the scan.
-    pub positions: Option<&'a [Line<u32>; 2]>,
-    /// Memory that the caller wants to know is not read.
-    pub watched: Option<Extent>,
-}
-
 /// What one pass leaves for the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -67,11 +58,6 @@ fn load_bytes<S: Simd>(simd: S, line: &[u8], i: usize) -> u16x32<S> {
 fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line<u32>, i: usize) {
     low.store_slice(&mut line.0[i..i + BLOCK / 2]);
     high.store_slice(&mut line.0[i + BLOCK / 2..i + BLOCK]);
-}
-
-#[inline(always)]
-fn listed<S: Simd>(simd: S, [u, v]: &[Line<u32>; 2], x: usize) -> (u32x16<S>, u32x16<S>) {
-    (u32x16::from_slice(simd, &u.0[x..x + BLOCK / 2]), u32x16::from_slice(simd, &v.0[x..x + BLOCK / 2]))
 }
 
 /// Whether a read of up to eight bytes around one of the first `count` addresses touches `extent`.
@@ -112,12 +98,13 @@ impl Scan {
         mut self,
         simd: S,
         video: &VideoMemory,
-        Span { dots, positions, watched }: Span,
+        dots: Range<usize>,
+        watched: Option<Extent>,
         scratch: &mut Scratch,
         line: &mut Line<u16>,
     ) -> bool {
         let pixels = &mut line.0[dots.start.min(WIDTH)..];
-        if let Some(address) = self.plain_row(&dots).filter(|_| positions.is_none()) {
+        if let Some(address) = self.plain_row(&dots) {
             for i in blocks(dots.len()) {
                 let indices = load_bytes(simd, &video.0[address as usize..], i);
                 self.shade(indices, indices.all(0)).store_slice(&mut pixels[i..i + BLOCK]);
@@ -127,13 +114,8 @@ impl Scan {
             });
         }
         // A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
-        let by_eights = positions.is_none()
-            && self.fraction == 0
-            && self.mosaic == 1
-            && self.texels.is_multiple_of(self.bpp.bits());
-        if let Some(bases) =
-            self.narrow_bases().filter(|_| !by_eights && positions.is_none() && watched.is_none())
-        {
+        let by_eights = self.fraction == 0 && self.mosaic == 1 && self.texels.is_multiple_of(self.bpp.bits());
+        if let Some(bases) = self.narrow_bases().filter(|_| !by_eights && watched.is_none()) {
             self.read_narrowly(simd, video, bases, &dots, scratch);
             self.shade_bytes(simd, dots.len(), scratch, pixels);
             return false;
@@ -146,10 +128,10 @@ impl Scan {
                 (u & !7, 8 * self.u.step, 0, (skip + count).div_ceil(8));
         }
         match self.outside {
-            Outside::Wrap => self.locate(simd, Outside::Wrap, first, count, positions, scratch),
-            Outside::Transparent => self.locate(simd, Outside::Transparent, first, count, positions, scratch),
-            Outside::Tile0 => self.locate(simd, Outside::Tile0, first, count, positions, scratch),
-            Outside::Fold => self.locate(simd, Outside::Fold, first, count, positions, scratch),
+            Outside::Wrap => self.locate(simd, Outside::Wrap, first, count, scratch),
+            Outside::Transparent => self.locate(simd, Outside::Transparent, first, count, scratch),
+            Outside::Tile0 => self.locate(simd, Outside::Tile0, first, count, scratch),
+            Outside::Fold => self.locate(simd, Outside::Fold, first, count, scratch),
         }
         if self.is_bitmap {
             blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
@@ -197,24 +179,11 @@ impl Scan {
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
     #[inline(always)]
-    fn locate<S: Simd>(
-        &self,
-        simd: S,
-        outside: Outside,
-        first: u32,
-        count: usize,
-        positions: Option<&[Line<u32>; 2]>,
-        scratch: &mut Scratch,
-    ) {
+    fn locate<S: Simd>(&self, simd: S, outside: Outside, first: u32, count: usize, scratch: &mut Scratch) {
         let lanes = u32x16::from_fn(simd, |lane| lane as u32) + first;
         for i in blocks(count) {
-            let (low, high) = match positions {
-                Some(lines) => (
-                    listed(simd, lines, first as usize + i),
-                    listed(simd, lines, first as usize + i + BLOCK / 2),
-                ),
-                None => (self.positions(lanes + i as u32), self.positions(lanes + (i + BLOCK / 2) as u32)),
-            };
+            let (low, high) =
+                (self.positions(lanes + i as u32), self.positions(lanes + (i + BLOCK / 2) as u32));
             let ((low, low_places), (high, high_places)) =
                 (self.locate_dots(outside, low), self.locate_dots(outside, high));
             store_addresses(

@@ -1,0 +1,134 @@
+//! What the registers held at each dot of the current line, so that a write need not wait for
+//! the dots before it to be drawn.
+
+use bytemuck::Zeroable;
+use fearless_simd::prelude::*;
+use slope7_regs::Field;
+use slope7_regs::timing::WIDTH;
+
+use super::pixel::Line;
+use super::registers::{COUNT, DisplayRegisters, index};
+
+/// Values are noted for this many dots at a time.
+const STRIDE: usize = 8;
+
+#[derive(Zeroable)]
+pub(super) struct Journal {
+    /// Each register's values at the dots before its `ends`. Later dots see the register itself.
+    values: [Line<u32>; COUNT],
+    ends: [u16; COUNT],
+    /// The bits that are set in any of those values.
+    bits: [u32; COUNT],
+    has_notes: bool,
+}
+
+impl Journal {
+    /// Notes that the register at `offset` held `value` from its last write up to dot `end`.
+    #[inline(always)]
+    pub fn note(&mut self, offset: u32, value: u32, end: usize) {
+        let i = index(offset);
+        let mut x = usize::from(std::mem::replace(&mut self.ends[i], end as u16));
+        while x < end.min(WIDTH) {
+            self.values[i].0[x..x + STRIDE].fill(value);
+            x += STRIDE;
+        }
+        self.bits[i] |= value;
+        self.has_notes = true;
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.has_notes) {
+            (self.ends, self.bits) = Zeroable::zeroed();
+        }
+    }
+}
+
+/// The registers along the line. Unless `VARIES`, the caller knows that they need no journal.
+#[derive(Clone, Copy)]
+pub(super) struct Settings<'a, const VARIES: bool> {
+    pub registers: &'a DisplayRegisters,
+    pub journal: &'a Journal,
+}
+
+/// One bit of a register, for a vector of dots.
+#[derive(Clone, Copy)]
+pub(super) enum Flag<S: Simd> {
+    Same(bool),
+    Each(S::mask16s),
+}
+
+impl<S: Simd> Flag<S> {
+    #[inline(always)]
+    pub fn mask(self, simd: S) -> S::mask16s {
+        match self {
+            Self::Same(is_set) => S::mask16s::splat(simd, is_set),
+            Self::Each(is_set) => is_set,
+        }
+    }
+
+    #[inline(always)]
+    pub fn pick(self, set: S::u16s, clear: S::u16s) -> S::u16s {
+        match self {
+            Self::Same(true) => set,
+            Self::Same(false) => clear,
+            Self::Each(is_set) => is_set.select(set, clear),
+        }
+    }
+}
+
+impl<const VARIES: bool> Settings<'_, VARIES> {
+    #[inline(always)]
+    pub fn varies(self, offset: u32) -> bool {
+        VARIES && self.journal.ends[index(offset)] != 0
+    }
+
+    /// The bits of a register that are set at any dot.
+    #[inline(always)]
+    pub fn ever(self, offset: u32) -> u32 {
+        self.registers.get(offset) | if VARIES { self.journal.bits[index(offset)] } else { 0 }
+    }
+
+    /// Bits of a register that are known to be set at every dot.
+    #[inline(always)]
+    pub fn always(self, offset: u32) -> u32 {
+        if self.varies(offset) { 0 } else { self.registers.get(offset) }
+    }
+
+    /// A register at dot `x`.
+    #[inline(always)]
+    pub fn at(self, offset: u32, x: usize) -> u32 {
+        let is_noted = (x as u32) < self.journal.ends[index(offset)].into();
+        let noted = self.journal.values[index(offset)].0[x];
+        std::hint::select_unpredictable(VARIES && is_noted, noted, self.registers.get(offset))
+    }
+
+    /// Up to 16 bits of a register, from bit `shift` on, for the vector of dots at `x`.
+    #[inline(always)]
+    pub fn bits<S: Simd>(self, simd: S, offset: u32, shift: u32, mask: u32, x: usize) -> S::u16s {
+        let present = S::u16s::splat(simd, (self.registers.get(offset) >> shift & mask) as u16);
+        if !self.varies(offset) {
+            return present;
+        }
+        let (first, second) =
+            self.journal.values[index(offset)].0[x..][..S::u16s::LEN].split_at(S::u32s::LEN);
+        let (first, second) = (S::u32s::from_slice(simd, first), S::u32s::from_slice(simd, second));
+        let noted = (first >> shift & mask).relaxed_narrow(second >> shift & mask);
+        let dots = S::u16s::from_fn(simd, |lane| lane as u16) + x as u16;
+        dots.simd_lt(self.journal.ends[index(offset)]).select(noted, present)
+    }
+
+    #[inline(always)]
+    pub fn field<S: Simd>(self, simd: S, offset: u32, field: Field, x: usize) -> S::u16s {
+        self.bits(simd, offset, field.shift, field.mask() >> field.shift, x)
+    }
+
+    #[inline(always)]
+    pub fn flag<S: Simd>(self, simd: S, offset: u32, bit: u32, x: usize) -> Flag<S> {
+        if self.varies(offset) {
+            Flag::Each(self.bits(simd, offset, bit.trailing_zeros(), 1, x).simd_ne(0))
+        } else {
+            Flag::Same(self.registers.get(offset) & bit != 0)
+        }
+    }
+}
