@@ -1,9 +1,9 @@
 //! Lets a rule be written once for both a single number and a vector of them.
 
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::{u16x8, u16x32, u32x16};
 
 /// One `T`, or a vector of them. Arithmetic wraps.
 pub(crate) trait Lanes<T>:
@@ -13,6 +13,7 @@ pub(crate) trait Lanes<T>:
     + BitOr<Output = Self>
     + BitOr<T, Output = Self>
     + BitXor<Output = Self>
+    + Not<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
     + Shr<Output = Self>
@@ -20,88 +21,114 @@ pub(crate) trait Lanes<T>:
     /// `value` in every lane.
     fn all(self, value: T) -> Self;
     fn plus(self, other: Self) -> Self;
-    fn times(self, factor: T) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn product(self, other: Self) -> Self;
     /// An arithmetic shift.
     fn signed_shr(self, bits: u32) -> Self;
-    fn if_zero(self, then: Self, otherwise: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
     fn signed_min(self, other: Self) -> Self;
     fn signed_max(self, other: Self) -> Self;
+    fn if_zero(self, then: Self, otherwise: Self) -> Self;
+    /// Whether any lane is not 0.
+    fn any(self) -> bool;
+    /// Applies `rule` to one lane after another.
+    fn each(self, rule: impl Fn(T) -> T) -> Self;
 
     #[inline(always)]
     fn offset(self, amount: T) -> Self {
         self.plus(self.all(amount))
     }
+
+    #[inline(always)]
+    fn times(self, factor: T) -> Self {
+        self.product(self.all(factor))
+    }
 }
 
-macro_rules! signed_operations {
-    () => {
-        #[inline(always)]
-        fn signed_shr(self, bits: u32) -> Self {
-            (self.cast_signed() >> bits).cast_unsigned()
-        }
-        #[inline(always)]
-        fn signed_min(self, other: Self) -> Self {
-            self.cast_signed().min(other.cast_signed()).cast_unsigned()
-        }
-        #[inline(always)]
-        fn signed_max(self, other: Self) -> Self {
-            self.cast_signed().max(other.cast_signed()).cast_unsigned()
-        }
+/// Lanes that a rule applies to under settings `P`: a `u32` that holds for all, or one for each.
+pub(crate) trait Under<P>: Sized {
+    fn spread(self, setting: P) -> Self;
+    fn shl_by(self, bits: P) -> Self;
+    fn shr_by(self, bits: P) -> Self;
+    fn signed_shr_by(self, bits: P) -> Self;
+    /// `then` where `flag` is not 0.
+    fn pick(flag: P, then: Self, otherwise: Self) -> Self;
+}
+
+/// Implements methods, each by one expression.
+macro_rules! methods {
+    ($(fn $name:ident($($parameter:tt)*) -> $result:ty = $body:expr;)*) => {
+        $(#[inline(always)]
+        fn $name($($parameter)*) -> $result {
+            $body
+        })*
     };
 }
 
 macro_rules! lanes {
-    ($scalar:ty, $vector:ident) => {
+    ($scalar:ident: $($vector:ident),*) => {
         impl Lanes<$scalar> for $scalar {
-            signed_operations!();
-            #[inline(always)]
-            fn all(self, value: $scalar) -> Self {
-                value
-            }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-            #[inline(always)]
-            fn times(self, factor: $scalar) -> Self {
-                self.wrapping_mul(factor)
-            }
-            #[inline(always)]
-            fn if_zero(self, then: Self, otherwise: Self) -> Self {
-                std::hint::select_unpredictable(self == 0, then, otherwise)
-            }
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
+            lanes!(@signed);
+            methods! {
+                fn all(self, value: $scalar) -> Self = value;
+                fn plus(self, other: Self) -> Self = self.wrapping_add(other);
+                fn minus(self, other: Self) -> Self = self.wrapping_sub(other);
+                fn product(self, other: Self) -> Self = self.wrapping_mul(other);
+                fn if_zero(self, then: Self, otherwise: Self) -> Self =
+                    std::hint::select_unpredictable(self == 0, then, otherwise);
+                fn any(self) -> bool = self != 0;
+                fn each(self, rule: impl Fn($scalar) -> $scalar) -> Self = rule(self);
             }
         }
 
-        impl<S: Simd> Lanes<$scalar> for $vector<S> {
-            signed_operations!();
-            #[inline(always)]
-            fn all(self, value: $scalar) -> Self {
-                Self::splat(self.simd, value)
+        $(impl<S: Simd> Lanes<$scalar> for $vector<S> {
+            lanes!(@signed);
+            methods! {
+                fn all(self, value: $scalar) -> Self = Self::splat(self.simd, value);
+                fn plus(self, other: Self) -> Self = self + other;
+                fn minus(self, other: Self) -> Self = self - other;
+                fn product(self, other: Self) -> Self = self * other;
+                fn if_zero(self, then: Self, otherwise: Self) -> Self = self.simd_eq(0).select(then, otherwise);
+                fn any(self) -> bool = !self.simd_eq(0).all_true();
+                fn each(self, rule: impl Fn($scalar) -> $scalar) -> Self =
+                    Self::from_fn(self.simd, #[inline(always)] |lane| rule(self[lane]));
             }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self + other
-            }
-            #[inline(always)]
-            fn times(self, factor: $scalar) -> Self {
-                self * factor
-            }
-            #[inline(always)]
-            fn if_zero(self, then: Self, otherwise: Self) -> Self {
-                self.simd_eq(0).select(then, otherwise)
-            }
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self - other
-            }
+        }
+
+        impl<S: Simd> Under<u32> for $vector<S> {
+            lanes!(@under $scalar);
+        })*
+
+        impl Under<u32> for $scalar {
+            lanes!(@under $scalar);
+        }
+    };
+    (@signed) => {
+        methods! {
+            fn signed_shr(self, bits: u32) -> Self = (self.cast_signed() >> bits).cast_unsigned();
+            fn signed_min(self, other: Self) -> Self = self.cast_signed().min(other.cast_signed()).cast_unsigned();
+            fn signed_max(self, other: Self) -> Self = self.cast_signed().max(other.cast_signed()).cast_unsigned();
+        }
+    };
+    (@under $scalar:ty) => {
+        methods! {
+            fn spread(self, setting: u32) -> Self = self.all(setting as $scalar);
+            fn shl_by(self, bits: u32) -> Self = self << bits;
+            fn shr_by(self, bits: u32) -> Self = self >> bits;
+            fn signed_shr_by(self, bits: u32) -> Self = self.signed_shr(bits);
+            fn pick(flag: u32, then: Self, otherwise: Self) -> Self = if flag != 0 { then } else { otherwise };
         }
     };
 }
 
-lanes!(u16, u16x32);
-lanes!(u32, u32x16);
+lanes!(u16: u16x8, u16x32);
+lanes!(u32: u32x16);
+
+impl<S: Simd> Under<Self> for u32x16<S> {
+    methods! {
+        fn spread(self, setting: Self) -> Self = setting;
+        fn shl_by(self, bits: Self) -> Self = self << bits;
+        fn shr_by(self, bits: Self) -> Self = self >> bits;
+        fn signed_shr_by(self, bits: Self) -> Self = (self.cast_signed() >> bits.cast_signed()).cast_unsigned();
+        fn pick(flag: Self, then: Self, otherwise: Self) -> Self = flag.if_zero(otherwise, then);
+    }
+}

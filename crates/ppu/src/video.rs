@@ -1,6 +1,7 @@
 //! VRAM and tile memory.
 
-use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask32x16, u16x8, u32x16};
 use slope7_regs::memory;
 
 pub(crate) const SIZE: usize = memory::VIDEO.size as usize;
@@ -39,6 +40,12 @@ impl Extent {
         Self::wrapping(bank, BANK_MASK, address, (bytes - 1).into())
     }
 
+    /// Where a read of up to eight aligned bytes around an address touches this.
+    #[inline(always)]
+    pub fn is_near<S: Simd>(self, addresses: u32x16<S>) -> mask32x16<S> {
+        (addresses - (self.first & !7)).simd_le((self.last | 7) - (self.first & !7))
+    }
+
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
         (self.first <= other.last) & (other.first <= self.last)
@@ -75,36 +82,64 @@ impl VideoMemory {
         self.0[(address & MASK) as usize..].first_chunk_mut().expect("the slack covers it")
     }
 
-    /// Reads the value at each of the first `count` addresses, and perhaps a few more.
+    /// The two bytes at `address`, of which the second does not wrap.
+    #[inline(always)]
+    pub fn pair(&self, address: u32) -> u16 {
+        u16::from_le_bytes(self.array(address))
+    }
+
+    /// Reads the pair of bytes at each of the first `count` addresses, and perhaps a few more.
     #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
-    pub fn gather<T: Pod, const N: usize>(&self, addresses: &[u32; N], values: &mut [T; N], count: usize) {
+    pub fn gather(&self, addresses: &[u32], pairs: &mut [u16], count: usize) {
         let bytes = &*self.0;
-        look_up(addresses, values, count, |address| {
-            bytemuck::pod_read_unaligned(&bytes[(address & MASK) as usize..][..size_of::<T>()])
+        look_up(addresses, pairs, count, |addresses: &[u32; 2]| {
+            let both: u64 = bytemuck::cast(*addresses);
+            [both as u32, (both >> 32) as u32].map(|address| pair_at(bytes, (address & MASK) as usize))
         });
     }
 
-    /// The same for indices into an array of values at `base`.
+    /// The same for addresses that are given in steps of `SIZE` bytes from `base`.
     #[inline(never)]
-    pub fn gather_near<T: Pod, const N: usize>(
+    pub fn gather_near<const SIZE: usize>(
         &self,
         base: u32,
-        indices: &[u16; N],
-        values: &mut [T; N],
+        indices: &[u16],
+        pairs: &mut [u16],
         count: usize,
     ) {
-        let (bytes, size) = (&self.0[(base & MASK) as usize..][..SLACK], size_of::<T>());
-        look_up(indices, values, count, |index| {
-            bytemuck::pod_read_unaligned(&bytes[usize::from(index) * size..][..size])
+        let bytes = &self.0[(base & MASK) as usize..][..SLACK];
+        look_up(indices, pairs, count, |indices| {
+            load_both(indices).map(|index| pair_at(bytes, index * SIZE))
         });
     }
 }
 
-/// Maps the first `count` keys, and perhaps a few more, in unrolled groups.
 #[inline(always)]
-pub(crate) fn look_up<K: Copy, T>(keys: &[K], values: &mut [T], count: usize, value_of: impl Fn(K) -> T) {
+fn pair_at(bytes: &[u8], offset: usize) -> u16 {
+    u16::from_le_bytes(*bytes[offset..].first_chunk().expect("the slack covers it"))
+}
+
+/// Reads two numbers with one load.
+#[inline(always)]
+pub(crate) fn load_both(numbers: &[u16; 2]) -> [usize; 2] {
+    let both: u32 = bytemuck::cast(*numbers);
+    [both as usize & 0xFFFF, both as usize >> 16]
+}
+
+/// Maps the first `count` keys, and perhaps a few more. Loads and stores are what takes the time,
+/// so keys are read in twos, and values are collected in vectors.
+#[inline(always)]
+pub(crate) fn look_up<K>(
+    keys: &[K],
+    values: &mut [u16],
+    count: usize,
+    values_of: impl Fn(&[K; 2]) -> [u16; 2],
+) {
     let groups = keys.as_chunks::<16>().0.iter().zip(values.as_chunks_mut::<16>().0);
-    for (keys, values) in groups.take(count.div_ceil(16)) {
-        keys.iter().zip(values).for_each(|(&key, value)| *value = value_of(key));
-    }
+    dispatch!(Level::baseline(), simd => for (keys, values) in groups.take(count.div_ceil(16)) {
+        for (keys, values) in keys.as_chunks::<8>().0.iter().zip(values.as_chunks_mut().0) {
+            let twos: [_; 4] = std::array::from_fn(#[inline(always)] |two| values_of(&keys.as_chunks().0[two]));
+            u16x8::from_fn(simd, |lane| twos[lane / 2][lane % 2]).store_array(values);
+        }
+    });
 }

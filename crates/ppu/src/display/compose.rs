@@ -11,7 +11,7 @@ use super::blend::{Channels, Mode};
 use super::journal::Settings;
 use super::layer::Layer;
 use super::palette::Palette;
-use super::pixel::{self, BLENDS, DEPTH, ENTRY, Line, load, store, vectors};
+use super::pixel::{BLENDS, DEPTH, DEPTH_SHIFT, ENTRY, Line, load, store, vectors};
 use super::sprites::{PRIORITY_HIGH, PRIORITY_LOW};
 
 /// The number of the sprites among the sources.
@@ -142,7 +142,7 @@ impl Composer {
         for i in vectors::<S>(dots) {
             let depth = {
                 #[inline(always)]
-                |priority| pixel::at_depth(settings.field(simd, display::SPRITE_DEPTH, priority, i))
+                |priority| (settings.field(simd, display::SPRITE_DEPTH, priority, i) + 1) << DEPTH_SHIFT
             };
             let first_entry = settings.bits(simd, display::SPRITE_PALETTE, 0, ENTRY.into(), i);
             let pixel = load(simd, pixels, i);

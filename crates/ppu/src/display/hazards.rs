@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::layer::Footprint;
 use super::{Display, Stage, layers_in};
 use crate::video::{self, Extent, VideoMemory};
 
@@ -25,7 +26,7 @@ impl Footprints {
     }
 
     #[inline(always)]
-    fn add(&mut self, layer: usize, (plane, tiles): (Extent, Option<Extent>)) {
+    fn add(&mut self, layer: usize, (plane, tiles): Footprint) {
         for extent in [Some(plane), tiles].into_iter().flatten() {
             (self.extents[self.count], self.owners[self.count]) = (extent, 1 << layer);
             self.count += 1;

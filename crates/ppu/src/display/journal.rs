@@ -3,6 +3,7 @@
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u32x16};
 use slope7_regs::Field;
 use slope7_regs::timing::WIDTH;
 
@@ -98,9 +99,20 @@ impl<const VARIES: bool> Settings<'_, VARIES> {
     /// A register at dot `x`.
     #[inline(always)]
     pub fn at(self, offset: u32, x: usize) -> u32 {
-        let is_noted = (x as u32) < self.journal.ends[index(offset)].into();
-        let noted = self.journal.values[index(offset)].0[x];
-        std::hint::select_unpredictable(VARIES && is_noted, noted, self.registers.get(offset))
+        let i = index(offset);
+        if x < self.journal.ends[i].into() { self.journal.values[i].0[x] } else { self.registers.get(offset) }
+    }
+
+    /// A register at each of the 16 dots from `x` on.
+    #[inline(always)]
+    pub fn words<S: Simd>(self, simd: S, offset: u32, x: usize) -> u32x16<S> {
+        let (present, end) =
+            (u32x16::splat(simd, self.registers.get(offset)), self.journal.ends[index(offset)]);
+        if x >= end.into() {
+            return present;
+        }
+        let noted = u32x16::from_slice(simd, &self.journal.values[index(offset)].0[x..x + 16]);
+        i32x16::from_fn(simd, |lane| lane as i32).simd_lt(i32::from(end) - x as i32).select(noted, present)
     }
 
     /// Up to 16 bits of a register, from bit `shift` on, for the vector of dots at `x`.

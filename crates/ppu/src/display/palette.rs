@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch, u8x64};
 use slope7_regs::timing::WIDTH;
 
 use super::pixel::{ENTRY, Line};
+use crate::video;
 
 const COLORS: usize = 1024;
 const PAGE: usize = 256;
@@ -145,7 +146,9 @@ impl Table {
 
     #[inline(never)] // As for `VideoMemory::gather`.
     fn index(&self, pixels: &[u16], colors: &mut [u16], count: usize) {
-        crate::video::look_up(pixels, colors, count, |pixel| self.color_of(pixel));
+        video::look_up(pixels, colors, count, |pixels| {
+            video::load_both(pixels).map(|pixel| self.color_of(pixel as u16))
+        });
     }
 
     /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.

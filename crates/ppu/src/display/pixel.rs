@@ -1,6 +1,6 @@
 //! A source's pixel in 16 bits, and a line of them.
 
-use std::ops::{Add, Range, Shl};
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -12,16 +12,11 @@ pub(super) const ENTRY: u16 = 0x03FF;
 pub(super) const BLENDS: u16 = 0x0400;
 /// The depth plus 1, or 0 if the pixel is transparent. Being on top, it decides comparisons.
 pub(super) const DEPTH: u16 = 0xF800;
-
-/// The `DEPTH` bits of an opaque pixel.
-#[inline(always)]
-pub(super) fn at_depth<V: Add<u16, Output = V> + Shl<u32, Output = V>>(depth: V) -> V {
-    (depth + 1) << DEPTH.trailing_zeros()
-}
+pub(super) const DEPTH_SHIFT: u32 = DEPTH.trailing_zeros();
 
 /// The depth of a pixel, if it is opaque.
 pub(super) fn depth_of(pixel: u16) -> Option<u8> {
-    ((pixel >> DEPTH.trailing_zeros()) as u8).checked_sub(1)
+    ((pixel >> DEPTH_SHIFT) as u8).checked_sub(1)
 }
 
 /// Lets a pass run on to the end of its last vector, wherever it starts.

@@ -1,9 +1,9 @@
 //! The display registers.
 
 use slope7_regs::memory::DISPLAY_REGISTERS;
-use slope7_regs::{LayerCtrl, display, layer};
+use slope7_regs::{display, layer};
 
-use super::layer::Scan;
+use super::layer::{Scan, uses_matrix};
 use crate::Port;
 
 pub(super) const COUNT: usize = (DISPLAY_REGISTERS.end - DISPLAY_REGISTERS.start) as usize / 4;
@@ -64,7 +64,7 @@ impl DisplayRegisters {
     /// Whether a layer goes through the matrix.
     #[inline(always)]
     pub fn uses_matrix(&self, number: usize) -> bool {
-        Scan::uses_matrix(number, LayerCtrl::from_bits_retain(self.layer(number, layer::CTRL)))
+        uses_matrix(number, self.layer(number, layer::CTRL)) != 0
     }
 
     /// The video port on picture lines.

@@ -1,7 +1,5 @@
 //! A layer's pixel for one dot: for very short spans, and for explaining.
 
-use std::hint::select_unpredictable;
-
 use slope7_regs::{MapEntry, Outside, memory};
 
 use super::Scan;
@@ -39,50 +37,23 @@ impl LayerSample {
     }
 }
 
-/// The steps from a position to a pixel. Both addresses are read, whether they matter or not.
-pub(super) struct Reading {
-    confined: (u32, u32),
-    pub entry_address: u32,
-    has_entry: bool,
-    entry: u16,
-    pub texel_address: u32,
-    has_texel: bool,
-    index: u16,
-    pub pixel: u16,
-}
-
 impl Scan {
     #[inline(always)]
-    pub(super) fn read(&self, video: &VideoMemory, outside: Outside, (u, v): (i32, i32)) -> Reading {
-        let (u, v, beyond) = self.confine(outside, u as u32, v as u32);
-        let (entry_address, has_entry) = (self.entry_address(u, v), !self.is_bitmap & (beyond == 0));
-        let entry = select_unpredictable(has_entry, u16::from_le_bytes(video.array(entry_address)), 0);
-        let in_tiles = Self::tile_texel(entry, Self::place_in_tile(u, v) as u16).into();
-        let texel = select_unpredictable(self.is_bitmap, self.bitmap_texel(u, v), in_tiles);
-        let (texel_address, has_texel) =
-            (self.texel_address(texel), (beyond == 0) | (outside == Outside::Tile0));
-        let index =
-            select_unpredictable(has_texel, self.unpack(video.byte(texel_address).into(), texel as u16), 0);
-        let pixel = self.shade(index, entry);
-        Reading { confined: (u, v), entry_address, has_entry, entry, texel_address, has_texel, index, pixel }
-    }
-
-    #[inline(always)]
     pub fn sample(&self, video: &VideoMemory, x: u32) -> LayerSample {
-        self.sample_at(video, self.outside, self.position(x))
+        self.sample_at(video, self.aim.position(x))
     }
 
     #[inline(always)]
-    fn sample_at(&self, video: &VideoMemory, outside: Outside, position: (i32, i32)) -> LayerSample {
-        let reading = self.read(video, outside, position);
+    fn sample_at(&self, video: &VideoMemory, (u, v): (u32, u32)) -> LayerSample {
+        let reading = self.read(video, (u, v));
         LayerSample {
-            position,
+            position: (u as i32, v as i32),
             confined: reading.confined,
-            entry_address: reading.has_entry.then_some(memory::VIDEO.base | reading.entry_address),
-            entry: MapEntry::from_bits_retain(reading.entry.into()),
-            texel_address: reading.has_texel.then_some(memory::VIDEO.base | reading.texel_address),
+            entry_address: (reading.lacks_entry == 0).then_some(memory::VIDEO.base | reading.entry_address),
+            entry: MapEntry::from_bits_retain(reading.entry),
+            texel_address: (reading.lacks_texel == 0).then_some(memory::VIDEO.base | reading.texel_address),
             index: reading.index as u8,
-            pixel: reading.pixel,
+            pixel: reading.pixel as u16,
         }
     }
 }
@@ -92,6 +63,6 @@ pub(crate) fn plane_sampler<'a>(
     layer: usize,
     video: &'a VideoMemory,
 ) -> impl Fn(u32, u32) -> LayerSample + use<'a> {
-    let scan = Scan::of(registers, layer % 4, 0);
-    move |u, v| scan.sample_at(video, Outside::Wrap, (u as i32, v as i32))
+    let scan = Scan::of(registers, layer % 4, 0).with_outside(Outside::Wrap);
+    move |u, v| scan.sample_at(video, (u, v))
 }

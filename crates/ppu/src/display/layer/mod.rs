@@ -1,6 +1,9 @@
 //! A layer on the current line. It fetches on its own, when what it reads is about to change.
 
+mod aim;
 mod dot;
+mod eights;
+mod footprint;
 mod narrow;
 mod scan;
 mod span;
@@ -11,8 +14,11 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use slope7_regs::timing::WIDTH;
 
+use aim::Aim;
+pub(super) use aim::uses_matrix;
 pub use dot::LayerSample;
 pub(crate) use dot::plane_sampler;
+pub(super) use footprint::Footprint;
 pub(crate) use scan::Scan;
 pub(super) use span::Scratch;
 
@@ -94,16 +100,16 @@ impl Layer {
 
     fn update_scan(&mut self, registers: &DisplayRegisters, y: u32) {
         if self.is_decoded {
-            self.scan.aim(|register| registers.layer(self.number, register), self.number, y);
+            self.scan.aim = Aim::new(|register| registers.layer(self.number, register), self.number, y);
         } else {
             self.scan = Scan::of(registers, self.number, y);
         }
         (self.is_decoded, self.is_aimed) = (true, true);
     }
 
-    /// Covers all that the rest of the line can read: its map or bitmap, and its tiles.
+    /// Covers all that the rest of the line can read.
     #[inline(always)]
-    pub fn footprint(&mut self, registers: &DisplayRegisters, y: u32) -> (Extent, Option<Extent>) {
+    pub fn footprint(&mut self, registers: &DisplayRegisters, y: u32) -> Footprint {
         if !self.lags() {
             self.prepare(registers, y).footprint()
         } else if self.changes.only_move {

@@ -1,53 +1,65 @@
-//! The rules by which a layer finds its pixel for a dot, one small step each.
+//! The rules by which a layer finds its pixel for a plane position, one small step each.
 
-use slope7_regs::timing::HEIGHT;
-use slope7_regs::{Bpp, LayerCtrl, LayerDepth, MapEntry, Outside, layer};
+use slope7_regs::{Bpp, Field, LayerCtrl, LayerDepth, MapEntry, Outside, layer};
 
+use super::aim::Aim;
 use crate::DisplayRegisters;
 use crate::display::pixel::{self, ENTRY};
-use crate::lanes::Lanes;
-use crate::video::{self, BANK_MASK, Extent};
+use crate::lanes::{Lanes, Under};
+use crate::video::{self, BANK_MASK, VideoMemory};
 
-/// One plane coordinate along a line: `(start + step * x) >> Scan::fraction`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ramp {
-    pub start: i32,
-    pub step: i32,
+/// A register's value, or its values at each of a vector of dots.
+pub(crate) trait Setting: Lanes<u32> + Under<Self> {}
+impl<P: Lanes<u32> + Under<P>> Setting for P {}
+
+#[inline(always)]
+pub(super) fn field<P: Setting>(word: P, field: Field) -> P {
+    (word & field.mask()) >> field.shift
 }
 
-impl Ramp {
-    #[inline(always)]
-    pub fn at<V: Lanes<u32>>(self, x: V) -> V {
-        x.times(self.step as u32).offset(self.start as u32)
-    }
+/// Not 0 where `choice` is `value`.
+#[inline(always)]
+fn is<P: Setting>(choice: P, value: u32) -> P {
+    (choice ^ choice.all(value)).if_zero(choice.all(1), choice.all(0))
 }
 
 /// A layer's registers, worked out for one line.
 #[derive(Clone, Copy)]
-pub(crate) struct Scan {
-    pub(super) u: Ramp,
-    pub(super) v: Ramp,
-    pub(super) fraction: u32,
-    /// The side of a mosaic block, and 65,536 over it, rounded up.
-    pub(super) mosaic: u32,
-    mosaic_inverse: u32,
-    pub(super) outside: Outside,
+pub(crate) struct Scan<P = u32> {
+    pub(super) aim: Aim<P>,
+    outside: P,
     /// The plane's width as a power of two, and its last column and row.
-    width_bits: u32,
-    pub(super) last_u: u32,
-    pub(super) last_v: u32,
-    pub(super) is_bitmap: bool,
-    pub(super) bpp: Bpp,
-    map: u32,
+    width_bits: P,
+    pub(super) last_u: P,
+    pub(super) last_v: P,
+    is_bitmap: P,
+    bpp: P,
+    map: P,
     /// The memory that holds the pixels, and the address of the first.
-    texel_bank: u32,
-    pub(super) texels: u32,
-    index_mask: u16,
-    palette: u16,
+    texel_bank: P,
+    pub(super) texels: P,
+    index_mask: P,
+    /// How far a map entry's palette lies above its place in a palette entry.
+    palette_shift: P,
+    palette: P,
     /// Bit 7 with `INDEX_PRIORITY` at 8 bpp, else 0.
-    priority_in_index: u16,
-    priority_in_entry: u16,
-    depths: [u16; 2],
+    priority_in_index: P,
+    priority_in_entry: P,
+    depths: [P; 2],
+}
+
+/// The steps from a position to a pixel. Both addresses are read, whether they matter or not.
+pub(super) struct Reading<V> {
+    pub confined: (V, V),
+    pub entry_address: V,
+    /// Each is not 0 where what was read does not count.
+    pub lacks_entry: V,
+    pub lacks_texel: V,
+    pub entry: V,
+    pub texel: V,
+    pub texel_address: V,
+    pub index: V,
+    pub pixel: V,
 }
 
 impl Scan {
@@ -56,262 +68,180 @@ impl Scan {
         Self::new(|register| registers.layer(number, register), number, y)
     }
 
-    /// Line `y` of layer `number`, whose registers `get` gives.
-    #[inline(always)]
-    pub(super) fn new(get: impl Fn(u32) -> u32, number: usize, y: u32) -> Self {
-        let ctrl = LayerCtrl::from_bits_retain(get(layer::CTRL));
-        let mosaic = ctrl.get(LayerCtrl::MOSAIC) + 1;
-        let mosaic_inverse = MOSAIC_INVERSES[mosaic as usize - 1];
-        let is_bitmap = ctrl.contains(LayerCtrl::BITMAP);
-        let size_bits = |field| 3 + ctrl.get(field).min(9);
-        let bpp = Bpp::from_field(ctrl.get(LayerCtrl::BPP));
-        let has_index_priority = bpp == Bpp::Eight && ctrl.contains(LayerCtrl::INDEX_PRIORITY);
-        let depth = |field: slope7_regs::Field| pixel::at_depth(field.get(get(layer::DEPTH)) as u16);
-        let mut scan = Self {
-            u: Ramp::default(),
-            v: Ramp::default(),
-            fraction: 0,
-            mosaic,
-            mosaic_inverse,
-            outside: Outside::from_field(ctrl.get(LayerCtrl::OUTSIDE)),
-            width_bits: size_bits(LayerCtrl::WIDTH),
-            last_u: (1 << size_bits(LayerCtrl::WIDTH)) - 1,
-            last_v: (1 << size_bits(LayerCtrl::HEIGHT)) - 1,
-            is_bitmap,
-            bpp,
-            map: get(layer::MAP),
-            texel_bank: if is_bitmap { video::VRAM } else { video::TILES },
-            texels: get(if is_bitmap { layer::MAP } else { layer::TILES }),
-            index_mask: (1 << bpp.bits()) - 1,
-            palette: get(layer::PALETTE) as u16,
-            priority_in_index: if has_index_priority { 0x80 } else { 0 },
-            priority_in_entry: if has_index_priority { 0 } else { MapEntry::PRIORITY.bits() as u16 },
-            depths: [depth(LayerDepth::PRIORITY0), depth(LayerDepth::PRIORITY1)],
-        };
-        scan.aim(get, number, y);
-        scan
-    }
-
-    #[inline(always)]
-    pub fn uses_matrix(number: usize, ctrl: LayerCtrl) -> bool {
-        (number < 2) & ctrl.contains(LayerCtrl::MATRIX)
-    }
-
-    /// Works out the plane positions along line `y`.
-    #[inline(always)]
-    pub(super) fn aim(&mut self, get: impl Fn(u32) -> u32, number: usize, y: u32) {
-        let ctrl = LayerCtrl::from_bits_retain(get(layer::CTRL));
-        let is_matrix = Self::uses_matrix(number, ctrl);
-        let is_snes = is_matrix && ctrl.contains(LayerCtrl::SNES_MATH);
-
-        let y = (self.block_start(y) + u32::from(is_snes)) as i32;
-        let y = if ctrl.contains(LayerCtrl::FLIP_Y) { 255 - y } else { y };
-        let signed = {
-            #[inline(always)]
-            |register| get(register) as i32
-        };
-        let (ramps, fraction) = match (is_matrix, is_snes) {
-            (false, _) => (scrolled(signed, y), 0),
-            (true, false) => (matrix(signed, y), 16),
-            (true, true) => (snes_matrix(signed, y), 8),
-        };
-        let mirror = |Ramp { start, step }| Ramp {
-            start: start.wrapping_add(step.wrapping_mul(255)),
-            step: step.wrapping_neg(),
-        };
-        [self.u, self.v] =
-            if ctrl.contains(LayerCtrl::FLIP_X) { [mirror(ramps[0]), mirror(ramps[1])] } else { ramps };
-        self.fraction = fraction;
-    }
-
-    /// The first dot of the mosaic block that holds dot `x`.
-    #[inline(always)]
-    pub(super) fn block_start<V: Lanes<u32>>(&self, x: V) -> V {
-        block_start(x, self.mosaic, self.mosaic_inverse)
-    }
-
-    /// The signed plane position for the block that starts at dot `x`.
-    #[inline(always)]
-    pub(super) fn block_position<V: Lanes<u32>>(&self, x: V) -> (V, V) {
-        (self.u.at(x).signed_shr(self.fraction), self.v.at(x).signed_shr(self.fraction))
-    }
-
     /// The plane position for dot `x`.
     #[inline(always)]
     pub fn position(&self, x: u32) -> (i32, i32) {
-        let (u, v) = self.block_position(self.block_start(x));
+        let (u, v) = self.aim.position(x);
         (u as i32, v as i32)
     }
 
-    /// Brings a position into the plane by the rule `outside`. The last value is not 0 where the
-    /// position lay outside and the rule cares.
     #[inline(always)]
-    pub(super) fn confine<V: Lanes<u32>>(&self, outside: Outside, u: V, v: V) -> (V, V, V) {
-        let beyond = u & !self.last_u | v & !self.last_v;
-        match outside {
-            Outside::Wrap => (u & self.last_u, v & self.last_v, u.all(0)),
-            Outside::Transparent => (u & self.last_u, v & self.last_v, beyond),
-            Outside::Tile0 => (beyond.if_zero(u, u & 7), beyond.if_zero(v, v & 7), beyond),
-            Outside::Fold => {
-                ((u ^ u.signed_shr(31)) & self.last_u, (v ^ v.signed_shr(31)) & self.last_v, u.all(0))
-            }
+    pub(super) fn outside(&self) -> Outside {
+        Outside::from_field(self.outside)
+    }
+
+    #[inline(always)]
+    pub(super) fn bpp(&self) -> Bpp {
+        Bpp::from_field(self.bpp)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_bitmap(&self) -> bool {
+        self.is_bitmap != 0
+    }
+
+    /// The same plane under another rule for what lies outside it.
+    #[inline(always)]
+    pub(super) fn with_outside(&self, outside: Outside) -> Self {
+        Self { outside: outside as u32, ..*self }
+    }
+}
+
+impl<P: Setting> Scan<P> {
+    /// Line `y` of layer `number`, whose registers `get` gives.
+    #[inline(always)]
+    pub(super) fn new(get: impl Fn(u32) -> P + Copy, number: usize, y: u32) -> Self {
+        let (ctrl, map, depths) = (get(layer::CTRL), get(layer::MAP), get(layer::DEPTH));
+        let (is_bitmap, bpp) = (ctrl & LayerCtrl::BITMAP.bits(), field(ctrl, LayerCtrl::BPP));
+        let (zero, one) = (ctrl.all(0), ctrl.all(1));
+        let width_bits = field(ctrl, LayerCtrl::WIDTH).signed_min(ctrl.all(9)).offset(3);
+        let height_bits = field(ctrl, LayerCtrl::HEIGHT).signed_min(ctrl.all(9)).offset(3);
+        let has_index_priority =
+            P::pick(is(bpp, Bpp::Eight as u32), ctrl & LayerCtrl::INDEX_PRIORITY.bits(), zero);
+        Self {
+            aim: Aim::new(get, number, y),
+            outside: field(ctrl, LayerCtrl::OUTSIDE),
+            width_bits,
+            last_u: one.shl_by(width_bits).minus(one),
+            last_v: one.shl_by(height_bits).minus(one),
+            is_bitmap,
+            bpp,
+            map,
+            texel_bank: P::pick(is_bitmap, ctrl.all(video::VRAM), ctrl.all(video::TILES)),
+            texels: P::pick(is_bitmap, map, get(layer::TILES)),
+            index_mask: one.shl_by(one.shl_by(bpp)).minus(one),
+            palette_shift: ctrl.all(MapEntry::PALETTE.shift).minus(one.shl_by(bpp)),
+            palette: get(layer::PALETTE),
+            priority_in_index: P::pick(has_index_priority, ctrl.all(0x80), zero),
+            priority_in_entry: P::pick(has_index_priority, zero, ctrl.all(MapEntry::PRIORITY.bits())),
+            depths: [
+                field(depths, LayerDepth::PRIORITY0).offset(1) << pixel::DEPTH_SHIFT,
+                field(depths, LayerDepth::PRIORITY1).offset(1) << pixel::DEPTH_SHIFT,
+            ],
         }
+    }
+
+    /// All the steps below, in their order.
+    #[inline(always)]
+    pub(super) fn read(&self, video: &VideoMemory, (u, v): (P, P)) -> Reading<P> {
+        let ((u, v, beyond), zero) = (self.confine(u, v), u.all(0));
+        let (entry_address, lacks_entry) = (self.entry_address(u, v), self.is_bitmap | beyond);
+        let entry = lacks_entry.if_zero(entry_address.each(|address| video.pair(address).into()), zero);
+        let in_tiles = Self::tile_texel::<u32, _>(entry, Self::place_in_tile::<u32, _>(u, v));
+        let texel = P::pick(self.is_bitmap, self.bitmap_texel(u, v), in_tiles);
+        let texel_address = self.texel_address(texel);
+        let lacks_texel = P::pick(is(self.outside, Outside::Tile0 as u32), zero, beyond);
+        let bytes = texel_address.each(|address| video.byte(address).into());
+        let index = lacks_texel.if_zero(self.unpack::<u32, _>(bytes, texel), zero);
+        let pixel = self.shade(index, self.base::<u32, _>(entry));
+        Reading {
+            confined: (u, v),
+            entry_address,
+            lacks_entry,
+            lacks_texel,
+            entry,
+            texel,
+            texel_address,
+            index,
+            pixel,
+        }
+    }
+
+    /// Brings a position into the plane. The last value is not 0 where the position lay outside
+    /// and the rule cares.
+    #[inline(always)]
+    pub(super) fn confine<V: Lanes<u32> + Under<P>>(&self, u: V, v: V) -> (V, V, V) {
+        let (folds, is_tile0) =
+            (is(self.outside, Outside::Fold as u32), is(self.outside, Outside::Tile0 as u32));
+        let (last_u, last_v) = (u.spread(self.last_u), v.spread(self.last_v));
+        let cares = is_tile0 | is(self.outside, Outside::Transparent as u32);
+        let beyond = V::pick(cares, u & !last_u | v & !last_v, u.all(0));
+        let dropped = V::pick(is_tile0, beyond.if_zero(beyond, u.all(!7)), u.all(0));
+        let (u, v) = (V::pick(folds, u ^ u.signed_shr(31), u), V::pick(folds, v ^ v.signed_shr(31), v));
+        (u & last_u & !dropped, v & last_v & !dropped, beyond)
     }
 
     /// The number of the map entry for a confined position.
     #[inline(always)]
-    pub(super) fn entry_number<T, V: Lanes<T>>(&self, u: V, v: V) -> V {
-        (v >> 3) << (self.width_bits - 3) | u >> 3
+    pub(super) fn entry_number<T, V: Lanes<T> + Under<P>>(&self, u: V, v: V) -> V {
+        (v >> 3).shl_by(self.width_bits.minus(self.bpp.all(3))) | u >> 3
     }
 
     /// Where that entry lies in VRAM.
     #[inline(always)]
-    pub(super) fn entry_address<V: Lanes<u32>>(&self, u: V, v: V) -> V {
-        (self.entry_number(u, v) << 1).offset(self.map & !1) & BANK_MASK
+    pub(super) fn entry_address<V: Lanes<u32> + Under<P>>(&self, u: V, v: V) -> V {
+        (self.entry_number(u, v) << 1).plus(u.spread(self.map & !1)) & BANK_MASK
     }
 
     /// The number of a bitmap's pixel.
     #[inline(always)]
-    pub(super) fn bitmap_texel<V: Lanes<u32>>(&self, u: V, v: V) -> V {
-        v << self.width_bits | u
+    pub(super) fn bitmap_texel<V: Lanes<u32> + Under<P>>(&self, u: V, v: V) -> V {
+        v.shl_by(self.width_bits) | u
     }
 
     /// The place in a tile of a position: 0 to 63.
     #[inline(always)]
-    pub(super) fn place_in_tile<T: From<u8>, V: Lanes<T>>(u: V, v: V) -> V {
+    pub(super) fn place_in_tile<T: From<u16>, V: Lanes<T>>(u: V, v: V) -> V {
         (v & T::from(7)) << 3 | u & T::from(7)
     }
 
     /// The number of a pixel among those of all tiles.
     #[inline(always)]
-    pub(super) fn tile_texel<V: Lanes<u16>>(entry: V, place: V) -> V {
-        // The two flips are the entry's top bits, so shifts spread each over its three bits of `place`.
-        let flips = (entry << 1).signed_shr(15) & 0o07 | entry.signed_shr(15) & 0o70;
-        entry << 6 | (place ^ flips) & 0o77
+    pub(super) fn tile_texel<T: From<u16>, V: Lanes<T>>(entry: V, place: V) -> V {
+        // The two flips are the entry's top bits. Products spread each over its three bits of `place`.
+        let flips = ((entry >> 14).times(T::from(0b101)) & T::from(0o11)).times(T::from(7));
+        (entry & T::from(MapEntry::TILE.mask() as u16)) << 6 | place ^ flips
     }
 
-    /// Where the byte that holds pixel number `texel` lies in video memory.
+    /// How many bytes after the first the one that holds pixel number `texel` lies.
     #[inline(always)]
-    pub(super) fn texel_address<V: Lanes<u32>>(&self, texel: V) -> V {
-        (texel >> (3 - self.bpp as u32)).offset(self.texels) & BANK_MASK | self.texel_bank
+    pub(super) fn texel_offset<V: Under<P>>(&self, texel: V) -> V {
+        texel.shr_by(self.bpp.all(3).minus(self.bpp))
     }
 
-    /// Pixel number `texel`, out of the byte that holds it.
+    /// Where that byte lies in video memory.
     #[inline(always)]
-    pub(super) fn unpack<V: Lanes<u16>>(&self, byte: V, texel: V) -> V {
-        byte >> (texel << self.bpp as u32 & 7) & self.index_mask
+    pub(super) fn texel_address<V: Lanes<u32> + Under<P>>(&self, texel: V) -> V {
+        self.texel_offset(texel).plus(texel.spread(self.texels)) & BANK_MASK | texel.spread(self.texel_bank)
     }
 
-    /// The layer's pixel for an index, under a map entry that is 0 for a bitmap.
+    /// Pixel number `texel`, out of the low byte of `bytes`.
     #[inline(always)]
-    pub(super) fn shade<V: Lanes<u16>>(&self, index: V, entry: V) -> V {
-        let priority = index & self.priority_in_index | entry & self.priority_in_entry;
-        let depth = priority.if_zero(index.all(self.depths[0]), index.all(self.depths[1]));
-        let index = index & !self.priority_in_index;
-        let palette =
-            (entry & MapEntry::PALETTE.mask() as u16) >> (MapEntry::PALETTE.shift - self.bpp.bits());
-        index.if_zero(index, palette.offset(self.palette).plus(index) & ENTRY | depth)
-    }
-
-    /// Covers all that the line can read: its map or bitmap, and its tiles.
-    #[inline]
-    pub fn footprint(&self) -> (Extent, Option<Extent>) {
-        let v_at = |x: i64| (i64::from(self.v.start) + i64::from(self.v.step) * x) >> self.fraction;
-        self.footprint_of_rows(v_at(0), v_at(255))
-    }
-
-    /// Covers all that any line can read.
-    #[inline]
-    pub fn frame_footprint(&self, registers: &DisplayRegisters, number: usize) -> (Extent, Option<Extent>) {
-        if registers.uses_matrix(number) {
-            return self.plane_footprint();
+    pub(super) fn unpack<T: From<u16>, V: Lanes<T> + Under<P>>(&self, mut bytes: V, texel: V) -> V {
+        if !(self.bpp ^ self.bpp.all(Bpp::Eight as u32)).any() {
+            return bytes & T::from(0xFF);
         }
-        let is_flipped =
-            LayerCtrl::from_bits_retain(registers.layer(number, layer::CTRL)).contains(LayerCtrl::FLIP_Y);
-        let top = i64::from(registers.layer(number, layer::SCROLL_Y) as i32 >> 16)
-            + if is_flipped { 256 - HEIGHT as i64 } else { 0 };
-        self.footprint_of_rows(top, top + HEIGHT as i64 - 1)
+        bytes = bytes >> (texel.shl_by(self.bpp) & T::from(7));
+        bytes & bytes.spread(self.index_mask)
     }
 
-    /// Covers all that can be read, wherever the plane is moved.
-    #[inline]
-    pub fn plane_footprint(&self) -> (Extent, Option<Extent>) {
-        self.footprint_of_rows(-1, 0)
-    }
-
-    /// Covers all that is read while v goes from `first` to `last`, which have not been wrapped.
+    /// The pixel that index 0 would be under a map entry, which is 0 for a bitmap, if it were opaque.
     #[inline(always)]
-    fn footprint_of_rows(&self, first: i64, last: i64) -> (Extent, Option<Extent>) {
-        let is_in_one_repeat = (first ^ last) & !i64::from(self.last_v) == 0;
-        let (top, bottom) = if is_in_one_repeat && !(self.is_bitmap && self.outside == Outside::Tile0) {
-            let rule = if self.outside == Outside::Fold { Outside::Fold } else { Outside::Wrap };
-            let row =
-                |v: i64| self.confine(rule, 0, ((v as u32) << self.fraction).signed_shr(self.fraction)).1;
-            (row(first).min(row(last)), row(first).max(row(last)))
-        } else {
-            (0, self.last_v)
-        };
-        if self.is_bitmap {
-            let row_bytes = (self.last_u + 1) / 8 * self.bpp.bits();
-            let first = self.texel_address(self.bitmap_texel(0, top));
-            (Extent::in_bank(video::VRAM, first, (bottom - top + 1) * row_bytes), None)
-        } else {
-            let map_bytes = (bottom / 8 - top / 8 + 1) * (self.last_u + 1) / 4;
-            let tiles = Extent::in_bank(video::TILES, self.texels, 1024 * 8 * self.bpp.bits());
-            (Extent::in_bank(video::VRAM, self.entry_address(0, top), map_bytes), Some(tiles))
+    pub(super) fn base<T: From<u16>, V: Lanes<T> + Under<P>>(&self, entry: V) -> V {
+        let priority = entry & entry.spread(self.priority_in_entry);
+        let palette = (entry & T::from(MapEntry::PALETTE.mask() as u16)).shr_by(self.palette_shift);
+        palette.plus(entry.spread(self.palette)) & T::from(ENTRY)
+            | priority.if_zero(entry.spread(self.depths[0]), entry.spread(self.depths[1]))
+    }
+
+    /// The layer's pixel for an index. The sum may carry into `BLENDS`, which composing sets anew.
+    #[inline(always)]
+    pub(super) fn shade<T, V: Lanes<T> + Under<P>>(&self, mut index: V, mut base: V) -> V {
+        if self.priority_in_index.any() {
+            let priority = index & index.spread(self.priority_in_index);
+            base = priority.if_zero(base, base ^ base.spread(self.depths[0] ^ self.depths[1]));
+            index = index ^ priority;
         }
+        index.if_zero(index, base.plus(index))
     }
-}
-
-const MOSAIC_INVERSES: [u32; 16] = {
-    let (mut inverses, mut i) = ([0; 16], 0);
-    while i < 16 {
-        inverses[i] = 0x1_0000_u32.div_ceil(i as u32 + 1);
-        i += 1;
-    }
-    inverses
-};
-
-/// `n - n % size`, with no division.
-#[inline(always)]
-fn block_start<V: Lanes<u32>>(n: V, size: u32, inverse: u32) -> V {
-    (n.times(inverse) >> 16).times(size)
-}
-
-#[inline(always)]
-fn scrolled(register: impl Fn(u32) -> i32, y: i32) -> [Ramp; 2] {
-    [
-        Ramp { start: register(layer::SCROLL_X) >> 16, step: 1 },
-        Ramp { start: (register(layer::SCROLL_Y) >> 16) + y, step: 0 },
-    ]
-}
-
-#[inline(always)]
-fn matrix(register: impl Fn(u32) -> i32, y: i32) -> [Ramp; 2] {
-    let h = register(layer::SCROLL_X).wrapping_sub(register(layer::CENTER_X));
-    let k = register(layer::SCROLL_Y).wrapping_sub(register(layer::CENTER_Y)).wrapping_add(y << 16);
-    let times = |factor, n: i32| ((i64::from(register(factor)) * i64::from(n)) >> 16) as i32;
-    let ramp = |center, per_dot, per_line| Ramp {
-        start: register(center).wrapping_add(times(per_dot, h)).wrapping_add(times(per_line, k)),
-        step: register(per_dot),
-    };
-    [ramp(layer::CENTER_X, layer::A, layer::B), ramp(layer::CENTER_Y, layer::C, layer::D)]
-}
-
-#[inline(always)]
-fn snes_matrix(register: impl Fn(u32) -> i32, y: i32) -> [Ramp; 2] {
-    let factor = |name| i32::from((register(name) >> 8) as i16);
-    let whole = |name| register(name) << 3 >> 19;
-    let clip = |n: i32| if n & 1 << 13 != 0 { n | !1023 } else { n & 1023 };
-    let cut = |n: i32| n & !63;
-    let h = clip(whole(layer::SCROLL_X) - whole(layer::CENTER_X));
-    let k = clip(whole(layer::SCROLL_Y) - whole(layer::CENTER_Y));
-    let ramp = |center, per_dot, per_line| Ramp {
-        start: cut(factor(per_dot) * h)
-            + cut(factor(per_line) * k)
-            + cut(factor(per_line) * y)
-            + (whole(center) << 8),
-        step: factor(per_dot),
-    };
-    [ramp(layer::CENTER_X, layer::A, layer::B), ramp(layer::CENTER_Y, layer::C, layer::D)]
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x16};
 use slope7_regs::layer;
 use slope7_regs::timing::WIDTH;
 
 use super::span::BLOCK;
 use super::{Fetcher, Layer, SHORT_SPAN, Scan};
-use crate::display::journal::Settings;
 use crate::display::pixel::Line;
-use crate::video::{self, Extent, VideoMemory};
+use crate::video::Extent;
 
 /// Where a layer's registers have changed on this line.
 #[derive(Clone, Copy)]
@@ -47,7 +47,6 @@ impl Layer {
         watched: Option<Extent>,
     ) -> bool {
         let (settings, number, y, mut is_read) = (fetcher.settings, self.number % 4, fetcher.y, false);
-        let plane = if self.changes.only_move { Some(*self.decode(settings.registers)) } else { None };
         while !dots.is_empty() {
             let (first, blocks) = (dots.start, self.changes.blocks >> (dots.start / BLOCK));
             let alike = blocks.trailing_ones().max(blocks.trailing_zeros()) as usize;
@@ -58,64 +57,41 @@ impl Layer {
                     Scan::new(|register| settings.at(layer::at(number as u32, register), first), number, y);
                 fetcher.span(&scan, part, watched, pixels)
             } else {
-                let dots = Dots {
-                    number,
-                    y,
-                    range: part,
-                    watched: watched.unwrap_or(Extent { first: !0, last: !0 }),
-                };
-                dispatch!(fetcher.level, simd => match plane {
-                    Some(plane) => dots.fetch::<_, true>(simd, plane, settings, fetcher.video, pixels),
-                    None => dots.fetch::<_, false>(simd, self.scan, settings, fetcher.video, pixels),
-                })
+                dispatch!(fetcher.level, simd => fetcher.each_dot(simd, number, part, watched, pixels))
             };
         }
         is_read
     }
 }
 
-struct Dots {
-    number: usize,
-    y: u32,
-    range: Range<usize>,
-    watched: Extent,
-}
-
-impl Dots {
-    /// Works out the registers anew for each dot. The loop has no branch, so the compiler turns it into vectors.
+impl Fetcher<'_> {
+    /// Applies every rule to each dot under its own registers, a vector at a time.
     #[inline(always)]
-    fn fetch<S: Simd, const ONLY_MOVES: bool>(
+    fn each_dot<S: Simd>(
         &self,
-        _: S,
-        plane: Scan,
-        settings: Settings<true>,
-        video: &VideoMemory,
+        simd: S,
+        number: usize,
+        dots: Range<usize>,
+        watched: Option<Extent>,
         pixels: &mut Line<u16>,
     ) -> bool {
-        let (number, mut is_read) = (self.number % 4, 0u32);
-        let (first, length) = (self.watched.first & !1, self.watched.last - (self.watched.first & !1));
-        let mut line = [0u16; WIDTH];
-        for x in self.range.start..self.range.end.min(WIDTH) {
-            let get = {
+        let mut is_read = false;
+        for x in (dots.start..dots.end.min(WIDTH)).step_by(16) {
+            let scan = Scan::new(
                 #[inline(always)]
-                |register| match register {
-                    layer::CTRL if ONLY_MOVES => settings.registers.layer(number, register),
-                    _ => settings.at(layer::at(number as u32, register), x),
-                }
-            };
-            let mut scan = plane;
-            if ONLY_MOVES {
-                scan.aim(get, number, self.y);
-            } else {
-                scan = Scan::new(get, number, self.y);
+                |register| self.settings.words(simd, layer::at(number as u32 % 4, register), x),
+                number,
+                self.y,
+            );
+            let xs = u32x16::from_fn(simd, |lane| lane as u32) + x as u32;
+            let reading = scan.read(self.video, scan.aim.position(xs));
+            let (low, high) = reading.pixel.split();
+            low.relaxed_narrow(high).store_slice(&mut pixels.0[x..x + 16]);
+            if let Some(extent) = watched {
+                let are_near = extent.is_near(reading.entry_address) | extent.is_near(reading.texel_address);
+                is_read |= (are_near.to_bitmask().trailing_zeros() as usize) < (dots.end - x).min(16);
             }
-            let reading = scan.read(video, scan.outside, scan.position(x as u32));
-            line[x] = reading.pixel;
-            is_read |= u32::from(reading.entry_address.wrapping_sub(first) <= length)
-                | u32::from(reading.texel_address.wrapping_sub(first) <= length);
         }
-        pixels.0[self.range.clone()].copy_from_slice(&line[self.range.clone()]);
-        let _ = video::MASK;
-        is_read != 0
+        is_read
     }
 }

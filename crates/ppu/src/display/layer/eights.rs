@@ -1,0 +1,87 @@
+//! A plane that only scrolls is read eight pixels at a time, as if by a layer an eighth as wide.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x8;
+use slope7_regs::Outside;
+
+use super::Scan;
+use super::aim::Ramp;
+use super::span::{BLOCK, OUTSIDE, Scratch, any_address, blocks, load};
+use crate::display::unpack::{BLANK, MIRRORED, eight_pixels};
+use crate::lanes::Lanes;
+use crate::video::VideoMemory;
+
+impl Scan {
+    #[inline(always)]
+    pub(super) fn is_in_eights(&self) -> bool {
+        self.aim.only_scrolls() && self.texels.is_multiple_of(self.bpp().bits())
+    }
+
+    /// Writes the pixels for `dots`. Returns how many addresses in `scratch` it has read around.
+    #[inline(always)]
+    pub(super) fn fetch_eights<S: Simd>(
+        &self,
+        simd: S,
+        video: &VideoMemory,
+        dots: &Range<usize>,
+        scratch: &mut Scratch,
+        pixels: &mut [u16],
+    ) -> usize {
+        // The dots up to the first edge of a group come apart, so that the rest fit in one block.
+        let ((u, v), step) = (self.aim.block_position(dots.start as u32), self.aim.u.step);
+        let mirrored = if step == 1 { 0 } else { MIRRORED as u16 };
+        let skipped = (if step == 1 { u } else { !u } & 7) as usize;
+        let count = (dots.len() + skipped).saturating_sub(8).div_ceil(8).min(BLOCK);
+        let first = self.read(video, (u & !7, v));
+        let mut coarse = *self;
+        coarse.aim.u = Ramp { start: u & !7, step: step.wrapping_mul(8) };
+        coarse.find_texels(simd, video, 1, count, scratch);
+        (scratch.addresses.0[count], scratch.entry_addresses.0[count]) =
+            (first.texel_address, first.entry_address);
+        if self.is_blank(simd, video, count + 1, scratch) {
+            blocks(dots.len()).for_each(|i| pixels[i..i + BLOCK].fill(0));
+            return count + 1;
+        }
+
+        // A group's position is a multiple of 8, so its place is odd only if something has flipped it.
+        let order = first.texel as u16 & 1 ^ mirrored | if first.lacks_texel == 0 { 0 } else { BLANK as u16 };
+        let mut head = [0; 16];
+        self.group(simd, video, first.texel_address, order, self.base::<u16, _>(first.entry as u16))
+            .store_slice(&mut head[..8]);
+        pixels[..8].copy_from_slice(&head[skipped..][..8]);
+
+        let (places, blank) = (
+            load(simd, &scratch.places.0, 0),
+            if self.outside() == Outside::Transparent { BLANK } else { 0 },
+        );
+        let orders = (places & 1 ^ mirrored
+            | (places & OUTSIDE).if_zero(places.all(0), places.all(blank as u16)))
+        .to_array();
+        let bases = self.base::<u16, _>(load(simd, &scratch.entries.0, 0)).to_array();
+        for (i, target) in pixels[8 - skipped..].as_chunks_mut().0.iter_mut().enumerate().take(count) {
+            self.group(simd, video, scratch.addresses.0[i], orders[i], bases[i]).store_array(target);
+        }
+        count + 1
+    }
+
+    #[inline(always)]
+    fn group<S: Simd>(&self, simd: S, video: &VideoMemory, address: u32, order: u16, base: u16) -> u16x8<S> {
+        self.shade(eight_pixels(simd, video, address, self.bpp(), order.into()), u16x8::splat(simd, base))
+    }
+
+    /// Whether every address is that of the same eight transparent pixels, as on most lines of text.
+    #[inline(always)]
+    fn is_blank<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &Scratch) -> bool {
+        let first = scratch.addresses.0[0];
+        !eight_pixels(simd, video, first, self.bpp(), 0).any()
+            && !any_address(
+                simd,
+                &scratch.addresses,
+                count,
+                #[inline(always)]
+                |addresses| addresses.simd_ne(first),
+            )
+    }
+}
