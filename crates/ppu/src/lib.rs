@@ -33,6 +33,7 @@ mod blitter;
 mod bus;
 mod display;
 mod fault;
+mod gather;
 mod hdma;
 mod host;
 mod lanes;
@@ -53,7 +54,7 @@ pub use state::{InvalidState, PpuState};
 
 /// The accelerator.
 pub struct Ppu {
-    video: video::VideoMemory,
+    video: Box<video::VideoMemory>,
     display: Box<display::Display>,
     blitter: blitter::Blitter,
     blit_queue: Box<blitter::Queue>,

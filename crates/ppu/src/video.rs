@@ -1,8 +1,11 @@
 //! VRAM and tile memory.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask32x16, u16x8, u32x16};
+use fearless_simd::{mask32x16, u16x32, u32x16};
 use slope7_regs::memory;
+
+use crate::gather::gather;
 
 pub(crate) const SIZE: usize = memory::VIDEO.size as usize;
 /// Wraps an address inside video memory.
@@ -15,7 +18,8 @@ pub(crate) const TILES: u32 = memory::VRAM.size;
 /// Lets a vector, or a window of 16-bit offsets, that starts inside run past the end.
 const SLACK: usize = 2 << 16;
 
-pub(crate) struct VideoMemory(pub Box<[u8; SIZE + SLACK]>);
+#[derive(Zeroable)]
+pub(crate) struct VideoMemory(pub [u8; SIZE + SLACK]);
 
 /// Offsets in video memory from `first` to `last`, inclusive.
 #[derive(Clone, Copy, Default)]
@@ -53,8 +57,8 @@ impl Extent {
 }
 
 impl VideoMemory {
-    pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
+    pub fn new() -> Box<Self> {
+        bytemuck::zeroed_box()
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -88,58 +92,26 @@ impl VideoMemory {
         u16::from_le_bytes(self.array(address))
     }
 
-    /// Reads the pair of bytes at each of the first `count` addresses, and perhaps a few more.
-    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
-    pub fn gather(&self, addresses: &[u32], pairs: &mut [u16], count: usize) {
-        let bytes = &*self.0;
-        look_up(addresses, pairs, count, |addresses: &[u32; 2]| {
-            let both: u64 = bytemuck::cast(*addresses);
-            [both as u32, (both >> 32) as u32].map(|address| pair_at(bytes, (address & MASK) as usize))
-        });
+    /// The pair of bytes at each of the first 32 `addresses`.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, simd: S, addresses: &[u32]) -> u16x32<S> {
+        gather(
+            simd,
+            addresses,
+            #[inline(always)]
+            |address| self.pair(address as u32),
+        )
     }
 
     /// The same for addresses that are given in steps of `SIZE` bytes from `base`.
-    #[inline(never)]
-    pub fn gather_near<const SIZE: usize>(
-        &self,
-        base: u32,
-        indices: &[u16],
-        pairs: &mut [u16],
-        count: usize,
-    ) {
+    #[inline(always)]
+    pub fn gather_near<S: Simd, const SIZE: usize>(&self, simd: S, base: u32, indices: &[u16]) -> u16x32<S> {
         let bytes = &self.0[(base & MASK) as usize..][..SLACK];
-        look_up(indices, pairs, count, |indices| {
-            load_both(indices).map(|index| pair_at(bytes, index * SIZE))
-        });
+        gather(
+            simd,
+            indices,
+            #[inline(always)]
+            |index| bytemuck::pod_read_unaligned(&bytes[index * SIZE..][..2]),
+        )
     }
-}
-
-#[inline(always)]
-fn pair_at(bytes: &[u8], offset: usize) -> u16 {
-    u16::from_le_bytes(*bytes[offset..].first_chunk().expect("the slack covers it"))
-}
-
-/// Reads two numbers with one load.
-#[inline(always)]
-pub(crate) fn load_both(numbers: &[u16; 2]) -> [usize; 2] {
-    let both: u32 = bytemuck::cast(*numbers);
-    [both as usize & 0xFFFF, both as usize >> 16]
-}
-
-/// Maps the first `count` keys, and perhaps a few more. Loads and stores are what takes the time,
-/// so keys are read in twos, and values are collected in vectors.
-#[inline(always)]
-pub(crate) fn look_up<K>(
-    keys: &[K],
-    values: &mut [u16],
-    count: usize,
-    values_of: impl Fn(&[K; 2]) -> [u16; 2],
-) {
-    let groups = keys.as_chunks::<16>().0.iter().zip(values.as_chunks_mut::<16>().0);
-    dispatch!(Level::baseline(), simd => for (keys, values) in groups.take(count.div_ceil(16)) {
-        for (keys, values) in keys.as_chunks::<8>().0.iter().zip(values.as_chunks_mut().0) {
-            let twos: [_; 4] = std::array::from_fn(#[inline(always)] |two| values_of(&keys.as_chunks().0[two]));
-            u16x8::from_fn(simd, |lane| twos[lane / 2][lane % 2]).store_array(values);
-        }
-    });
 }

@@ -112,7 +112,7 @@ impl Queue {
         color: u8,
         video: &mut VideoMemory,
     ) {
-        let bytes = &mut *video.0;
+        let bytes = &mut video.0;
         let mut draw = |(source, target): (&u32, &u32)| {
             let texel = if IS_FILL { 0 } else { bytes[(source & video::MASK) as usize] };
             put(texel, color, IS_KEYED, &mut bytes[(target & video::MASK) as usize]);

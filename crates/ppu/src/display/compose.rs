@@ -5,13 +5,14 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use slope7_regs::display::{self, BLEND};
+use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Color, Sources, SpriteDepth, Window};
 
 use super::blend::{Channels, Mode};
-use super::journal::Settings;
+use super::journal::{Course, Settings};
 use super::layer::Layer;
 use super::palette::Palette;
-use super::pixel::{BLENDS, DEPTH, DEPTH_SHIFT, ENTRY, Line, load, store, vectors};
+use super::pixel::{BLENDS, DEPTH, DEPTH_SHIFT, ENTRY, Line, SLACK, load, store, vectors};
 use super::sprites::{PRIORITY_HIGH, PRIORITY_LOW};
 
 /// The number of the sprites among the sources.
@@ -34,21 +35,21 @@ impl<const VARIES: bool> Settings<'_, VARIES> {
     /// The sources whose pixels may reach the picture from the main and from the sub screen.
     #[inline(always)]
     pub fn screens(self, muted: Sources) -> [Sources; 2] {
-        let uses_sub = self.ever(BLEND) & Blend::USE_SUB.bits() != 0 && self.blends();
-        [self.ever(display::MAIN), if uses_sub { self.ever(display::SUB) } else { 0 }]
+        let uses_sub = self.get(BLEND).ever & Blend::USE_SUB.bits() != 0 && self.blends();
+        [self.get(display::MAIN).ever, if uses_sub { self.get(display::SUB).ever } else { 0 }]
             .map(|sources| Sources::from_bits_retain(sources) - muted)
     }
 
     /// Whether any dot may be blended.
     #[inline(always)]
     fn blends(self) -> bool {
-        self.ever(BLEND) & (self.ever(display::MAIN) | Blend::BACKDROP.bits()) != 0
-            && Blend::SKIP.get(self.always(BLEND)) != EVERYWHERE
+        self.get(BLEND).ever & (self.get(display::MAIN).ever | Blend::BACKDROP.bits()) != 0
+            && Blend::SKIP.get(self.get(BLEND).always()) != EVERYWHERE
     }
 
     #[inline(always)]
     fn dims(self) -> bool {
-        self.always(display::BRIGHTNESS) != FULL_BRIGHTNESS
+        self.get(display::BRIGHTNESS).always() != FULL_BRIGHTNESS
     }
 }
 
@@ -80,7 +81,10 @@ impl Composer {
         dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
         let shown = usize::from(screens[0].is_empty())..1 + usize::from(uses_sub);
         palette.look_up(level, &self.winners[shown.clone()], &mut self.colors[shown], dots.clone());
-        if VARIES || settings.blends() || settings.dims() || Blend::BLACK.get(settings.ever(BLEND)) != NOWHERE
+        if VARIES
+            || settings.blends()
+            || settings.dims()
+            || Blend::BLACK.get(settings.get(BLEND).ever) != NOWHERE
         {
             dispatch!(level, simd => self.finish::<_, VARIES, true>(simd, settings, uses_sub, &dots, picture));
         } else {
@@ -97,9 +101,9 @@ impl Composer {
         dots: &Range<usize>,
     ) {
         let settings = inputs.settings;
-        let regions = settings.ever(display::MAIN_HIDE)
-            | settings.ever(display::SUB_HIDE)
-            | settings.ever(BLEND) & (Blend::SKIP.mask() | Blend::BLACK.mask());
+        let regions = settings.get(display::MAIN_HIDE).ever
+            | settings.get(display::SUB_HIDE).ever
+            | settings.get(BLEND).ever & (Blend::SKIP.mask() | Blend::BLACK.mask());
         if regions != NOWHERE {
             self.find_zones(simd, settings, dots);
         }
@@ -120,11 +124,12 @@ impl Composer {
         dots: &Range<usize>,
     ) {
         let lanes = S::u16s::from_fn(simd, |lane| lane as u16);
+        let windows = [(settings.get(display::WINDOW0), 1), (settings.get(display::WINDOW1), 2)];
         for i in vectors::<S>(dots) {
             let (x, mut zone) = (lanes + i as u16, S::u16s::splat(simd, 1));
-            for (window, weight) in [(display::WINDOW0, 1), (display::WINDOW1, 2)] {
-                let is_inside = x.simd_ge(settings.field(simd, window, Window::LEFT, i))
-                    & x.simd_le(settings.field(simd, window, Window::RIGHT, i));
+            for (window, weight) in windows {
+                let is_inside = x.simd_ge(window.field(simd, Window::LEFT, i))
+                    & x.simd_le(window.field(simd, Window::RIGHT, i));
                 zone = is_inside.select(zone << weight, zone);
             }
             store::<S>(zone, &mut self.zones, i);
@@ -139,12 +144,13 @@ impl Composer {
         pixels: &[u16],
         dots: &Range<usize>,
     ) {
+        let (depths, palette) = (settings.get(display::SPRITE_DEPTH), settings.get(display::SPRITE_PALETTE));
         for i in vectors::<S>(dots) {
             let depth = {
                 #[inline(always)]
-                |priority| (settings.field(simd, display::SPRITE_DEPTH, priority, i) + 1) << DEPTH_SHIFT
+                |priority| (depths.field(simd, priority, i) + 1) << DEPTH_SHIFT
             };
-            let first_entry = settings.bits(simd, display::SPRITE_PALETTE, 0, ENTRY.into(), i);
+            let first_entry = palette.bits(simd, 0, ENTRY.into(), i);
             let pixel = load(simd, pixels, i);
             let is_even = (pixel & PRIORITY_LOW).simd_eq(0);
             let low = is_even.select(depth(SpriteDepth::PRIORITY0), depth(SpriteDepth::PRIORITY1));
@@ -168,37 +174,26 @@ impl Composer {
     ) {
         let (show, hide) = [(display::MAIN, display::MAIN_HIDE), (display::SUB, display::SUB_HIDE)][screen];
         let (settings, winners, zero) = (inputs.settings, &mut self.winners[screen], S::u16s::splat(simd, 0));
+        let (show, hide, blend) = (settings.get(show), settings.get(hide), settings.get(BLEND));
         let mut is_first = true;
         for source in PRECEDENCE {
             let (bit, region_shift) = (1 << source, 4 * source as u32);
             let is_absent = source == SPRITES && inputs.sprites.is_none();
-            if sources.bits() & bit == 0
-                || settings.always(hide) >> region_shift & 15 == EVERYWHERE
-                || is_absent
-            {
+            if sources.bits() & bit == 0 || hide.always() >> region_shift & 15 == EVERYWHERE || is_absent {
                 continue;
             }
-            let may_hide = settings.ever(hide) >> region_shift & 15 != NOWHERE;
+            let may_hide = hide.ever >> region_shift & 15 != NOWHERE;
             // A sprite's pixel says itself whether it may be blended.
             let (pixels, mark) = match inputs.layers.get(source) {
                 Some(layer) => (&layer.pixels.0[..], BLENDS),
                 None => (&self.sprites.0[..], 0),
             };
-            for i in vectors::<S>(dots) {
-                let keep = settings.flag(simd, BLEND, bit, i).mask(simd).select(!zero, zero | !BLENDS);
-                let mut pixel = (load(simd, pixels, i) | mark) & keep;
-                if settings.varies(show) {
-                    pixel = settings.flag(simd, show, bit, i).mask(simd).select(pixel, zero);
-                }
-                if may_hide {
-                    let hidden = settings.bits(simd, hide, region_shift, 15, i);
-                    pixel = (load(simd, &self.zones.0, i) & hidden).simd_eq(0).select(pixel, zero);
-                }
-                if !is_first {
-                    let winner = load(simd, &winners.0, i);
-                    pixel = pixel.simd_ge(winner & DEPTH).select(pixel, winner);
-                }
-                store::<S>(pixel, winners, i);
+            let source = Source { pixels, mark, bit, region_shift, show, hide, blend };
+            match (is_first, may_hide) {
+                (true, false) => source.merge::<S, true, false>(simd, &self.zones, winners, dots),
+                (true, true) => source.merge::<S, true, true>(simd, &self.zones, winners, dots),
+                (false, false) => source.merge::<S, false, false>(simd, &self.zones, winners, dots),
+                (false, true) => source.merge::<S, false, true>(simd, &self.zones, winners, dots),
             }
             is_first = false;
         }
@@ -218,13 +213,18 @@ impl Composer {
         picture: &mut [u8],
     ) {
         let (blends, dims, zero) = (settings.blends(), settings.dims(), S::u16s::splat(simd, 0));
+        let [blend, backdrop, fixed, brightness] =
+            [BLEND, display::BACKDROP, display::FIXED, display::BRIGHTNESS].map(
+                #[inline(always)]
+                |offset| settings.get(offset),
+            );
         for i in vectors::<S>(dots) {
             let winner = load(simd, &self.winners[0].0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
-            let backdrop = settings.bits(simd, display::BACKDROP, 0, 0x7FFF, i);
+            let backdrop = backdrop.bits(simd, 0, 0x7FFF, i);
             let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));
             let zone = load(simd, &self.zones.0, i);
-            let is_lit = (zone & settings.field(simd, BLEND, Blend::BLACK, i)).simd_eq(0);
+            let is_lit = (zone & blend.field(simd, Blend::BLACK, i)).simd_eq(0);
             if EFFECTS {
                 color = is_lit.select(color, zero);
             }
@@ -232,28 +232,68 @@ impl Composer {
             if EFFECTS && blends {
                 let flag = {
                     #[inline(always)]
-                    |flag: Blend| settings.flag(simd, BLEND, flag.bits(), i)
+                    |flag: Blend| blend.flag(simd, flag.bits(), i)
                 };
                 let backdrop_mark = flag(Blend::BACKDROP).mask(simd).select(zero | BLENDS, zero);
                 let is_blended = (is_backdrop.select(backdrop_mark, winner) & BLENDS).simd_ne(0)
-                    & (zone & settings.field(simd, BLEND, Blend::SKIP, i)).simd_eq(0);
+                    & (zone & blend.field(simd, Blend::SKIP, i)).simd_eq(0);
                 let wants_sub = flag(Blend::USE_SUB).mask(simd);
                 let sub = if uses_sub { load(simd, &self.winners[1].0, i) } else { zero };
                 let has_sub = (sub & DEPTH).simd_ne(0) & wants_sub;
-                let fixed = settings.bits(simd, display::FIXED, 0, 0x7FFF, i);
+                let fixed = fixed.bits(simd, 0, 0x7FFF, i);
                 let operand = Channels::of(has_sub.select(load(simd, &self.colors[1].0, i), fixed));
                 let mode = Mode {
                     mixes: flag(Blend::MIX),
-                    weight: settings.field(simd, BLEND, Blend::WEIGHT, i),
+                    weight: blend.field(simd, Blend::WEIGHT, i),
                     subtracts: flag(Blend::SUBTRACT),
                     halves: flag(Blend::HALF).mask(simd) & is_lit & (has_sub | !wants_sub),
                 };
                 channels = channels.blended(operand, mode, is_blended);
             }
             if EFFECTS && dims {
-                channels = channels.dimmed(settings.bits(simd, display::BRIGHTNESS, 0, 15, i));
+                channels = channels.dimmed(brightness.bits(simd, 0, 15, i));
             }
             channels.store_rgba(&mut picture[4 * i..4 * (i + S::u16s::LEN)]);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    pixels: &'a [u16],
+    mark: u16,
+    bit: u32,
+    region_shift: u32,
+    show: Course<'a>,
+    hide: Course<'a>,
+    blend: Course<'a>,
+}
+
+impl Source<'_> {
+    #[inline(always)]
+    fn merge<S: Simd, const IS_FIRST: bool, const MAY_HIDE: bool>(
+        self,
+        simd: S,
+        zones: &Line<u16>,
+        winners: &mut Line<u16>,
+        dots: &Range<usize>,
+    ) {
+        let (zero, pixels) = (S::u16s::splat(simd, 0), &self.pixels[..WIDTH + SLACK]);
+        for i in vectors::<S>(dots) {
+            let keep = self.blend.flag(simd, self.bit, i).pick(!zero, zero | !BLENDS);
+            let mut pixel = (load(simd, pixels, i) | self.mark) & keep;
+            if self.show.varies() {
+                pixel = self.show.flag(simd, self.bit, i).pick(pixel, zero);
+            }
+            if MAY_HIDE {
+                let hidden = self.hide.bits(simd, self.region_shift, 15, i);
+                pixel = (load(simd, &zones.0, i) & hidden).simd_eq(0).select(pixel, zero);
+            }
+            if !IS_FIRST {
+                let winner = load(simd, &winners.0, i);
+                pixel = pixel.simd_ge(winner & DEPTH).select(pixel, winner);
+            }
+            store::<S>(pixel, winners, i);
         }
     }
 }

@@ -78,69 +78,78 @@ impl<S: Simd> Flag<S> {
     }
 }
 
-impl<const VARIES: bool> Settings<'_, VARIES> {
+impl<'a, const VARIES: bool> Settings<'a, VARIES> {
     #[inline(always)]
-    pub fn varies(self, offset: u32) -> bool {
-        VARIES && self.journal.ends[index(offset)] != 0
+    pub fn get(self, offset: u32) -> Course<'a> {
+        let (i, present) = (index(offset), self.registers.get(offset));
+        let (end, bits) = if VARIES { (self.journal.ends[i], self.journal.bits[i]) } else { (0, 0) };
+        Course { present, ever: present | bits, end, values: &self.journal.values[i] }
+    }
+}
+
+/// One register along the line. Held by value, it lets the compiler keep work out of loops.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    present: u32,
+    /// The bits that are set at any dot.
+    pub ever: u32,
+    end: u16,
+    values: &'a Line<u32>,
+}
+
+impl Course<'_> {
+    #[inline(always)]
+    pub fn varies(self) -> bool {
+        self.end != 0
     }
 
-    /// The bits of a register that are set at any dot.
+    /// Bits that are known to be set at every dot.
     #[inline(always)]
-    pub fn ever(self, offset: u32) -> u32 {
-        self.registers.get(offset) | if VARIES { self.journal.bits[index(offset)] } else { 0 }
+    pub fn always(self) -> u32 {
+        if self.varies() { 0 } else { self.present }
     }
 
-    /// Bits of a register that are known to be set at every dot.
     #[inline(always)]
-    pub fn always(self, offset: u32) -> u32 {
-        if self.varies(offset) { 0 } else { self.registers.get(offset) }
+    pub fn at(self, x: usize) -> u32 {
+        if x < self.end.into() { self.values.0[x] } else { self.present }
     }
 
-    /// A register at dot `x`.
+    /// The value at each of the 16 dots from `x` on.
     #[inline(always)]
-    pub fn at(self, offset: u32, x: usize) -> u32 {
-        let i = index(offset);
-        if x < self.journal.ends[i].into() { self.journal.values[i].0[x] } else { self.registers.get(offset) }
-    }
-
-    /// A register at each of the 16 dots from `x` on.
-    #[inline(always)]
-    pub fn words<S: Simd>(self, simd: S, offset: u32, x: usize) -> u32x16<S> {
-        let (present, end) =
-            (u32x16::splat(simd, self.registers.get(offset)), self.journal.ends[index(offset)]);
-        if x >= end.into() {
+    pub fn words<S: Simd>(self, simd: S, x: usize) -> u32x16<S> {
+        let present = u32x16::splat(simd, self.present);
+        if x >= self.end.into() {
             return present;
         }
-        let noted = u32x16::from_slice(simd, &self.journal.values[index(offset)].0[x..x + 16]);
-        i32x16::from_fn(simd, |lane| lane as i32).simd_lt(i32::from(end) - x as i32).select(noted, present)
+        let is_noted = i32x16::from_fn(simd, |lane| lane as i32).simd_lt(i32::from(self.end) - x as i32);
+        is_noted.select(u32x16::from_slice(simd, &self.values.0[x..x + 16]), present)
     }
 
-    /// Up to 16 bits of a register, from bit `shift` on, for the vector of dots at `x`.
+    /// Up to 16 bits, from bit `shift` on, for the vector of dots at `x`.
     #[inline(always)]
-    pub fn bits<S: Simd>(self, simd: S, offset: u32, shift: u32, mask: u32, x: usize) -> S::u16s {
-        let present = S::u16s::splat(simd, (self.registers.get(offset) >> shift & mask) as u16);
-        if !self.varies(offset) {
+    pub fn bits<S: Simd>(self, simd: S, shift: u32, mask: u32, x: usize) -> S::u16s {
+        let present = S::u16s::splat(simd, (self.present >> shift & mask) as u16);
+        if !self.varies() {
             return present;
         }
-        let (first, second) =
-            self.journal.values[index(offset)].0[x..][..S::u16s::LEN].split_at(S::u32s::LEN);
+        let (first, second) = self.values.0[x..][..S::u16s::LEN].split_at(S::u32s::LEN);
         let (first, second) = (S::u32s::from_slice(simd, first), S::u32s::from_slice(simd, second));
         let noted = (first >> shift & mask).relaxed_narrow(second >> shift & mask);
         let dots = S::u16s::from_fn(simd, |lane| lane as u16) + x as u16;
-        dots.simd_lt(self.journal.ends[index(offset)]).select(noted, present)
+        dots.simd_lt(self.end).select(noted, present)
     }
 
     #[inline(always)]
-    pub fn field<S: Simd>(self, simd: S, offset: u32, field: Field, x: usize) -> S::u16s {
-        self.bits(simd, offset, field.shift, field.mask() >> field.shift, x)
+    pub fn field<S: Simd>(self, simd: S, field: Field, x: usize) -> S::u16s {
+        self.bits(simd, field.shift, field.mask() >> field.shift, x)
     }
 
     #[inline(always)]
-    pub fn flag<S: Simd>(self, simd: S, offset: u32, bit: u32, x: usize) -> Flag<S> {
-        if self.varies(offset) {
-            Flag::Each(self.bits(simd, offset, bit.trailing_zeros(), 1, x).simd_ne(0))
+    pub fn flag<S: Simd>(self, simd: S, bit: u32, x: usize) -> Flag<S> {
+        if self.varies() {
+            Flag::Each(self.bits(simd, bit.trailing_zeros(), 1, x).simd_ne(0))
         } else {
-            Flag::Same(self.registers.get(offset) & bit != 0)
+            Flag::Same(self.present & bit != 0)
         }
     }
 }

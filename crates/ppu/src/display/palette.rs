@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, u8x64};
 use slope7_regs::timing::WIDTH;
 
 use super::pixel::{ENTRY, Line};
-use crate::video;
+use crate::gather::gather;
 
 const COLORS: usize = 1024;
 const PAGE: usize = 256;
@@ -133,9 +133,18 @@ impl Table {
             let (from, to) = (&pixels.0[first..], &mut colors.0[first..]);
             if count <= SHORT_SPAN {
                 (0..SHORT_SPAN).for_each(|i| to[i] = self.color_of(from[i]));
-            } else if count <= VECTOR / 4 || !dispatch!(level, simd => self.shuffle(simd, from, to, count)) {
-                self.index(from, to, count);
+            } else {
+                dispatch!(level, simd => self.look_up_span(simd, from, to, count));
             }
+        }
+    }
+
+    #[inline(always)]
+    fn look_up_span<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
+        if S::u8s::LEN < VECTOR {
+            self.index(simd, pixels, colors, count);
+        } else {
+            self.shuffle(simd, pixels, colors, count);
         }
     }
 
@@ -144,20 +153,25 @@ impl Table {
         self.colors[usize::from(pixel & ENTRY)]
     }
 
-    #[inline(never)] // As for `VideoMemory::gather`.
-    fn index(&self, pixels: &[u16], colors: &mut [u16], count: usize) {
-        video::look_up(pixels, colors, count, |pixels| {
-            video::load_both(pixels).map(|pixel| self.color_of(pixel as u16))
-        });
+    #[inline(always)]
+    fn index<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
+        for (pixels, colors) in
+            pixels.as_chunks::<32>().0.iter().zip(colors.as_chunks_mut().0).take(count.div_ceil(32))
+        {
+            // Dropping the unused bit also keeps the compiler from storing lane by lane.
+            (gather(
+                simd,
+                pixels,
+                #[inline(always)]
+                |pixel| self.color_of(pixel as u16),
+            ) & 0x7FFF)
+                .store_array(colors);
+        }
     }
 
     /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.
-    /// Elsewhere this does nothing and returns false.
     #[inline(always)]
-    fn shuffle<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) -> bool {
-        if S::u8s::LEN < VECTOR {
-            return false;
-        }
+    fn shuffle<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
         let groups = pixels.as_chunks::<VECTOR>().0.iter().zip(colors.as_chunks_mut::<VECTOR>().0);
         for (pixels, colors) in groups.take(count.div_ceil(VECTOR)) {
             let (first, second) = bytemuck::bytes_of(pixels).split_at(VECTOR);
@@ -176,7 +190,6 @@ impl Table {
             halves.0.store_slice(first);
             halves.1.store_slice(second);
         }
-        true
     }
 
     #[inline(always)]

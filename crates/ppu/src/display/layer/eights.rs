@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x8;
+use fearless_simd::{u8x32, u16x8, u16x16};
 use slope7_regs::Outside;
+use slope7_regs::memory::VRAM;
 
 use super::Scan;
 use super::aim::Ramp;
-use super::span::{BLOCK, OUTSIDE, Scratch, any_address, blocks, load};
+use super::span::{BLOCK, OUTSIDE, Scratch, load};
 use crate::display::unpack::{BLANK, MIRRORED, eight_pixels};
 use crate::lanes::Lanes;
 use crate::video::VideoMemory;
@@ -40,10 +41,6 @@ impl Scan {
         coarse.find_texels(simd, video, 1, count, scratch);
         (scratch.addresses.0[count], scratch.entry_addresses.0[count]) =
             (first.texel_address, first.entry_address);
-        if self.is_blank(simd, video, count + 1, scratch) {
-            blocks(dots.len()).for_each(|i| pixels[i..i + BLOCK].fill(0));
-            return count + 1;
-        }
 
         // A group's position is a multiple of 8, so its place is odd only if something has flipped it.
         let order = first.texel as u16 & 1 ^ mirrored | if first.lacks_texel == 0 { 0 } else { BLANK as u16 };
@@ -59,9 +56,10 @@ impl Scan {
         let orders = (places & 1 ^ mirrored
             | (places & OUTSIDE).if_zero(places.all(0), places.all(blank as u16)))
         .to_array();
-        let bases = self.base::<u16, _>(load(simd, &scratch.entries.0, 0)).to_array();
-        for (i, target) in pixels[8 - skipped..].as_chunks_mut().0.iter_mut().enumerate().take(count) {
-            self.group(simd, video, scratch.addresses.0[i], orders[i], bases[i]).store_array(target);
+        let targets = pixels[8 - skipped..].as_chunks_mut().0[..count].iter_mut();
+        let groups = targets.zip(&scratch.addresses.0).zip(&orders).zip(&scratch.bases.0);
+        for (((target, &address), &order), &base) in groups {
+            self.group(simd, video, address, order, base).store_array(target);
         }
         count + 1
     }
@@ -71,17 +69,27 @@ impl Scan {
         self.shade(eight_pixels(simd, video, address, self.bpp(), order.into()), u16x8::splat(simd, base))
     }
 
-    /// Whether every address is that of the same eight transparent pixels, as on most lines of text.
+    /// Whether the line's row of the map repeats eight transparent pixels, as on most lines of text.
     #[inline(always)]
-    fn is_blank<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &Scratch) -> bool {
-        let first = scratch.addresses.0[0];
-        !eight_pixels(simd, video, first, self.bpp(), 0).any()
-            && !any_address(
-                simd,
-                &scratch.addresses,
-                count,
-                #[inline(always)]
-                |addresses| addresses.simd_ne(first),
-            )
+    pub(super) fn is_blank<S: Simd>(&self, simd: S, video: &VideoMemory) -> bool {
+        if !self.is_in_eights() || self.is_bitmap() || self.outside() == Outside::Tile0 {
+            return false;
+        }
+        let (v, entries) = (self.confine(0, self.aim.v.start).1, self.last_u / 8 + 1);
+        let row = self.entry_address(0, v);
+        let entry = video.pair(row);
+        let repeats = {
+            #[inline(always)]
+            |i| {
+                u8x32::load_array(simd, video.array(row + 2 * i))
+                    .bitcast::<u16x16<S>>()
+                    .simd_eq(entry)
+                    .all_true()
+            }
+        };
+        let texel = Self::tile_texel::<u32, u32>(entry.into(), Self::place_in_tile::<u32, u32>(0, v));
+        row + 2 * entries <= VRAM.size
+            && (0..entries).step_by(16).all(repeats)
+            && !eight_pixels(simd, video, self.texel_address(texel), self.bpp(), 0).any()
     }
 }

@@ -25,15 +25,16 @@ impl Scan {
             .then_some((map, tiles))
     }
 
-    /// Leaves each dot's map entry, the byte that holds its pixel, and its place in `scratch`.
+    /// Writes the pixels for `dots`.
     #[inline(always)]
-    pub(super) fn read_narrowly<S: Simd>(
+    pub(super) fn fetch_narrowly<S: Simd>(
         &self,
         simd: S,
         video: &VideoMemory,
         (map, tiles): (u32, u32),
         dots: &Range<usize>,
         scratch: &mut Scratch,
+        pixels: &mut [u16],
     ) {
         // With 16 fraction bits, the upper half of each lane is the position.
         let evens = u32x16::from_fn(simd, |lane| 2 * lane as u32) + dots.start as u32;
@@ -47,16 +48,18 @@ impl Scan {
             Self::place_in_tile::<u16, _>(column, row).store_slice(&mut scratch.places.0[i..i + BLOCK]);
             (us, vs) = (us + u_step.wrapping_mul(BLOCK as u32), vs + v_step.wrapping_mul(BLOCK as u32));
         }
-        video.gather_near::<2>(map, &scratch.offsets.0, &mut scratch.entries.0, dots.len());
         for i in blocks(dots.len()) {
-            let texels = Self::tile_texel::<u16, _>(
-                load(simd, &scratch.entries.0, i),
-                load(simd, &scratch.places.0, i),
-            );
+            let entries = video.gather_near::<_, 2>(simd, map, &scratch.offsets.0[i..]);
+            let texels = Self::tile_texel::<u16, _>(entries, load(simd, &scratch.places.0, i));
+            self.base::<u16, _>(entries).store_slice(&mut scratch.bases.0[i..i + BLOCK]);
             texels.store_slice(&mut scratch.places.0[i..i + BLOCK]);
             self.texel_offset(texels).store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
         }
-        video.gather_near::<1>(tiles, &scratch.offsets.0, &mut scratch.bytes.0, dots.len());
+        for i in blocks(dots.len()) {
+            let bytes = video.gather_near::<_, 1>(simd, tiles, &scratch.offsets.0[i..]);
+            let indices = self.unpack::<u16, _>(bytes, load(simd, &scratch.places.0, i));
+            self.shade(indices, load(simd, &scratch.bases.0, i)).store_slice(&mut pixels[i..i + BLOCK]);
+        }
     }
 }
 

@@ -90,6 +90,11 @@ impl Scan {
         self.is_bitmap != 0
     }
 
+    #[inline(always)]
+    pub(super) fn has_index_priority(&self) -> bool {
+        self.priority_in_index != 0
+    }
+
     /// The same plane under another rule for what lies outside it.
     #[inline(always)]
     pub(super) fn with_outside(&self, outside: Outside) -> Self {

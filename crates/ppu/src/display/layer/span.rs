@@ -1,7 +1,6 @@
 //! A layer's pixels for a span of dots, in passes.
 //!
-//! Each pass applies some steps of [`Scan`] to every dot. Arithmetic is done in vectors, but video
-//! memory is read by scalar loads, which are faster than gather instructions.
+//! Each pass applies some steps of [`Scan`] to every dot.
 
 use std::ops::Range;
 
@@ -30,9 +29,8 @@ pub(crate) struct Scratch {
     pub(super) offsets: Line<u16>,
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
     pub(super) places: Line<u16>,
-    pub(super) entries: Line<u16>,
-    /// The byte that holds each pixel, below another.
-    pub(super) bytes: Line<u16>,
+    /// What [`Scan::base`] gives for each.
+    pub(super) bases: Line<u16>,
 }
 
 /// The first dots of the blocks that cover `count` dots.
@@ -53,7 +51,7 @@ fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line
 }
 
 #[inline(always)]
-pub(super) fn any_address<S: Simd>(
+fn any_address<S: Simd>(
     simd: S,
     addresses: &Line<u32>,
     count: usize,
@@ -74,7 +72,7 @@ impl Scan {
     /// whether it may have read any of `watched`.
     #[inline(always)]
     pub(super) fn fetch_span<S: Simd>(
-        &self,
+        self,
         simd: S,
         video: &VideoMemory,
         dots: Range<usize>,
@@ -93,16 +91,18 @@ impl Scan {
                 extent.overlaps(Extent { first: address, last: address + count as u32 })
             });
         }
-        if self.is_in_eights() {
-            count = self.fetch_eights(simd, video, &dots, scratch, pixels);
+        if watched.is_none() && self.is_blank(simd, video) {
+            blocks(count).for_each(|i| pixels[i..i + BLOCK].fill(0));
+        } else if self.is_in_eights() {
+            count = match self.has_index_priority() {
+                false => self.fetch_eights(simd, video, &dots, scratch, pixels),
+                true => self.fetch_eights(simd, video, &dots, scratch, pixels),
+            };
+        } else if let Some(bases) = self.narrow_bases().filter(|_| watched.is_none()) {
+            self.fetch_narrowly(simd, video, bases, &dots, scratch, pixels);
         } else {
-            if let Some(bases) = self.narrow_bases().filter(|_| watched.is_none()) {
-                self.read_narrowly(simd, video, bases, &dots, scratch);
-            } else {
-                self.find_texels(simd, video, dots.start as u32, count, scratch);
-                video.gather(&scratch.addresses.0, &mut scratch.bytes.0, count);
-            }
-            self.shade_bytes(simd, count, scratch, pixels);
+            self.find_texels(simd, video, dots.start as u32, count, scratch);
+            self.read_texels(simd, video, count, scratch, pixels);
         }
         watched.is_some_and(
             #[inline(always)]
@@ -132,7 +132,7 @@ impl Scan {
         (is_straight && address + dots.len() as u32 <= VRAM.size).then_some(address)
     }
 
-    /// Finds the map entries, addresses and places of the pixels of `count` dots from `first` on.
+    /// Finds the bases, addresses and places of the pixels of `count` dots from `first` on.
     #[inline(always)]
     pub(super) fn find_texels<S: Simd>(
         &self,
@@ -152,10 +152,10 @@ impl Scan {
             Outside::Fold => self.with_outside(Outside::Fold).locate(simd, first, count, scratch),
         }
         if self.is_bitmap() {
-            blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
+            let base = self.base::<u16, u16>(0);
+            blocks(count).for_each(|i| scratch.bases.0[i..i + BLOCK].fill(base));
         } else {
-            video.gather(&scratch.entry_addresses.0, &mut scratch.entries.0, count);
-            self.enter_tiles(simd, count, scratch);
+            self.enter_tiles(simd, video, count, scratch);
         }
     }
 
@@ -187,13 +187,14 @@ impl Scan {
 
     /// From map entries to the addresses of pixels, with the places flipped as the entries say.
     #[inline(always)]
-    fn enter_tiles<S: Simd>(&self, simd: S, count: usize, scratch: &mut Scratch) {
+    fn enter_tiles<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &mut Scratch) {
         for i in blocks(count) {
-            let (mut entries, places) = (load(simd, &scratch.entries.0, i), load(simd, &scratch.places.0, i));
+            let (mut entries, places) =
+                (video.gather(simd, &scratch.entry_addresses.0[i..]), load(simd, &scratch.places.0, i));
             if self.outside() == Outside::Tile0 {
                 entries = (places & OUTSIDE).if_zero(entries, entries.all(0));
-                entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);
             }
+            self.base::<u16, _>(entries).store_slice(&mut scratch.bases.0[i..i + BLOCK]);
             let texels = Self::tile_texel::<u16, _>(entries, places & !OUTSIDE);
             (texels & !OUTSIDE | places & OUTSIDE).store_slice(&mut scratch.places.0[i..i + BLOCK]);
             let (low, high) = texels.widen();
@@ -201,17 +202,23 @@ impl Scan {
         }
     }
 
-    /// From the bytes that hold the dots' pixels to the layer's pixels.
+    /// From the addresses of pixels to the layer's pixels.
     #[inline(always)]
-    fn shade_bytes<S: Simd>(&self, simd: S, count: usize, scratch: &Scratch, pixels: &mut [u16]) {
+    fn read_texels<S: Simd>(
+        &self,
+        simd: S,
+        video: &VideoMemory,
+        count: usize,
+        scratch: &Scratch,
+        pixels: &mut [u16],
+    ) {
         for i in blocks(count) {
             let places = load(simd, &scratch.places.0, i);
-            let mut indices = self.unpack::<u16, _>(load(simd, &scratch.bytes.0, i), places);
+            let mut indices = self.unpack::<u16, _>(video.gather(simd, &scratch.addresses.0[i..]), places);
             if self.outside() == Outside::Transparent {
                 indices = (places & OUTSIDE).if_zero(indices, indices.all(0));
             }
-            let base = self.base::<u16, _>(load(simd, &scratch.entries.0, i));
-            self.shade(indices, base).store_slice(&mut pixels[i..i + BLOCK]);
+            self.shade(indices, load(simd, &scratch.bases.0, i)).store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
 }

@@ -53,8 +53,11 @@ impl Layer {
             dots.start = ((first / BLOCK + alike) * BLOCK).min(dots.end);
             let (part, pixels) = (first..dots.start, &mut self.pixels);
             is_read |= if blocks & 1 == 0 && part.len() > SHORT_SPAN {
-                let scan =
-                    Scan::new(|register| settings.at(layer::at(number as u32, register), first), number, y);
+                let scan = Scan::new(
+                    |register| settings.get(layer::at(number as u32, register)).at(first),
+                    number,
+                    y,
+                );
                 fetcher.span(&scan, part, watched, pixels)
             } else {
                 dispatch!(fetcher.level, simd => fetcher.each_dot(simd, number, part, watched, pixels))
@@ -79,7 +82,7 @@ impl Fetcher<'_> {
         for x in (dots.start..dots.end.min(WIDTH)).step_by(16) {
             let scan = Scan::new(
                 #[inline(always)]
-                |register| self.settings.words(simd, layer::at(number as u32 % 4, register), x),
+                |register| self.settings.get(layer::at(number as u32 % 4, register)).words(simd, x),
                 number,
                 self.y,
             );
