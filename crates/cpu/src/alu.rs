@@ -6,25 +6,40 @@ use crate::cost;
 impl Kind {
     /// Whether this is a conditional branch.
     #[inline(always)]
-    pub fn is_branch(self) -> bool {
+    pub const fn is_branch(self) -> bool {
         matches!(self, Beq | Bne | Blt | Bge | Bltu | Bgeu)
     }
 
     /// Whether this is a load.
     #[inline(always)]
-    pub fn is_load(self) -> bool {
+    pub const fn is_load(self) -> bool {
         matches!(self, Lb | Lh | Lw | Lbu | Lhu)
     }
 
     /// Whether this is a store.
     #[inline(always)]
-    pub fn is_store(self) -> bool {
+    pub const fn is_store(self) -> bool {
         matches!(self, Sb | Sh | Sw)
     }
 
+    pub(crate) const fn is_jump(self) -> bool {
+        matches!(self, Jal | Jalr)
+    }
+
     /// Whether this is a plain instruction that writes rd.
-    pub(crate) fn has_result(self) -> bool {
-        self.is_load() || result(self, 0, 0, 0, 0).is_some()
+    pub(crate) const fn has_result(self) -> bool {
+        (self as u8) < Fence as u8 && !self.is_branch() && !self.is_store()
+    }
+
+    /// Whether this is arithmetic with an immediate in the place of rs2.
+    #[inline(always)]
+    const fn is_immediate(self) -> bool {
+        matches!(self, Addi | Slti | Sltiu | Xori | Ori | Andi | Slli | Srli | Srai)
+    }
+
+    /// Whether a plain instruction reads rs2.
+    pub(crate) const fn reads_rs2(self) -> bool {
+        !(matches!(self, Lui | Auipc) || self.is_jump() || self.is_load() || self.is_immediate())
     }
 
     /// The cycles that a plain instruction takes, if it does not branch or wait.
@@ -60,8 +75,7 @@ pub(crate) fn jump_target(kind: Kind, pc: u32, a: u32, b: u32, imm: u32) -> Opti
 /// What an instruction that reads no memory writes to rd.
 #[inline(always)]
 pub(crate) fn result(kind: Kind, pc: u32, a: u32, b: u32, imm: u32) -> Option<u32> {
-    let b =
-        if matches!(kind, Addi | Slti | Sltiu | Xori | Ori | Andi | Slli | Srli | Srai) { imm } else { b };
+    let b = if kind.is_immediate() { imm } else { b };
     let high_word = |a: i64, b: i64| (a.wrapping_mul(b) >> 32) as u32;
     Some(match kind {
         Lui => imm,

@@ -51,6 +51,9 @@ pub trait Bus {
     /// What an address selects.
     type Target: Copy;
 
+    /// Whether to run instructions two at a time, which is faster but takes half a megabyte of code.
+    const RUNS_PAIRS: bool = false;
+
     /// The instruction at `address`, if code may run there.
     fn fetch(&self, address: u32) -> Option<u32>;
 
@@ -67,10 +70,14 @@ pub trait Bus {
         None
     }
 
-    /// The quick way for the instruction at `pc` to store a word to a device: false unless `address`
-    /// is a register that never makes the CPU wait or pause. With `is_latch`, it must also be one
-    /// that merely keeps the value, which takes no call.
-    fn store_register(&mut self, _is_latch: bool, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
+    /// The quickest way for the instruction at `pc` to store a word to a device: false unless
+    /// `address` is a register that merely keeps the value, which takes no call.
+    fn store_latch(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
+        false
+    }
+
+    /// The next quickest: false unless `address` is a register that will not make the CPU wait or pause.
+    fn store_register(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
         false
     }
 

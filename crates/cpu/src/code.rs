@@ -5,42 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use crate::{Instruction, Kind};
-
-/// Marks an instruction that takes this operand straight from the instruction before it.
-pub(crate) const FORWARDS_RS1: u8 = 0x40;
-pub(crate) const FORWARDS_RS2: u8 = 0x80;
-
-/// An [`Instruction`] in the cache. All zeros is an empty slot.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Op {
-    /// The kind, and perhaps a mark.
-    pub handler: u8,
-    pub rd: u8,
-    pub rs1: u8,
-    pub rs2: u8,
-    pub imm: u32,
-}
-
-impl Op {
-    pub fn new(word: u32, word_before: Option<u32>) -> Self {
-        let Instruction { kind, rd, rs1, rs2, imm } = Instruction::decode(word);
-        let before = word_before.map(Instruction::decode).filter(|before| before.kind.has_result());
-        let forwards = match before.map(|before| before.rd) {
-            Some(written) if written == rs1 => FORWARDS_RS1,
-            Some(written) if written == rs2 => FORWARDS_RS2,
-            _ => 0,
-        };
-        Self { handler: kind as u8 | forwards, rd, rs1, rs2, imm }
-    }
-
-    /// The handler for when the instruction before has not just run.
-    #[inline(always)]
-    pub fn plain_handler(self) -> u8 {
-        self.handler & !(FORWARDS_RS1 | FORWARDS_RS2)
-    }
-}
+use crate::op::Op;
 
 pub(crate) type Slot = Cell<Op>;
 type Slots = Box<[Slot]>;
@@ -92,15 +57,11 @@ impl Code {
     #[inline(always)]
     pub fn invalidate(&self, address: u32) {
         let index = (address.wrapping_sub(self.writable_base) / 4) as usize;
-        // The next instruction may forward from it. Testing first keeps pages of plain data unmapped.
-        for slot in self
-            .writable
-            .iter()
-            .skip(index)
-            .take(2)
-            .filter(|slot| slot.get().handler != Kind::Undecoded as u8)
-        {
-            slot.set(Zeroable::zeroed());
+        // The one before may run it as a pair, and the next may forward from it. Testing first keeps
+        // pages of plain data unmapped.
+        let neighbours = [index.wrapping_sub(1), index, index + 1].map(|index| self.writable.get(index));
+        for slot in neighbours.into_iter().flatten().filter(|slot| slot.get().is_decoded()) {
+            slot.set(slot.get().undecoded());
         }
     }
 

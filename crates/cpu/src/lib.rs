@@ -11,6 +11,7 @@ mod csr;
 mod decode;
 mod disassemble;
 mod execute;
+mod op;
 mod registers;
 mod trap;
 

@@ -105,6 +105,8 @@ impl<'a, P: Probe> Bus<'a, P> {
 
 impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     type Target = Target;
+    /// An observer that follows every transfer is too slow to gain from it.
+    const RUNS_PAIRS: bool = !P::WANTS_TRANSFERS;
 
     #[inline(always)]
     fn fetch(&self, address: u32) -> Option<u32> {
@@ -134,14 +136,23 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
-    fn store_register(&mut self, is_latch: bool, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+    fn store_latch(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+        // Rotating makes a misaligned address a large number.
+        let index = address.wrapping_sub(memory::REGISTERS.base + blit::CTRL).rotate_right(2);
+        if index > (blit::V_ROW - blit::CTRL) / 4 {
+            return false;
+        }
+        self.probe.storing(pc);
+        self.system.ppu.set_shape_register(index as usize, value);
+        report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        true
+    }
+
+    #[inline(always)]
+    fn store_register(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
-        let is_quick = if is_latch {
-            matches!(offset, blit::CTRL..=blit::V_ROW)
-        } else {
-            DISPLAY_REGISTERS.contains(&offset) && !DisplayRegisters::loads_port(offset)
-        };
-        if !is_quick || !offset.is_multiple_of(4) {
+        let may_move_blit_end = DisplayRegisters::loads_port(offset) && self.system.ppu.is_blitting();
+        if !DISPLAY_REGISTERS.contains(&offset) || !offset.is_multiple_of(4) || may_move_blit_end {
             return false;
         }
         self.probe.storing(pc);

@@ -53,6 +53,12 @@ impl Ppu {
         }
     }
 
+    /// Writes word `index` of [`Shape::words`](crate::Shape::words), which needs no catching up.
+    #[inline(always)]
+    pub fn set_shape_register(&mut self, index: usize, value: u32) {
+        self.blitter.set_word(index, value);
+    }
+
     #[inline(always)]
     fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         if self.display.is_blank(cycle) && DisplayRegisters::moves_layer(offset) {

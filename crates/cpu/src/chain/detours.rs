@@ -1,7 +1,7 @@
 //! The less usual ways on from an instruction. They are out of line so that the handlers need no stack.
 
 use super::{Chain, End, Meter, Rest};
-use crate::code::Op;
+use crate::op::Op;
 use crate::{Bus, Cause, Cpu, Instruction, Kind, cost};
 
 #[inline(never)]
@@ -17,20 +17,13 @@ pub(super) fn load_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, res
 }
 
 #[inline(never)]
-pub(super) fn store_word<'a, B: Bus, const IS_LATCH: bool>(
-    cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
-) {
+pub(super) fn store_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
     let [slot, following @ ..] = rest else { return };
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
     let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
-    if after.0 >= 0 && chain.bus.store_register(IS_LATCH, pc, address, cpu.x[op.rs2], cycle) {
+    if after.0 >= 0 && chain.bus.store_register(pc, address, cpu.x[op.rs2], cycle) {
         chain.bus.retired(pc, pc.wrapping_add(4), cycle);
         chain.go_on(cpu, following, after, None);
-    } else if IS_LATCH {
-        store_word::<B, false>(cpu, chain, rest, meter);
     } else {
         access::<B, true>(cpu, chain, rest, meter, Kind::Sw);
     }
@@ -90,8 +83,21 @@ pub(super) fn decode<'a, B: Bus>(
     let Some((slot, word)) = rest.first().zip(chain.bus.fetch(pc)) else {
         return chain.stop(cpu, pc, meter, End::Trap(Cause::FetchFault, pc));
     };
-    chain.code.fill(slot, pc, Op::new(word, chain.bus.fetch(pc.wrapping_sub(4))));
+    let [before, after] =
+        [-4, 4].map(|step| chain.bus.fetch(pc.wrapping_add_signed(step)).map(Instruction::decode));
+    if let Some((next, after)) = rest.get(1).filter(|next| !next.get().is_decoded()).zip(after) {
+        chain.code.fill(next, pc.wrapping_add(4), Op::new(None, after, None).undecoded());
+    }
+    chain.code.fill(slot, pc, Op::new(before, Instruction::decode(word), after));
     chain.go_on(cpu, rest, meter, None);
+}
+
+/// Runs only the first of a pair.
+#[cold]
+#[inline(never)]
+pub(super) fn split_pair<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, rest: Rest<'a>, meter: Meter) {
+    let [slot, ..] = rest else { return };
+    Chain::SINGLES[usize::from(slot.get().plain())](cpu, chain, rest, meter, 0);
 }
 
 #[inline(never)]

@@ -2,25 +2,24 @@
 //!
 //! Optimised, those calls are jumps, and the host predicts each on its own, which makes this about
 //! twice as fast as one `match` in a loop. A handler also passes its result on, so that the next
-//! need not wait for it to come back from memory. A chain is cut off after a number of cycles, so
+//! need not wait for it to come back from memory. Common pairs of instructions share one handler.
+//! A chain is cut off after a number of cycles, so
 //! that the stack stays small where the calls remain calls.
 
 mod detours;
+mod handlers;
 
-use detours::{
-    access, decode, leave, load_word, misaligned_jump, out_of_time, overwrite, run_off, store_word, system,
-};
+use detours::{access, leave, load_word, misaligned_jump, out_of_time, overwrite, run_off, store_word};
 
-use crate::code::{FORWARDS_RS1, FORWARDS_RS2, Slot};
+use crate::code::Slot;
 use crate::execute::{Clock, Flow};
+use crate::op::{ALL_HANDLERS, FORWARDS_RS1, FORWARDS_RS2};
 use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, alu, cost};
 
 const LONGEST_CHAIN: i64 = if cfg!(debug_assertions) { 256 } else { 8192 };
 
 /// The slots from the current instruction to the end of its window.
 type Rest<'a> = &'a [Slot];
-/// The last argument is what the instruction before wrote to its register.
-type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter, u32);
 
 /// Cycles left above the low 16 bits and instructions done in those, so one addition counts both.
 #[derive(Clone, Copy)]
@@ -64,28 +63,7 @@ pub(crate) struct Chain<'a, B> {
     end: End,
 }
 
-macro_rules! handlers {
-    ($($kind:ident)*) => {{
-        let mut table: [Handler<B>; 256] = [system; _];
-        table[Kind::Undecoded as usize] = decode;
-        $(handlers!(@ table, $kind, 0);
-        handlers!(@ table, $kind, FORWARDS_RS1);
-        handlers!(@ table, $kind, FORWARDS_RS2);)*
-        table
-    }};
-    (@ $table:ident, $kind:ident, $forwards:expr) => {
-        $table[(Kind::$kind as u8 | $forwards) as usize] =
-            |cpu, chain, rest, meter, last| chain.execute(Kind::$kind, $forwards, cpu, rest, meter, last)
-    };
-}
-
 impl<'a, B: Bus> Chain<'a, B> {
-    const HANDLERS: [Handler<B>; 256] = handlers!(
-        Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
-        Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
-        Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
-    );
-
     #[inline(always)]
     pub fn new(bus: B, code: &'a Code, clock: Clock, irq: bool) -> Self {
         Self { bus, code, slots: &[], window_end: 0, clock, irq, end: End::Moved }
@@ -124,8 +102,17 @@ impl<'a, B: Bus> Chain<'a, B> {
     #[inline(always)]
     fn go_on(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter, result: Option<u32>) {
         let Some(op) = rest.first().map(Slot::get) else { return run_off(cpu, self, rest, meter) };
-        let handler = if result.is_some() { op.handler } else { op.plain_handler() };
-        Self::HANDLERS[usize::from(handler)](cpu, self, rest, meter, result.unwrap_or(0));
+        let handler = if B::RUNS_PAIRS {
+            Self::WIDEST[usize::from(op.widest) % ALL_HANDLERS]
+        } else {
+            Self::SINGLES[usize::from(if result.is_some() { op.single } else { op.plain() })]
+        };
+        handler(cpu, self, rest, meter, result.filter(|_| !B::RUNS_PAIRS).unwrap_or(0));
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter, result: u32) {
+        self.go_on(cpu, rest, meter, Some(result));
     }
 
     #[inline(always)]
@@ -146,9 +133,19 @@ impl<'a, B: Bus> Chain<'a, B> {
         }
     }
 
-    /// Runs the first instruction of `rest`, whose `kind` and `forwards` are constants, and then the others.
+    /// Runs the first instruction of `rest`, whose `kind` and `forwards` are constants, and then `next`.
+    #[allow(clippy::too_many_arguments)]
     #[inline(always)]
-    fn execute(&mut self, kind: Kind, forwards: u8, cpu: &mut Cpu, rest: Rest<'a>, meter: Meter, last: u32) {
+    fn execute(
+        &mut self,
+        kind: Kind,
+        forwards: u8,
+        cpu: &mut Cpu,
+        rest: Rest<'a>,
+        meter: Meter,
+        last: u32,
+        next: impl FnOnce(&mut Self, &mut Cpu, Rest<'a>, Meter, u32),
+    ) {
         let [slot, following @ ..] = rest else { return };
         let (op, pc) = (slot.get(), self.pc(rest));
         let a = if forwards == FORWARDS_RS1 { last } else { cpu.x[op.rs1] };
@@ -172,9 +169,12 @@ impl<'a, B: Bus> Chain<'a, B> {
             };
             Some(kind.extend(value))
         } else if kind.is_store() {
-            if after.0 < 0 || !self.bus.store_plain(address, kind.width(), b, cycle) {
+            let is_stored = after.0 >= 0
+                && (self.bus.store_plain(address, kind.width(), b, cycle)
+                    || kind == Kind::Sw && self.bus.store_latch(pc, address, b, cycle));
+            if !is_stored {
                 return match kind {
-                    Kind::Sw => store_word::<B, true>(cpu, self, rest, meter),
+                    Kind::Sw => store_word(cpu, self, rest, meter),
                     _ => access::<B, true>(cpu, self, rest, meter, kind),
                 };
             }
@@ -200,7 +200,7 @@ impl<'a, B: Bus> Chain<'a, B> {
                 overwrite(cpu, self, following, after, address)
             }
             // The next instruction forwards nothing from one that has no result.
-            None => self.go_on(cpu, following, after, result.or(Some(last))),
+            None => next(self, cpu, following, after, result.unwrap_or(last)),
         }
     }
 }

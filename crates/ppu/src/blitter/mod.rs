@@ -124,8 +124,13 @@ impl Blitter {
     #[inline]
     pub fn set_register(&mut self, offset: u32, value: u32) {
         if let Some(index) = Self::word_index(offset) {
-            self.registers.words_mut()[index] = value & SHAPE_REGISTERS[index].1;
+            self.set_word(index, value);
         }
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, index: usize, value: u32) {
+        self.registers.words_mut()[index] = value & SHAPE_REGISTERS[index].1;
     }
 
     /// Starts the list at `list`, or else one shape.

@@ -1,0 +1,100 @@
+//! The tables of handlers, each of which is [`Chain::execute`] with its kind as a constant.
+
+use super::detours::{decode, split_pair, system};
+use super::{Chain, Meter, Rest};
+use crate::op::{
+    ALL_HANDLERS, COMMON, FORWARDS_RS1, FORWARDS_RS2, SINGLE_HANDLERS, pair_handler, single_handler,
+};
+use crate::{Bus, Cpu, Kind, cost};
+
+/// The last argument is what the instruction before wrote to its register.
+type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter, u32);
+
+macro_rules! singles {
+    ($table:ident: $($kind:ident)*) => {
+        $(singles!($table, $kind, 0);
+        singles!($table, $kind, FORWARDS_RS1);
+        if Kind::$kind.reads_rs2() {
+            singles!($table, $kind, FORWARDS_RS2);
+        })*
+    };
+    ($table:ident, $kind:ident, $forwards:expr) => {
+        $table[single_handler(Kind::$kind, $forwards)] = |cpu, chain, rest, meter, last| {
+            chain.execute(Kind::$kind, $forwards, cpu, rest, meter, last, Chain::follow)
+        }
+    };
+}
+
+/// Expands `$each!` for every place in [`COMMON`].
+macro_rules! for_common {
+    ($each:ident!($($argument:tt)*)) => {
+        for_common!($each, ($($argument)*), 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
+    };
+    ($each:ident, $arguments:tt, $($place:literal)*) => {{
+        assert!([$($place),*].len() == COMMON.len());
+        $($each!($arguments $place);)*
+    }};
+}
+
+macro_rules! pairs {
+    (($table:ident) $first:literal) => {
+        if !COMMON[$first].is_jump() {
+            for_common!(pairs!($table $first));
+        }
+    };
+    (($table:ident $first:literal) $second:literal) => {
+        add_pairs::<B, $first, $second>(&mut $table)
+    };
+}
+
+impl<B: Bus> Chain<'_, B> {
+    pub(super) const SINGLES: [Handler<B>; SINGLE_HANDLERS] = {
+        let mut table: [Handler<B>; _] = [system; _];
+        table[single_handler(Kind::Undecoded, 0)] = decode;
+        singles!(table:
+            Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
+            Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
+            Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
+        );
+        table
+    };
+
+    pub(super) const WIDEST: [Handler<B>; ALL_HANDLERS] = {
+        let mut table: [Handler<B>; _] = [system; _];
+        table.split_at_mut(SINGLE_HANDLERS).0.copy_from_slice(&Self::SINGLES);
+        if B::RUNS_PAIRS {
+            for_common!(pairs!(table));
+        }
+        table
+    };
+}
+
+const fn add_pairs<B: Bus, const FIRST: usize, const SECOND: usize>(table: &mut [Handler<B>; ALL_HANDLERS]) {
+    table[pair_handler(FIRST, SECOND, 0)] = pair::<B, FIRST, SECOND, 0>;
+    if COMMON[FIRST].has_result() {
+        table[pair_handler(FIRST, SECOND, FORWARDS_RS1)] = pair::<B, FIRST, SECOND, FORWARDS_RS1>;
+        if COMMON[SECOND].reads_rs2() {
+            table[pair_handler(FIRST, SECOND, FORWARDS_RS2)] = pair::<B, FIRST, SECOND, FORWARDS_RS2>;
+        }
+    }
+}
+
+fn pair<'a, B: Bus, const FIRST: usize, const SECOND: usize, const FORWARDS: u8>(
+    cpu: &mut Cpu,
+    chain: &mut Chain<'a, B>,
+    rest: Rest<'a>,
+    meter: Meter,
+    last: u32,
+) {
+    // This test lets the compiler drop those of both instructions.
+    if rest.len() < 3 || meter.cycles() < 2 * cost::MULTIPLY {
+        return split_pair(cpu, chain, rest, meter);
+    }
+    let second = {
+        #[inline(always)]
+        |chain: &mut Chain<'a, B>, cpu: &mut Cpu, rest, meter, last| {
+            chain.execute(const { COMMON[SECOND] }, FORWARDS, cpu, rest, meter, last, Chain::follow)
+        }
+    };
+    chain.execute(const { COMMON[FIRST] }, 0, cpu, rest, meter, last, second);
+}
