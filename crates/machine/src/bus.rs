@@ -203,14 +203,17 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
         let mut must_pause = false;
         match target {
             Target::Plain => _ = system.memory.store(address, width, value),
-            Target::Video => system.ppu.store_video(address, width as u32, value, cycle, self.probe),
             Target::Table => system.ppu.store_table(address, width as u32, value, cycle, self.probe),
+            Target::Video => {
+                system.ppu.store_video(address, width as u32, value, cycle, self.probe);
+                must_pause = system.has_lost_horizon(cycle);
+            }
             _ if is_system_register(offset) => {
                 must_pause = system.set_system_register(offset, value, cycle + 1)
             }
             _ => {
                 system.ppu.store_register(offset, value, cycle, self.probe);
-                must_pause = system.ppu.horizon() <= cycle + 1 && system.must_watch_blitter();
+                must_pause = system.has_lost_horizon(cycle);
             }
         }
         report(self.probe, self.owner, true, address, width, value, cycle);

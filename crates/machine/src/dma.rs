@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use slope7_cpu::{Bus as _, Code, Width};
-use slope7_ppu::{Agent, BusFault, Rule};
-use slope7_regs::memory::{DISPLAY_REGISTERS, REGISTERS, VIDEO};
+use slope7_ppu::{Agent, BusFault, Ppu, Rule};
+use slope7_regs::memory::{DISPLAY_REGISTERS, PALETTE, RAM, REGISTERS, SPRITES};
 use slope7_regs::{DmaMode, DmaUnit, dma};
 
 use crate::Probe;
@@ -12,6 +12,8 @@ use crate::bus::{Bus, Target};
 /// The most bytes that move at once, and the cycles to go unit by unit after that was not possible.
 const LONGEST_STREAM: usize = 512;
 const STREAM_RETRY: u64 = 64;
+/// A read and a write.
+const UNIT_CYCLES: u64 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Dma {
@@ -67,9 +69,30 @@ fn target_of(address: u32, width: Width, is_store: bool) -> Result<Target, Rule>
     })
 }
 
+#[inline(never)]
+fn stream_table<const SIZE: usize>(
+    ppu: &mut Ppu,
+    address: u32,
+    bytes: &[u8],
+    now: u64,
+    probe: &mut impl Probe,
+) {
+    for (i, unit) in bytes.as_chunks::<SIZE>().0.iter().enumerate() {
+        let value = u32::from_le_bytes(std::array::from_fn(|byte| unit[byte % SIZE]));
+        ppu.store_table(
+            address + (i * SIZE) as u32,
+            SIZE as u32,
+            value,
+            now + 1 + UNIT_CYCLES * i as u64,
+            probe,
+        );
+    }
+}
+
 impl<P: Probe> Bus<'_, P> {
     /// Runs the transfer from cycle `now` until it ends, or until `limit` at most. Returns the
     /// first cycle that it did not use.
+    #[inline(never)]
     pub fn run_dma(&mut self, code: &Code, now: u64, limit: u64) -> Result<u64, BusFault> {
         let mut dma = self.system.dma;
         let mode = DmaMode::from_bits_retain(dma.mode.unwrap_or(0));
@@ -102,7 +125,7 @@ impl<P: Probe> Bus<'_, P> {
         let mut next_stream = if P::WANTS_TRANSFERS { u64::MAX } else { now };
         while dma.count != 0 && now < limit {
             if now >= next_stream && dma.held.is_none() {
-                match self.stream(dma, width, advances, now, limit) {
+                match self.stream(dma, width, advances, code, now, limit) {
                     end if end > now => now = end,
                     _ => next_stream = now + STREAM_RETRY,
                 }
@@ -137,26 +160,87 @@ impl<P: Probe> Bus<'_, P> {
         Ok(now)
     }
 
-    /// Moves many units at once from ROM or RAM to video memory, if it can. Returns the cycle after.
+    /// Moves many units at once from ROM or RAM, if it can. Returns the cycle after.
     #[inline(never)]
-    fn stream(&mut self, dma: &mut Dma, width: Width, advances: bool, now: u64, limit: u64) -> u64 {
+    fn stream(
+        &mut self,
+        dma: &mut Dma,
+        width: Width,
+        advances: bool,
+        code: &Code,
+        now: u64,
+        limit: u64,
+    ) -> u64 {
         let (source, size) = (self.system.memory.tail(dma.source), width as usize);
-        if !VIDEO.contains(dma.target) || !width.aligns(dma.source | dma.target) || source.is_empty() {
+        let Ok(target) = target_of(dma.target, width, true) else { return now };
+        if !width.aligns(dma.source) || source.is_empty() {
             return now;
         }
-        let repeated: [[u8; 4]; LONGEST_STREAM / 4];
-        let bytes = if advances {
-            source
+        let mut buffer = [0; LONGEST_STREAM];
+        let mut length = LONGEST_STREAM.min((dma.count as usize).saturating_mul(size));
+        if advances {
+            // A unit reads what an earlier one wrote.
+            let gap = dma.target.wrapping_sub(dma.source) as usize;
+            length = length.min(source.len()).min(gap);
+            buffer[..length].copy_from_slice(&source[..length]);
         } else {
-            repeated = [std::array::from_fn(|i| source[i % size]); _];
-            repeated.as_flattened()
+            buffer.as_chunks_mut::<4>().0.fill(std::array::from_fn(|i| source[i % size]));
+        }
+        let (units, end) = if target == Target::Video {
+            self.system.ppu.stream_video(dma.target, &buffer[..length], size, now, limit, self.probe)
+        } else {
+            let bytes = &buffer[..length.min(((limit - now) / UNIT_CYCLES) as usize * size)];
+            let units = self.stream_without_waiting(target, dma.target, bytes, width, code, now);
+            (units, now + UNIT_CYCLES * units as u64)
         };
-        let bytes = &bytes[..bytes.len().min(LONGEST_STREAM).min((dma.count as usize).saturating_mul(size))];
-        let (units, end) = self.system.ppu.stream_video(dma.target, bytes, size, now, limit, self.probe);
         let moved = (units * size) as u32;
         dma.source += if advances { moved } else { 0 };
         (dma.target, dma.count) = (dma.target + moved, dma.count - units as u32);
         end
+    }
+
+    /// Writes the start of `bytes` to a target that needs no slots. Returns how many units that was.
+    #[inline(always)]
+    fn stream_without_waiting(
+        &mut self,
+        target: Target,
+        address: u32,
+        bytes: &[u8],
+        width: Width,
+        code: &Code,
+        now: u64,
+    ) -> usize {
+        let up_to = |end: u32| &bytes[..bytes.len().min((end - address) as usize)];
+        let (ppu, writes) =
+            (&mut self.system.ppu, (address..).step_by(4).zip((now + 1..).step_by(UNIT_CYCLES as usize)));
+        let bytes = match target {
+            Target::Plain => {
+                let bytes = up_to(RAM.end());
+                self.system.memory.ram[(address - RAM.base) as usize..][..bytes.len()].copy_from_slice(bytes);
+                let words = (address & !3..address + bytes.len() as u32).step_by(4);
+                words.take_while(|&word| code.may_hold(word)).for_each(|word| code.invalidate(word));
+                bytes
+            }
+            Target::Table => {
+                let bytes = up_to(if PALETTE.contains(address) { PALETTE.end() } else { SPRITES.end() });
+                match width {
+                    Width::Byte => stream_table::<1>(ppu, address, bytes, now, self.probe),
+                    Width::Half => stream_table::<2>(ppu, address, bytes, now, self.probe),
+                    Width::Word => stream_table::<4>(ppu, address, bytes, now, self.probe),
+                }
+                bytes
+            }
+            // A change in the load on the video port may bring the blitter's end nearer.
+            Target::Register if !ppu.is_blitting() => {
+                let bytes = up_to(REGISTERS.base + DISPLAY_REGISTERS.end);
+                for (&word, (address, cycle)) in bytes.as_chunks().0.iter().zip(writes) {
+                    ppu.store_register(address - REGISTERS.base, u32::from_le_bytes(word), cycle, self.probe);
+                }
+                bytes
+            }
+            _ => &[],
+        };
+        bytes.len() / width as usize
     }
 
     /// The cycle in which `target` is reached, if that is before `limit`.

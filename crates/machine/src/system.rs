@@ -51,6 +51,12 @@ impl System {
         self.ppu.may_blit_fault() || self.ppu.is_blitting() && self.interrupts.awaits_blit()
     }
 
+    /// Whether a store in `cycle` may have brought such a surprise nearer than was planned for.
+    #[inline(always)]
+    pub fn has_lost_horizon(&self, cycle: u64) -> bool {
+        self.ppu.horizon() <= cycle + 1 && self.must_watch_blitter()
+    }
+
     /// `limit`, or the sooner cycle up to which the blitter can surprise nobody.
     #[inline(always)]
     pub fn safe_limit(&mut self, now: u64, limit: u64) -> u64 {

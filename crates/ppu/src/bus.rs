@@ -96,7 +96,7 @@ impl Ppu {
     }
 
     /// Writes the palette or the sprite table in `cycle`.
-    #[inline]
+    #[inline(always)]
     pub fn store_table(&mut self, address: u32, bytes: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         let old = self.table_word(address);
         let (index, word) = (address as usize / 4, insert(old, address, bytes, value));
@@ -163,7 +163,11 @@ impl Ppu {
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);
         if word != old {
-            let readers = self.display.readers(Extent { first, last: first + 3 });
+            let extent = Extent { first, last: first + 3 };
+            if extent.overlaps(self.list_words) {
+                self.horizon = self.horizon.min(cycle + 1);
+            }
+            let readers = self.display.readers(extent);
             self.display.fetch_before(readers, self.time, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }

@@ -31,6 +31,7 @@ impl Ppu {
     pub fn write_bytes(&mut self, address: u32, bytes: &[u8]) {
         self.display.compose_before(self.time, &self.video);
         self.display.forget_unfinished();
+        self.horizon = self.time;
         let overlay = |region: memory::Region, contents: &mut [u8]| {
             let start = address.max(region.base);
             let end = (u64::from(address) + bytes.len() as u64).min(region.end().into()) as u32;

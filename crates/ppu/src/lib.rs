@@ -63,6 +63,8 @@ pub struct Ppu {
     time: u64,
     /// The blitter neither finishes nor faults before the cycle that precedes this one.
     horizon: u64,
+    /// The words of a list that the horizon rests on.
+    list_words: video::Extent,
 }
 
 impl Ppu {
@@ -81,6 +83,7 @@ impl Ppu {
             hdma: hdma::Hdma::new(),
             time: 0,
             horizon: u64::MAX,
+            list_words: video::Extent::NONE,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use slope7_regs::timing::next_vblank;
 
-use crate::blitter::Surroundings;
+use crate::blitter::{Forecast, Surroundings};
 use crate::{BusFault, Port, Ppu, Probe};
 
 impl Ppu {
@@ -101,9 +101,11 @@ impl Ppu {
     }
 
     /// Other users of the port only delay the blitter, so this ignores them.
-    fn earliest_blit_end(&self, now: u64) -> u64 {
+    fn earliest_blit_end(&mut self, now: u64) -> u64 {
+        let Forecast { slots, list_words } = self.blitter.forecast(self.display.level, &self.video);
+        self.list_words = list_words;
         let port = self.display.port.at(now);
-        let end = port.cycle_of(port.slots_before(now) + self.blitter.safe_slots(self.display.level) - 1) + 1;
+        let end = port.cycle_of(port.slots_before(now) + u64::from(slots) - 1) + 1;
         if port == Port::FREE { end } else { end.min(next_vblank(now)) }
     }
 

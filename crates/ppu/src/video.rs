@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u16x32, u32x16};
+use fearless_simd::{u16x32, u32x16};
 use slope7_regs::memory;
 
 use crate::gather::gather;
@@ -29,6 +29,14 @@ pub(crate) struct Extent<V = u32> {
 }
 
 impl Extent {
+    pub const NONE: Self = Self { first: u32::MAX, last: 0 };
+
+    /// Covers both, and what lies between them.
+    #[inline(always)]
+    pub fn with(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
     /// Covers `address` and the `reach` bytes after it, wrapping by `mask` in the memory at `base`.
     #[inline(always)]
     pub fn wrapping(base: u32, mask: u32, address: u32, reach: u64) -> Self {
@@ -44,10 +52,11 @@ impl Extent {
         Self::wrapping(bank, BANK_MASK, address, (bytes - 1).into())
     }
 
-    /// Where a read of up to eight aligned bytes around an address touches this.
+    /// Whether a read of up to eight aligned bytes around one of the first `count` addresses touches this.
     #[inline(always)]
-    pub fn is_near<S: Simd>(self, addresses: u32x16<S>) -> mask32x16<S> {
-        (addresses - (self.first & !7)).simd_le((self.last | 7) - (self.first & !7))
+    pub fn is_near_any<S: Simd>(self, addresses: u32x16<S>, count: usize) -> bool {
+        let are_near = (addresses - (self.first & !7)).simd_le((self.last | 7) - (self.first & !7));
+        (are_near.to_bitmask().trailing_zeros() as usize) < count.min(16)
     }
 
     #[inline(always)]

@@ -105,6 +105,18 @@ static void empty_list(void) {
   for (;;) REG(BACKDROP) = REG(BEAM);
 }
 
+// Lists of keyed 4x4 copies into the bitmap being shown, while the CPU polls for their end.
+static void small_blits(void) {
+  set_up(1), IN_LAYER(0, CTRL) = BITMAP;
+  REG(DST) = VRAM, REG(SRC) = VRAM + 0x30000, REG(BLIT) = 2, REG(ROWS) = 4, REG(END) = 4 << 16;
+  for (u32 n = 0; n < 4096; n++) WORD(TILES + 8 * n) = 0x80000020, WORD(TILES + 8 * n + 4) = any() & 0xdf00ff;
+  WORD(TILES + 8 * 4096) = 0;
+  for (;;) {
+    REG(BLIT_LIST) = TILES;
+    while (REG(BLIT_BUSY)) continue;
+  }
+}
+
 // The blitter redraws the bitmap being shown while the CPU stores to `first` and `second` in turn.
 static void blit_and_store(u32 first, u32 second, u32 stride) {
   IN_LAYER(0, CTRL) = BITMAP | MATRIX;

@@ -1,5 +1,6 @@
 //! The trapezoid blitter: its registers, lists and use of slots.
 
+mod forecast;
 mod paint;
 mod rows;
 mod shape;
@@ -10,6 +11,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
+pub(crate) use forecast::Forecast;
 pub(crate) use paint::Queue;
 pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
@@ -17,9 +19,6 @@ use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
 use crate::display::Display;
 use crate::video::{self, Extent, VideoMemory};
 use crate::{Access, Agent, BusFault, Port, Probe, Rule};
-
-/// How many slots ahead [`Blitter::safe_slots`] counts exactly: about a line's worth.
-const LOOK_AHEAD: u32 = 1024;
 
 /// `Shape`'s words as registers: each one's reset value and the bits that it keeps.
 const SHAPE_REGISTERS: [(u32, u32); 21] = {
@@ -54,6 +53,36 @@ struct List {
     /// The address of the current command's header, and of the next word.
     command: u32,
     next: u32,
+}
+
+impl List {
+    #[inline(always)]
+    fn read(&mut self, video: &VideoMemory) -> u32 {
+        let word = u32::from_le_bytes(video.array(self.next));
+        self.next = memory::VIDEO.base | (self.next + 4) & video::MASK;
+        word
+    }
+}
+
+impl Phase {
+    /// What follows reading `word` from a list, which may load it into `shape`.
+    #[inline(always)]
+    fn after_word(self, word: u32, shape: &mut Shape) -> Self {
+        let header = match self {
+            Self::Load(header) => {
+                let index = header.trailing_zeros() as usize;
+                shape.words_mut()[index] = word & SHAPE_REGISTERS[index].1;
+                header & (header - 1)
+            }
+            _ if word == 0 => return Self::Idle,
+            _ => word,
+        };
+        match ListHeader::from_bits_retain(header) {
+            rest if rest.get(ListHeader::LOAD) != 0 => Self::Load(header),
+            rest if rest.contains(ListHeader::DRAW) => Self::Setup { spent: 0 },
+            _ => Self::Header,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,20 +191,6 @@ impl Blitter {
         self.is_busy() && (self.list.is_some() || self.working.fault().is_some())
     }
 
-    /// How many slots pass, at least, up to and including one in which it finishes or faults.
-    pub fn safe_slots(&self, level: fearless_simd::Level) -> u64 {
-        let (setup, row, spent) = match self.phase {
-            Phase::Idle | Phase::Faulted(_) | Phase::Header => return 1,
-            Phase::Load(header) => return u64::from(ListHeader::LOAD.get(header).count_ones()) + 1,
-            Phase::Setup { spent: 0 } if self.working.fault().is_some() => return 1,
-            Phase::Setup { spent } => (SHAPE_SETUP - spent, 0, 0),
-            Phase::Row { row, spent } => (0, row, spent),
-        };
-        let pixel_slots = rows::pixel_slots(level, &self.working, row, spent + LOOK_AHEAD);
-        let next_header = u32::from(self.list.is_some());
-        (setup + ROW_SETUP * (self.working.rows - row) + pixel_slots + next_header - spent).into()
-    }
-
     /// Uses the slots among `cycles`, in which the display has no event. If the blitter finishes or
     /// faults, returns the cycle of its last slot.
     pub fn run(
@@ -227,28 +242,12 @@ impl Blitter {
         if !memory::VIDEO.contains(address) {
             return faulted(slots, address, Rule::BlitList);
         }
-        let value = u32::from_le_bytes(video.array(address));
-        list.next = memory::VIDEO.base | (address + 4) & video::MASK;
-        let cycle = slots.last_cycle();
+        let (cycle, value) = (slots.last_cycle(), list.read(video));
         probe.access(Access { cycle, agent: Agent::Blitter, is_write: false, address, bytes: 4, value });
-
-        let header = match self.phase {
-            Phase::Load(header) => {
-                let index = header.trailing_zeros() as usize;
-                self.working.words_mut()[index] = value & SHAPE_REGISTERS[index].1;
-                header & (header - 1)
-            }
-            _ if value == 0 => return Phase::Idle,
-            _ => {
-                list.command = address;
-                value
-            }
-        };
-        match ListHeader::from_bits_retain(header) {
-            rest if rest.get(ListHeader::LOAD) != 0 => Phase::Load(header),
-            rest if rest.contains(ListHeader::DRAW) => Phase::Setup { spent: 0 },
-            _ => Phase::Header,
+        if self.phase == Phase::Header && value != 0 {
+            list.command = address;
         }
+        self.phase.after_word(value, &mut self.working)
     }
 
     #[inline(always)]

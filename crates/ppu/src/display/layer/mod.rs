@@ -129,7 +129,9 @@ impl Layer {
             self.fetch_span(fetcher, dots, None);
         } else {
             let scan = *self.prepare(fetcher.settings.registers, fetcher.y);
-            dots.for_each(|x| self.pixels.0[x] = scan.sample(fetcher.video, x as u32).pixel);
+            for x in dots {
+                self.pixels.0[x] = scan.sample(fetcher.video, x as u32).pixel;
+            }
         }
         self.fetched = end;
     }

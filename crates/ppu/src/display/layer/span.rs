@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u8x32, u16x32, u32x16};
+use fearless_simd::{u8x32, u16x32, u32x16};
 use slope7_regs::memory::VRAM;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Outside};
@@ -51,16 +51,9 @@ fn store_addresses<S: Simd>((low, high): (u32x16<S>, u32x16<S>), line: &mut Line
 }
 
 #[inline(always)]
-fn any_address<S: Simd>(
-    simd: S,
-    addresses: &Line<u32>,
-    count: usize,
-    test: impl Fn(u32x16<S>) -> mask32x16<S>,
-) -> bool {
+fn any_near<S: Simd>(simd: S, addresses: &Line<u32>, count: usize, extent: Extent) -> bool {
     for (i, addresses) in (0..count).step_by(16).zip(addresses.0.as_chunks().0) {
-        if (test(u32x16::load_array_ref(simd, addresses)).to_bitmask().trailing_zeros() as usize)
-            < (count - i).min(16)
-        {
+        if extent.is_near_any(u32x16::load_array_ref(simd, addresses), count - i) {
             return true;
         }
     }
@@ -104,17 +97,34 @@ impl Scan {
             self.find_texels(simd, video, dots.start as u32, count, scratch);
             self.read_texels(simd, video, count, scratch, pixels);
         }
-        watched.is_some_and(
-            #[inline(always)]
-            |extent| {
-                let is_near = {
-                    #[inline(always)]
-                    |addresses| extent.is_near(addresses)
-                };
-                any_address(simd, &scratch.addresses, count, is_near)
-                    || !self.is_bitmap() && any_address(simd, &scratch.entry_addresses, count, is_near)
-            },
-        )
+        self.has_read(simd, watched, count, scratch)
+    }
+
+    /// Like [`Scan::fetch_span`], where `positions` gives those of 16 dots from the span's `i`th on.
+    #[inline(always)]
+    #[allow(clippy::too_many_arguments)]
+    pub(super) fn fetch_positions<S: Simd>(
+        self,
+        simd: S,
+        video: &VideoMemory,
+        dots: Range<usize>,
+        watched: Option<Extent>,
+        scratch: &mut Scratch,
+        line: &mut Line<u16>,
+        positions: impl Fn(usize) -> (u32x16<S>, u32x16<S>),
+    ) -> bool {
+        self.locate(dots.len(), scratch, positions);
+        self.enter_tiles(simd, video, dots.len(), scratch);
+        self.read_texels(simd, video, dots.len(), scratch, &mut line.0[dots.start.min(WIDTH)..]);
+        self.has_read(simd, watched, dots.len(), scratch)
+    }
+
+    /// Whether any of the first `count` addresses in `scratch` is near `watched`.
+    #[inline(always)]
+    fn has_read<S: Simd>(&self, simd: S, watched: Option<Extent>, count: usize, scratch: &Scratch) -> bool {
+        let Some(extent) = watched else { return false };
+        any_near(simd, &scratch.addresses, count, extent)
+            || !self.is_bitmap() && any_near(simd, &scratch.entry_addresses, count, extent)
     }
 
     /// The address of the first of `dots`, if their pixels are simply consecutive bytes.
@@ -142,52 +152,53 @@ impl Scan {
         count: usize,
         scratch: &mut Scratch,
     ) {
+        let lanes = u32x16::from_fn(simd, |lane| lane as u32) + first;
+        let positions = {
+            #[inline(always)]
+            |i| self.aim.position(lanes + i as u32)
+        };
         // Each rule gets a loop of its own, with the others left out.
         match self.outside() {
-            Outside::Wrap => self.with_outside(Outside::Wrap).locate(simd, first, count, scratch),
-            Outside::Transparent => {
-                self.with_outside(Outside::Transparent).locate(simd, first, count, scratch)
-            }
-            Outside::Tile0 => self.with_outside(Outside::Tile0).locate(simd, first, count, scratch),
-            Outside::Fold => self.with_outside(Outside::Fold).locate(simd, first, count, scratch),
+            Outside::Wrap => self.with_outside(Outside::Wrap).locate(count, scratch, positions),
+            Outside::Transparent => self.with_outside(Outside::Transparent).locate(count, scratch, positions),
+            Outside::Tile0 => self.with_outside(Outside::Tile0).locate(count, scratch, positions),
+            Outside::Fold => self.with_outside(Outside::Fold).locate(count, scratch, positions),
         }
-        if self.is_bitmap() {
-            let base = self.base::<u16, u16>(0);
-            blocks(count).for_each(|i| scratch.bases.0[i..i + BLOCK].fill(base));
-        } else {
-            self.enter_tiles(simd, video, count, scratch);
-        }
+        self.enter_tiles(simd, video, count, scratch);
     }
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, first: u32, count: usize, scratch: &mut Scratch) {
-        let lanes = u32x16::from_fn(simd, |lane| lane as u32) + first;
+    fn locate<S: Simd>(
+        &self,
+        count: usize,
+        scratch: &mut Scratch,
+        positions: impl Fn(usize) -> (u32x16<S>, u32x16<S>),
+    ) {
         let addresses = if self.is_bitmap() { &mut scratch.addresses } else { &mut scratch.entry_addresses };
-        for i in blocks(count) {
-            let (low, low_places) = self.locate_dots(lanes + i as u32);
-            let (high, high_places) = self.locate_dots(lanes + (i + BLOCK / 2) as u32);
-            store_addresses((low, high), addresses, i);
-            low_places.relaxed_narrow(high_places).store_slice(&mut scratch.places.0[i..i + BLOCK]);
+        for i in (0..count.min(WIDTH).div_ceil(BLOCK / 2)).map(|half| half * BLOCK / 2) {
+            let (u, v) = positions(i);
+            let (u, v, beyond) = self.confine(u, v);
+            let address = if self.is_bitmap() {
+                self.texel_address(self.bitmap_texel(u, v))
+            } else {
+                self.entry_address(u, v)
+            };
+            address.store_slice(&mut addresses.0[i..i + BLOCK / 2]);
+            let place = Self::place_in_tile::<u32, _>(u, v);
+            let (low, high) = beyond.if_zero(place, place | u32::from(OUTSIDE)).split();
+            low.relaxed_narrow(high).store_slice(&mut scratch.places.0[i..i + BLOCK / 2]);
         }
     }
 
-    #[inline(always)]
-    fn locate_dots<S: Simd>(&self, x: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
-        let (u, v) = self.aim.position(x);
-        let (u, v, beyond) = self.confine(u, v);
-        let address = if self.is_bitmap() {
-            self.texel_address(self.bitmap_texel(u, v))
-        } else {
-            self.entry_address(u, v)
-        };
-        let place = Self::place_in_tile::<u32, _>(u, v);
-        (address, beyond.if_zero(place, place | u32::from(OUTSIDE)))
-    }
-
     /// From map entries to the addresses of pixels, with the places flipped as the entries say.
+    /// A bitmap has its addresses already.
     #[inline(always)]
     fn enter_tiles<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &mut Scratch) {
+        if self.is_bitmap() {
+            let base = self.base::<u16, u16>(0);
+            return blocks(count).for_each(|i| scratch.bases.0[i..i + BLOCK].fill(base));
+        }
         for i in blocks(count) {
             let (mut entries, places) =
                 (video.gather(simd, &scratch.entry_addresses.0[i..]), load(simd, &scratch.places.0, i));

@@ -7,8 +7,10 @@ use fearless_simd::{dispatch, u32x16};
 use slope7_regs::layer;
 use slope7_regs::timing::WIDTH;
 
+use super::aim::Aim;
 use super::span::BLOCK;
 use super::{Fetcher, Layer, SHORT_SPAN, Scan};
+use crate::display::journal::Settings;
 use crate::display::pixel::Line;
 use crate::video::Extent;
 
@@ -46,31 +48,96 @@ impl Layer {
         mut dots: Range<usize>,
         watched: Option<Extent>,
     ) -> bool {
-        let (settings, number, y, mut is_read) = (fetcher.settings, self.number % 4, fetcher.y, false);
+        let (number, mut is_read) = (self.number, false);
+        if self.changes.only_move {
+            self.decode(fetcher.settings.registers);
+            if dots.len() <= SHORT_SPAN && watched.is_none() {
+                for x in dots {
+                    let position =
+                        Aim::new(fetcher.registers_at(number, x), number, fetcher.y).position(x as u32);
+                    self.pixels.0[x] = self.scan.read(fetcher.video, position).pixel as u16;
+                }
+                return false;
+            }
+        }
         while !dots.is_empty() {
             let (first, blocks) = (dots.start, self.changes.blocks >> (dots.start / BLOCK));
             let alike = blocks.trailing_ones().max(blocks.trailing_zeros()) as usize;
             dots.start = ((first / BLOCK + alike) * BLOCK).min(dots.end);
             let (part, pixels) = (first..dots.start, &mut self.pixels);
             is_read |= if blocks & 1 == 0 && part.len() > SHORT_SPAN {
-                let scan = Scan::new(
-                    |register| settings.get(layer::at(number as u32, register)).at(first),
-                    number,
-                    y,
-                );
+                let scan = Scan::new(fetcher.registers_at(number, first), number, fetcher.y);
                 fetcher.span(&scan, part, watched, pixels)
+            } else if self.changes.only_move {
+                dispatch!(fetcher.level, simd => fetcher.moving_plane(simd, &self.scan, number, part, watched, pixels))
             } else {
-                dispatch!(fetcher.level, simd => fetcher.each_dot(simd, number, part, watched, pixels))
+                dispatch!(fetcher.level, simd => fetcher.changing_plane(simd, number, part, watched, pixels))
             };
         }
         is_read
     }
 }
 
-impl Fetcher<'_> {
-    /// Applies every rule to each dot under its own registers, a vector at a time.
+/// Gives a layer's registers at each of the 16 dots from `x` on.
+#[inline(always)]
+fn registers_from<S: Simd>(
+    simd: S,
+    settings: Settings<true>,
+    number: usize,
+    x: usize,
+) -> impl Fn(u32) -> u32x16<S> + Copy {
     #[inline(always)]
-    fn each_dot<S: Simd>(
+    move |register| settings.get(layer::at(number as u32 % 4, register)).words(simd, x)
+}
+
+#[inline(always)]
+fn dots_from<S: Simd>(simd: S, x: usize) -> u32x16<S> {
+    u32x16::from_fn(simd, |lane| lane as u32) + x as u32
+}
+
+impl Fetcher<'_> {
+    /// Gives a layer's registers at dot `x`.
+    #[inline(always)]
+    fn registers_at(&self, number: usize, x: usize) -> impl Fn(u32) -> u32 + Copy {
+        #[inline(always)]
+        move |register| self.settings.get(layer::at(number as u32 % 4, register)).at(x)
+    }
+
+    /// Aims anew for each dot.
+    #[inline(always)]
+    fn moving_plane<S: Simd>(
+        &mut self,
+        simd: S,
+        scan: &Scan,
+        number: usize,
+        dots: Range<usize>,
+        watched: Option<Extent>,
+        pixels: &mut Line<u16>,
+    ) -> bool {
+        let (settings, first, y) = (self.settings, dots.start, self.y);
+        let ctrl = u32x16::splat(simd, settings.registers.layer(number, layer::CTRL));
+        scan.fetch_positions(
+            simd,
+            self.video,
+            dots,
+            watched,
+            self.scratch,
+            pixels,
+            #[inline(always)]
+            |i| {
+                let moves = registers_from(simd, settings, number, first + i);
+                let get = {
+                    #[inline(always)]
+                    |register| if register == layer::CTRL { ctrl } else { moves(register) }
+                };
+                Aim::new(get, number, y).position(dots_from(simd, first + i))
+            },
+        )
+    }
+
+    /// Applies every rule to each dot under its own registers.
+    #[inline(always)]
+    fn changing_plane<S: Simd>(
         &self,
         simd: S,
         number: usize,
@@ -80,19 +147,13 @@ impl Fetcher<'_> {
     ) -> bool {
         let mut is_read = false;
         for x in (dots.start..dots.end.min(WIDTH)).step_by(16) {
-            let scan = Scan::new(
-                #[inline(always)]
-                |register| self.settings.get(layer::at(number as u32 % 4, register)).words(simd, x),
-                number,
-                self.y,
-            );
-            let xs = u32x16::from_fn(simd, |lane| lane as u32) + x as u32;
-            let reading = scan.read(self.video, scan.aim.position(xs));
+            let scan = Scan::new(registers_from(simd, self.settings, number, x), number, self.y);
+            let reading = scan.read(self.video, scan.aim.position(dots_from(simd, x)));
             let (low, high) = reading.pixel.split();
             low.relaxed_narrow(high).store_slice(&mut pixels.0[x..x + 16]);
             if let Some(extent) = watched {
-                let are_near = extent.is_near(reading.entry_address) | extent.is_near(reading.texel_address);
-                is_read |= (are_near.to_bitmask().trailing_zeros() as usize) < (dots.end - x).min(16);
+                is_read |= extent.is_near_any(reading.entry_address, dots.end - x)
+                    | extent.is_near_any(reading.texel_address, dots.end - x);
             }
         }
         is_read
