@@ -31,6 +31,20 @@ pub(super) struct Inputs<'a, const VARIES: bool> {
     pub sprites: Option<&'a [u16]>,
 }
 
+impl<'a, const VARIES: bool> Inputs<'a, VARIES> {
+    /// The pixels of the only source on the main screen, if merging would change nothing.
+    #[inline(always)]
+    fn lone_layer(&self, mut main: Sources) -> Option<&'a Line<u16>> {
+        if self.sprites.is_none() {
+            main -= Sources::SPRITES;
+        }
+        let is_plain =
+            !VARIES && self.settings.get(display::MAIN_HIDE).ever == NOWHERE && !self.settings.has_effects();
+        let layer = self.layers.get(main.bits().trailing_zeros() as usize)?;
+        (is_plain && main.bits().is_power_of_two()).then_some(&layer.pixels)
+    }
+}
+
 impl<const VARIES: bool> Settings<'_, VARIES> {
     /// The sources whose pixels may reach the picture from the main and from the sub screen.
     #[inline(always)]
@@ -50,6 +64,12 @@ impl<const VARIES: bool> Settings<'_, VARIES> {
     #[inline(always)]
     fn dims(self) -> bool {
         self.get(display::BRIGHTNESS).always() != FULL_BRIGHTNESS
+    }
+
+    /// Whether any dot may show something other than its source's colour.
+    #[inline(always)]
+    fn has_effects(self) -> bool {
+        self.blends() || self.dims() || Blend::BLACK.get(self.get(BLEND).ever) != NOWHERE
     }
 }
 
@@ -77,23 +97,22 @@ impl Composer {
         picture: &mut [u8],
     ) {
         let (settings, screens) = (inputs.settings, inputs.settings.screens(inputs.muted));
-        let uses_sub = !screens[1].is_empty();
-        dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
+        let (lone_layer, uses_sub) = (inputs.lone_layer(screens[0]), !screens[1].is_empty());
+        if lone_layer.is_none() {
+            dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
+        }
+        let winners = [lone_layer.unwrap_or(&self.winners[0]), &self.winners[1]];
         let shown = usize::from(screens[0].is_empty())..1 + usize::from(uses_sub);
-        palette.look_up(level, &self.winners[shown.clone()], &mut self.colors[shown], dots.clone());
-        if VARIES
-            || settings.blends()
-            || settings.dims()
-            || Blend::BLACK.get(settings.get(BLEND).ever) != NOWHERE
-        {
-            dispatch!(level, simd => self.finish::<_, VARIES, true>(simd, settings, uses_sub, &dots, picture));
+        palette.look_up(level, &winners[shown.clone()], &mut self.colors[shown], dots.clone());
+        if settings.has_effects() {
+            dispatch!(level, simd => self.finish::<_, VARIES, true>(simd, settings, winners[0], uses_sub, &dots, picture));
         } else {
-            dispatch!(level, simd => self.finish::<_, VARIES, false>(simd, settings, uses_sub, &dots, picture));
+            dispatch!(level, simd => self.finish::<_, VARIES, false>(simd, settings, winners[0], uses_sub, &dots, picture));
         }
     }
 
     #[inline(always)]
-    fn merge_screens<S: Simd, const VARIES: bool>(
+    pub fn merge_screens<S: Simd, const VARIES: bool>(
         &mut self,
         simd: S,
         inputs: &Inputs<VARIES>,
@@ -208,6 +227,7 @@ impl Composer {
         &self,
         simd: S,
         settings: Settings<VARIES>,
+        winners: &Line<u16>,
         uses_sub: bool,
         dots: &Range<usize>,
         picture: &mut [u8],
@@ -219,7 +239,7 @@ impl Composer {
                 |offset| settings.get(offset),
             );
         for i in vectors::<S>(dots) {
-            let winner = load(simd, &self.winners[0].0, i);
+            let winner = load(simd, &winners.0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
             let backdrop = backdrop.bits(simd, 0, 0x7FFF, i);
             let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));

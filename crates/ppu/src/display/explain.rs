@@ -78,9 +78,10 @@ impl Display {
         let (mut composer, mut bytes, x) = (Composer::default(), [0; 4 * (WIDTH + SLACK)], usize::from(x));
         let dots = x..x + 1;
         dispatch!(self.level, simd => {
-            composer.find_zones(simd, settings, &dots);
-            composer.place_sprites(simd, settings, &sprite_line.0, &dots);
-        });
+                    composer.find_zones(simd, settings, &dots);
+                    composer.place_sprites(simd, settings, &sprite_line.0, &dots);
+        composer.merge_screens(simd, &inputs, settings.screens(self.muted), &dots);
+                });
         composer.compose(self.level, &inputs, &mut self.palette.at_present(), dots, &mut bytes);
 
         let zone = u32::from(composer.zones.0[x]);

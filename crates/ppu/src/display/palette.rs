@@ -90,7 +90,7 @@ impl Palette {
     pub(super) fn look_up(
         &mut self,
         level: Level,
-        pixels: &[Line<u16>],
+        pixels: &[&Line<u16>],
         colors: &mut [Line<u16>],
         mut dots: Range<usize>,
     ) {
@@ -105,7 +105,7 @@ impl Palette {
     fn look_up_between_writes(
         &mut self,
         level: Level,
-        pixels: &[Line<u16>],
+        pixels: &[&Line<u16>],
         colors: &mut [Line<u16>],
         mut first: usize,
     ) -> usize {
@@ -127,7 +127,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn look_up(&self, level: Level, pixels: &[Line<u16>], colors: &mut [Line<u16>], dots: Range<usize>) {
+    fn look_up(&self, level: Level, pixels: &[&Line<u16>], colors: &mut [Line<u16>], dots: Range<usize>) {
         let (first, count) = (dots.start.min(WIDTH), dots.len());
         for (pixels, colors) in pixels.iter().zip(colors).filter(|_| count != 0) {
             let (from, to) = (&pixels.0[first..], &mut colors.0[first..]);

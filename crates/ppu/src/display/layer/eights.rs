@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u16x8, u16x16};
+use fearless_simd::{u8x16, u8x32, u16x8, u16x16};
 use slope7_regs::Outside;
 use slope7_regs::memory::VRAM;
 
@@ -44,10 +44,13 @@ impl Scan {
 
         // A group's position is a multiple of 8, so its place is odd only if something has flipped it.
         let order = first.texel as u16 & 1 ^ mirrored | if first.lacks_texel == 0 { 0 } else { BLANK as u16 };
-        let mut head = [0; 16];
-        self.group(simd, video, first.texel_address, order, self.base::<u16, _>(first.entry as u16))
-            .store_slice(&mut head[..8]);
-        pixels[..8].copy_from_slice(&head[skipped..][..8]);
+        let head =
+            self.group(simd, video, first.texel_address, order, self.base::<u16, _>(first.entry as u16));
+        let shifted = u8x16::from_fn(simd, |byte| byte as u8) + 2 * skipped as u8;
+        head.bitcast::<u8x16<S>>()
+            .swizzle_dyn_within_blocks(shifted & 15)
+            .bitcast::<u16x8<S>>()
+            .store_slice(&mut pixels[..8]);
 
         let (places, blank) = (
             load(simd, &scratch.places.0, 0),
@@ -56,10 +59,20 @@ impl Scan {
         let orders = (places & 1 ^ mirrored
             | (places & OUTSIDE).if_zero(places.all(0), places.all(blank as u16)))
         .to_array();
+        let bases = self.base::<u16, _>(load(simd, &scratch.entries.0, 0)).to_array();
         let targets = pixels[8 - skipped..].as_chunks_mut().0[..count].iter_mut();
-        let groups = targets.zip(&scratch.addresses.0).zip(&orders).zip(&scratch.bases.0);
-        for (((target, &address), &order), &base) in groups {
-            self.group(simd, video, address, order, base).store_array(target);
+        let groups = targets.zip(&scratch.addresses.0).zip(&orders).zip(&bases);
+        let store = {
+            #[inline(always)]
+            |scan: &Self| {
+                for (((target, &address), &order), &base) in groups {
+                    scan.group(simd, video, address, order, base).store_array(target);
+                }
+            }
+        };
+        match self.without_index_priority() {
+            Some(scan) => store(&scan),
+            None => store(self),
         }
         count + 1
     }

@@ -51,14 +51,15 @@ impl Scan {
         for i in blocks(dots.len()) {
             let entries = video.gather_near::<_, 2>(simd, map, &scratch.offsets.0[i..]);
             let texels = Self::tile_texel::<u16, _>(entries, load(simd, &scratch.places.0, i));
-            self.base::<u16, _>(entries).store_slice(&mut scratch.bases.0[i..i + BLOCK]);
+            entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);
             texels.store_slice(&mut scratch.places.0[i..i + BLOCK]);
             self.texel_offset(texels).store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
         }
         for i in blocks(dots.len()) {
             let bytes = video.gather_near::<_, 1>(simd, tiles, &scratch.offsets.0[i..]);
             let indices = self.unpack::<u16, _>(bytes, load(simd, &scratch.places.0, i));
-            self.shade(indices, load(simd, &scratch.bases.0, i)).store_slice(&mut pixels[i..i + BLOCK]);
+            self.shade(indices, self.base::<u16, _>(load(simd, &scratch.entries.0, i)))
+                .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
 }

@@ -90,9 +90,10 @@ impl Scan {
         self.is_bitmap != 0
     }
 
+    /// Itself, if it is without `INDEX_PRIORITY`, in a form in which the compiler knows that.
     #[inline(always)]
-    pub(super) fn has_index_priority(&self) -> bool {
-        self.priority_in_index != 0
+    pub(super) fn without_index_priority(&self) -> Option<Self> {
+        (self.priority_in_index == 0).then_some(Self { priority_in_index: 0, ..*self })
     }
 
     /// The same plane under another rule for what lies outside it.

@@ -29,8 +29,7 @@ pub(crate) struct Scratch {
     pub(super) offsets: Line<u16>,
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
     pub(super) places: Line<u16>,
-    /// What [`Scan::base`] gives for each.
-    pub(super) bases: Line<u16>,
+    pub(super) entries: Line<u16>,
 }
 
 /// The first dots of the blocks that cover `count` dots.
@@ -87,10 +86,7 @@ impl Scan {
         if watched.is_none() && self.is_blank(simd, video) {
             blocks(count).for_each(|i| pixels[i..i + BLOCK].fill(0));
         } else if self.is_in_eights() {
-            count = match self.has_index_priority() {
-                false => self.fetch_eights(simd, video, &dots, scratch, pixels),
-                true => self.fetch_eights(simd, video, &dots, scratch, pixels),
-            };
+            count = self.fetch_eights(simd, video, &dots, scratch, pixels);
         } else if let Some(bases) = self.narrow_bases().filter(|_| watched.is_none()) {
             self.fetch_narrowly(simd, video, bases, &dots, scratch, pixels);
         } else {
@@ -142,7 +138,7 @@ impl Scan {
         (is_straight && address + dots.len() as u32 <= VRAM.size).then_some(address)
     }
 
-    /// Finds the bases, addresses and places of the pixels of `count` dots from `first` on.
+    /// Finds the map entries, addresses and places of the pixels of `count` dots from `first` on.
     #[inline(always)]
     pub(super) fn find_texels<S: Simd>(
         &self,
@@ -196,8 +192,7 @@ impl Scan {
     #[inline(always)]
     fn enter_tiles<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &mut Scratch) {
         if self.is_bitmap() {
-            let base = self.base::<u16, u16>(0);
-            return blocks(count).for_each(|i| scratch.bases.0[i..i + BLOCK].fill(base));
+            return blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
         }
         for i in blocks(count) {
             let (mut entries, places) =
@@ -205,7 +200,7 @@ impl Scan {
             if self.outside() == Outside::Tile0 {
                 entries = (places & OUTSIDE).if_zero(entries, entries.all(0));
             }
-            self.base::<u16, _>(entries).store_slice(&mut scratch.bases.0[i..i + BLOCK]);
+            entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);
             let texels = Self::tile_texel::<u16, _>(entries, places & !OUTSIDE);
             (texels & !OUTSIDE | places & OUTSIDE).store_slice(&mut scratch.places.0[i..i + BLOCK]);
             let (low, high) = texels.widen();
@@ -229,7 +224,8 @@ impl Scan {
             if self.outside() == Outside::Transparent {
                 indices = (places & OUTSIDE).if_zero(indices, indices.all(0));
             }
-            self.shade(indices, load(simd, &scratch.bases.0, i)).store_slice(&mut pixels[i..i + BLOCK]);
+            self.shade(indices, self.base::<u16, _>(load(simd, &scratch.entries.0, i)))
+                .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
 }
