@@ -10,19 +10,26 @@ use crate::libretro::Core;
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom};
 
-const WORST_CASES: [&str; 12] = [
+const WORST_CASES: [&str; 19] = [
     "layers",
     "blits",
     "blits-turned",
     "blits-on-tiles",
+    "small-blits",
+    "empty-list",
     "backdrop",
     "matrix",
     "palette",
     "blend",
+    "screen",
     "layer-mode",
     "registers",
     "memory-by-dma",
     "memory-by-cpu",
+    "palette-by-dma",
+    "registers-by-dma",
+    "blits-and-registers",
+    "everything",
 ];
 
 /// Draws a frame of `rom` for each unit of work. A ROM that stops is started again.

@@ -7,5 +7,6 @@ mod elf;
 mod faults;
 mod model;
 mod properties;
+mod races;
 mod scenarios;
 mod system;

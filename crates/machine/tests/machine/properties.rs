@@ -148,8 +148,8 @@ impl Probe for Witness {
 
 #[test]
 fn a_probe_changes_nothing_and_misses_nothing() {
-    for seed in seeds(16) {
-        let rom = Rom::parse(&collisions(seed)).unwrap();
+    for seed in seeds(24) {
+        let rom = Rom::parse(&if seed % 3 == 2 { random_code(seed) } else { collisions(seed) }).unwrap();
         let (mut plain, mut probed) = (Machine::new(&rom), Machine::new(&rom));
         let (mut video, mut witness) =
             (plain.ppu().video().to_vec(), Witness { turns: vec![], writes: vec![] });

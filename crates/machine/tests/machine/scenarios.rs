@@ -8,6 +8,7 @@ use crate::assembler::*;
 
 const HANDLER: u32 = RAM.base + 0x1000;
 const TABLES: u32 = ROM.base + 0x10_0000;
+const RECORDS: u32 = ROM.base + 0x20_0000;
 const LISTS: u32 = TILES.base + 0x2_0000;
 
 struct Maker {
@@ -247,6 +248,15 @@ impl Maker {
         self.program.place(table, &words).place(table + 0x8000, &far);
     }
 
+    /// Writes a run of display registers, two cycles apart.
+    fn transfer_to_registers(&mut self) {
+        let (first, source) =
+            (0x100 + 4 * self.random.u32(..128), RECORDS + 8 * (self.program.here() - ROM.base));
+        let offsets = (first..0x300).step_by(4).take(self.random.usize(1..128));
+        let words: Vec<_> = offsets.map(|offset| self.display_value(offset)).collect();
+        self.program.place(source, &words).dma(source, REGISTERS.base + first, words.len() as u32, 2);
+    }
+
     fn act(&mut self, action: u32) {
         let (any, bytes) = (self.random.u32(..), self.pick([1, 2, 4]));
         let (video, other_video) = (self.place(600) & !3, self.place(600) & !3);
@@ -272,15 +282,16 @@ impl Maker {
                 let list = self.or_bad(LISTS + 1024 * (any % 8));
                 self.program.set(blit::LIST, list);
             }
+            10 if self.one_in(2) => self.transfer_to_registers(),
             10 | 11 => {
                 let [from, to] = [
-                    self.pick([other_video, TABLES, RAM.base, PALETTE.base]),
-                    self.pick([video, video, RAM.base + 4, PALETTE.base]),
+                    self.pick([other_video, TABLES, RAM.base + (any & 12), PALETTE.base]),
+                    self.pick([video, video, video, RAM.base + 8, PALETTE.base, SPRITES.base]),
                 ];
                 let room = [from, to]
                     .map(|address| VIDEO.end().wrapping_sub(address) / 4)
                     .into_iter()
-                    .fold(any % 300, u32::min);
+                    .fold(any % 257, u32::min);
                 let (from, to) = (self.or_bad(from), self.or_bad(to));
                 self.program.dma(from, to, room, any >> 20);
             }
