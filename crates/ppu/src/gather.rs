@@ -1,7 +1,7 @@
 //! Filling a vector from scattered places, by scalar loads, which beat gather instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u16x32};
+use fearless_simd::{u16x8, u16x16, u16x32};
 
 /// A number of which two come in one load. Loads are what a gather waits for.
 pub(crate) trait Key: Sized {
@@ -32,8 +32,17 @@ pub(crate) fn gather<S: Simd, K: Key>(
     value_of: impl Fn(usize) -> u16 + Copy,
 ) -> u16x32<S> {
     let keys = keys[..32].as_chunks().0;
-    let low = eight(simd, &keys[0], value_of).combine(eight(simd, &keys[1], value_of));
-    low.combine(eight(simd, &keys[2], value_of).combine(eight(simd, &keys[3], value_of)))
+    gather_sixteen(simd, &keys[0], value_of).combine(gather_sixteen(simd, &keys[1], value_of))
+}
+
+#[inline(always)]
+pub(crate) fn gather_sixteen<S: Simd, K: Key>(
+    simd: S,
+    keys: &[K; 16],
+    value_of: impl Fn(usize) -> u16 + Copy,
+) -> u16x16<S> {
+    let keys = keys.as_chunks().0;
+    eight(simd, &keys[0], value_of).combine(eight(simd, &keys[1], value_of))
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod forecast;
 mod paint;
+mod queue;
 mod rows;
 mod shape;
 mod transpose;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
 pub(crate) use forecast::Forecast;
-pub(crate) use paint::Queue;
+pub(crate) use queue::Queue;
 pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
 

@@ -1,17 +1,16 @@
 //! Drawing a run of pixels.
 
-use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x16};
 use slope7_regs::{BlitCtrl, ONE, SourceMask, memory};
 
+use super::queue::{QUEUE_LENGTH, Queue};
 use super::shape::{Geometry, Run, Shape};
 use crate::video::{self, VideoMemory};
 use crate::{BlitPixel, Probe};
 
 /// A run is drawn in pieces of this many pixels.
-const PIECE: u32 = 16;
-const QUEUE_LENGTH: usize = 256;
+pub(super) const PIECE: u32 = 16;
 static ONES_THEN_ZEROS: &[u8] = [[0xFF; PIECE as usize], [0; PIECE as usize]].as_flattened();
 
 /// Where pixels come from.
@@ -52,21 +51,45 @@ impl Shape {
         ((texels + self.color()) & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
     }
 
+    /// Draws the first `count` texels, from the end of `target` at which a row going by `STEP` starts.
     #[inline(always)]
-    fn color(&self) -> u8 {
+    pub(super) fn put_piece<S: Simd, const STEP: i32>(
+        &self,
+        simd: S,
+        texels: u8x16<S>,
+        count: u32,
+        target: &mut [u8; 16],
+    ) {
+        // A mask from memory keeps this from becoming a masked store, which holds up later loads.
+        let mask = u8x16::from_slice(
+            simd,
+            &ONES_THEN_ZEROS[PIECE.saturating_sub(count) as usize..][..PIECE as usize],
+        );
+        let (texels, mask) = if STEP == LEFT { (texels.reverse(), mask.reverse()) } else { (texels, mask) };
+        self.put_vector(simd, texels, mask, target);
+    }
+
+    #[inline(always)]
+    pub(super) fn color(&self) -> u8 {
         self.mode().get(BlitCtrl::COLOR) as u8
     }
 
     #[inline(always)]
-    fn is_keyed(&self) -> bool {
+    pub(super) fn is_keyed(&self) -> bool {
         self.mode() & (BlitCtrl::KEYED | BlitCtrl::FILL) == BlitCtrl::KEYED
     }
 }
 
 #[inline(always)]
-fn put(texel: u8, color: u8, is_keyed: bool, target: &mut u8) {
+pub(super) fn put(texel: u8, color: u8, is_keyed: bool, target: &mut u8) {
     let drawn = texel.wrapping_add(color);
     *target = if is_keyed { std::hint::select_unpredictable(texel == 0, *target, drawn) } else { drawn };
+}
+
+/// Where the vector lies that holds a piece whose first pixel is at `target`.
+#[inline(always)]
+pub(super) fn lowest_address<const STEP: i32>(target: u32) -> u32 {
+    target.wrapping_sub(if STEP == LEFT { PIECE - 1 } else { 0 }) & video::MASK
 }
 
 /// The rule itself, one pixel after another. All pixels are reported as drawn in `cycle`.
@@ -93,39 +116,6 @@ pub(super) fn pixel_by_pixel(
     }
 }
 
-/// Pixels whose addresses have been worked out in vectors, waiting to be drawn one by one.
-///
-/// Drawing them in order is right however source and target overlap or wrap, and one loop over many
-/// rows spares the host a mispredicted branch for each.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Queue {
-    sources: [u32; QUEUE_LENGTH + PIECE as usize],
-    targets: [u32; QUEUE_LENGTH + PIECE as usize],
-}
-
-impl Queue {
-    #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
-    fn draw<const IS_FILL: bool, const IS_KEYED: bool>(
-        &self,
-        count: usize,
-        color: u8,
-        video: &mut VideoMemory,
-    ) {
-        let bytes = &mut video.0;
-        let mut draw = |(source, target): (&u32, &u32)| {
-            let texel = if IS_FILL { 0 } else { bytes[(source & video::MASK) as usize] };
-            put(texel, color, IS_KEYED, &mut bytes[(target & video::MASK) as usize]);
-        };
-        let (sources, targets) =
-            (self.sources[..count].as_chunks::<8>(), self.targets[..count].as_chunks::<8>());
-        for (sources, targets) in sources.0.iter().zip(targets.0) {
-            sources.iter().zip(targets).for_each(&mut draw);
-        }
-        sources.1.iter().zip(targets.1).for_each(draw);
-    }
-}
-
 /// Draws runs with the same result as [`pixel_by_pixel`], for one kind of shape.
 pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
     simd: S,
@@ -139,6 +129,8 @@ pub(super) struct Painter<'a, S: Simd, const SOURCE: u8, const STEP: i32> {
 }
 
 impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP> {
+    const QUEUES_PIECES: bool = SOURCE == RESAMPLED && STEP != DOWN;
+
     #[inline(always)]
     pub fn new(simd: S, geometry: &'a Geometry) -> Self {
         let (shape, lanes) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
@@ -176,15 +168,19 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
     #[inline(always)]
     fn enqueue(&mut self, run: Run, queue: &mut Queue, video: &mut VideoMemory) {
         let (shape, mut left) = (&self.geometry.shape, run.count);
-        let (mut targets, mut us, mut vs) =
-            (self.target_steps + run.target, self.u_steps + run.u, self.v_steps + run.v);
+        let (mut target, mut us, mut vs) = (run.target, self.u_steps + run.u, self.v_steps + run.v);
         loop {
             let places = self.queued % QUEUE_LENGTH..self.queued % QUEUE_LENGTH + PIECE as usize;
             if SOURCE != FILL {
                 shape.source(us, vs).store_slice(&mut queue.sources[places.clone()]);
             }
-            targets.store_slice(&mut queue.targets[places]);
-            self.queued += left.min(PIECE) as usize;
+            if Self::QUEUES_PIECES {
+                queue.pieces[places.start / PIECE as usize] = (target, left.min(PIECE));
+                self.queued += PIECE as usize;
+            } else {
+                (self.target_steps + target).store_slice(&mut queue.targets[places]);
+                self.queued += left.min(PIECE) as usize;
+            }
             if self.queued >= QUEUE_LENGTH {
                 std::hint::cold_path();
                 self.flush(queue, video);
@@ -194,7 +190,7 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
             }
             let per_piece = |step: i32| PIECE.wrapping_mul(step as u32);
             (us, vs) = (us + per_piece(shape.u_col), vs + per_piece(shape.v_col));
-            (targets, left) = (targets + per_piece(self.geometry.column_step), left - PIECE);
+            (target, left) = (target.wrapping_add(per_piece(self.geometry.column_step)), left - PIECE);
         }
     }
 
@@ -203,6 +199,9 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         let color = self.geometry.shape.color();
         match std::mem::take(&mut self.queued) {
             0 => {}
+            count if Self::QUEUES_PIECES => {
+                queue.draw_pieces::<S, STEP>(self.simd, count / PIECE as usize, &self.geometry.shape, video)
+            }
             count if SOURCE == FILL => queue.draw::<true, false>(count, color, video),
             count if self.geometry.shape.is_keyed() => queue.draw::<false, true>(count, color, video),
             count => queue.draw::<false, false>(count, color, video),
@@ -213,7 +212,7 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
     #[inline(always)]
     fn row_piece(&self, run: Run, video: &mut VideoMemory) -> Option<()> {
         let (simd, shape, count) = (self.simd, &self.geometry.shape, run.count.min(PIECE));
-        let lowest = if STEP == LEFT { run.target.wrapping_sub(PIECE - 1) } else { run.target } & video::MASK;
+        let lowest = lowest_address::<STEP>(run.target);
         let first = if SOURCE == FILL { 0 } else { shape.source(run.u, run.v) };
         let repeats = (run.u >> 16 & self.u_period_mask) + count > self.u_period_mask + 1;
         // Rightward, a source at or past the target is read before it is written.
@@ -224,10 +223,7 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         }
         let texels =
             if SOURCE == FILL { u8x16::splat(simd, 0) } else { u8x16::load_array(simd, video.array(first)) };
-        // A mask from memory keeps this from becoming a masked store, which holds up later loads.
-        let mask = u8x16::from_slice(simd, &ONES_THEN_ZEROS[(PIECE - count) as usize..][..PIECE as usize]);
-        let (texels, mask) = if STEP == LEFT { (texels.reverse(), mask.reverse()) } else { (texels, mask) };
-        shape.put_vector(simd, texels, mask, video.array_mut(lowest));
+        shape.put_piece::<S, STEP>(simd, texels, count, video.array_mut(lowest));
         Some(())
     }
 }

@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 use slope7_regs::timing::DOT_CYCLES;
 
-use super::paint::{self, DOWN, FILL, LEFT, Painter, Queue, RESAMPLED, RIGHT, STRAIGHT};
+use super::paint::{self, DOWN, FILL, LEFT, PIECE, Painter, RESAMPLED, RIGHT, STRAIGHT};
+use super::queue::Queue;
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
 use super::{Slots, transpose};
 use crate::display::{Display, LOOK_AHEAD_DOTS};
@@ -71,11 +72,15 @@ impl Drawing<'_> {
     }
 
     fn draw_unobserved(&mut self, from: Progress) -> Option<Progress> {
-        let step = self.shape.column_step();
-        match self.shape.source_kind() {
+        let (shape, step) = (self.shape, self.shape.column_step());
+        match shape.source_kind() {
             FILL => self.draw_from::<FILL>(step, from),
             STRAIGHT => self.draw_from::<STRAIGHT>(step, from),
-            _ => self.draw_from::<RESAMPLED>(step, from),
+            // Vectors pay only where they are mostly full.
+            _ if shape.columns(shape.rows / 2).len() > PIECE as usize => {
+                self.draw_from::<RESAMPLED>(step, from)
+            }
+            _ => self.draw_from::<RESAMPLED>(DOWN, from),
         }
     }
 
@@ -83,10 +88,10 @@ impl Drawing<'_> {
     fn draw_from<const SOURCE: u8>(&mut self, step: i32, from: Progress) -> Option<Progress> {
         // Each kind of shape gets a function of its own, so that its loop stays in registers.
         match step {
-            RIGHT if SOURCE != RESAMPLED => {
+            RIGHT => {
                 dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, RIGHT>(simd, from))
             }
-            LEFT if SOURCE != RESAMPLED => {
+            LEFT => {
                 dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, LEFT>(simd, from))
             }
             _ => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, DOWN>(simd, from)),

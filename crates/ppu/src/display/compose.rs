@@ -97,6 +97,9 @@ impl Composer {
         picture: &mut [u8],
     ) {
         let (settings, screens) = (inputs.settings, inputs.settings.screens(inputs.muted));
+        // With nothing to show, one dot is like the next.
+        let is_flat = !VARIES && screens[0].is_empty() && !settings.has_effects();
+        let (dots, end) = (if is_flat { dots.start..dots.start + 1 } else { dots.clone() }, dots.end);
         let (lone_layer, uses_sub) = (inputs.lone_layer(screens[0]), !screens[1].is_empty());
         if lone_layer.is_none() {
             dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
@@ -108,6 +111,9 @@ impl Composer {
             dispatch!(level, simd => self.finish::<_, VARIES, true>(simd, settings, winners[0], uses_sub, &dots, picture));
         } else {
             dispatch!(level, simd => self.finish::<_, VARIES, false>(simd, settings, winners[0], uses_sub, &dots, picture));
+        }
+        if is_flat && let [first, rest @ ..] = picture[4 * dots.start..4 * end].as_chunks_mut::<4>().0 {
+            rest.fill(*first);
         }
     }
 
