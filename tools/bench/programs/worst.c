@@ -117,12 +117,24 @@ static void small_blits(void) {
   }
 }
 
-// The blitter redraws the bitmap being shown while the CPU stores to `first` and `second` in turn.
+// The blitter keeps redrawing layer 0's bitmap, which is shown through the matrix.
+static void aim_at_bitmap(void) {
+  IN_LAYER(0, CTRL) = BITMAP | MATRIX, IN_LAYER(0, MAP) = REG(DST) = VRAM + 0x20000;
+  REG(SRC) = VRAM + 0x30000, REG(SRC_MASK) = 0xff00ff, REG(ROWS) = 256, REG(END) = 256 << 16;
+}
+static inline void keep_blitting(u32 color) {
+  if (!REG(BLIT_BUSY)) REG(BLIT) = color << 8, REG(BLIT_GO) = 0;
+}
+static void blits_and_dma(void) {
+  set_up(31), aim_at_bitmap();
+  for (u32 n = 0;; n++) keep_blitting(n), dma(TILES + n % 64 * 0x1000, noise + n % 3, 1024, 2);
+}
+
+// Meanwhile the CPU stores to `first` and `second` in turn.
 static void blit_and_store(u32 first, u32 second, u32 stride) {
-  IN_LAYER(0, CTRL) = BITMAP | MATRIX;
-  REG(DST) = VRAM, REG(SRC) = VRAM + 0x30000, REG(SRC_MASK) = 0xff00ff, REG(ROWS) = 256, REG(END) = 256 << 16;
+  aim_at_bitmap();
   for (u32 v = 1, at = 0;; at = (at + 16 * stride) % 0x10000) {
-    if (!REG(BLIT_BUSY)) REG(BLIT) = v << 8, REG(BLIT_GO) = 0;
+    keep_blitting(v);
 #pragma GCC unroll 16
     for (u32 i = 0; i < 16; i++) WORD(first) = NEXT, WORD(second + at + i * stride) = NEXT;
   }

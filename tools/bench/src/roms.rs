@@ -10,7 +10,7 @@ use crate::libretro::Core;
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom};
 
-const WORST_CASES: [&str; 19] = [
+const WORST_CASES: [&str; 20] = [
     "layers",
     "blits",
     "blits-turned",
@@ -29,6 +29,7 @@ const WORST_CASES: [&str; 19] = [
     "palette-by-dma",
     "registers-by-dma",
     "blits-and-registers",
+    "blits-and-dma",
     "everything",
 ];
 
