@@ -116,7 +116,7 @@ impl Ppu {
     /// Reads video memory in `cycle`, which must be a slot.
     #[inline]
     pub fn load_video(&mut self, address: u32, bytes: u32, cycle: u64, probe: &mut impl Probe) -> u32 {
-        self.take_slot(cycle, probe);
+        self.take_slot(cycle, Extent::of_word(address), false, probe);
         extract(u32::from_le_bytes(self.video.array(address & !3)), address, bytes)
     }
 
@@ -136,39 +136,45 @@ impl Ppu {
         self.catch_up(now, probe);
         let first = address & video::MASK;
         let bytes = &bytes[..bytes.len().min(video::SIZE - first as usize)];
-        if self.blitter.is_busy() || bytes.is_empty() {
+        let (extent, is_busy) =
+            (|length: usize| Extent { first, last: first + length as u32 - 1 }, self.blitter.is_busy());
+        let limit = if is_busy { limit.min(self.look_ahead(now)) } else { limit };
+        if bytes.is_empty() || is_busy && !self.may_overtake(extent(bytes.len()), true) {
             return (0, now);
         }
-        let extent = |length: usize| Extent { first, last: first + length as u32 - 1 };
         let is_near = self.display.readers(extent(bytes.len())) != 0;
         let limit = limit.min(self.display.next_event).min(if is_near {
             now + LOOK_AHEAD_DOTS * DOT_CYCLES
         } else {
             limit
         });
-        let (units, end) = self.display.current_port().stream(now, limit, bytes.len() / unit);
+        let slots = self.display.current_port().stream(now, limit).take(bytes.len() / unit);
+        let (units, end) = slots.clone().fold((0, now), |(units, _), slot| (units + 1, slot + 1));
         if units == 0 || self.display.make_way(extent(units * unit), now..end, &self.video) != 0 {
             return (0, now);
         }
         self.video.0[first as usize..][..units * unit].copy_from_slice(&bytes[..units * unit]);
-        self.time = end;
+        if is_busy {
+            slots.for_each(|slot| self.yield_slot(slot));
+        } else {
+            self.time = end;
+        }
         (units, end)
     }
 
     /// Writes video memory in `cycle`, which must be a slot.
     #[inline(always)]
     pub fn store_video(&mut self, address: u32, bytes: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
-        self.take_slot(cycle, probe);
-        let first = address & video::MASK & !3;
+        let extent @ Extent { first, .. } = Extent::of_word(address);
+        self.take_slot(cycle, extent, true, probe);
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);
         if word != old {
-            let extent = Extent { first, last: first + 3 };
-            if extent.overlaps(self.list_words) {
+            if extent.overlaps(self.reach.list_words) {
                 self.horizon = self.horizon.min(cycle + 1);
             }
             let readers = self.display.readers(extent);
-            self.display.fetch_before(readers, self.time, &self.video);
+            self.display.fetch_before(readers, cycle + 1, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }
     }

@@ -63,8 +63,10 @@ pub struct Ppu {
     time: u64,
     /// The blitter neither finishes nor faults before the cycle that precedes this one.
     horizon: u64,
-    /// The words of a list that the horizon rests on.
-    list_words: video::Extent,
+    /// What the blitter can touch before the horizon.
+    reach: blitter::Reach,
+    /// The slots from `time` on that the bus has taken, as the blitter counts them.
+    yielded: Vec<u64>,
 }
 
 impl Ppu {
@@ -83,7 +85,8 @@ impl Ppu {
             hdma: hdma::Hdma::new(),
             time: 0,
             horizon: u64::MAX,
-            list_words: video::Extent::NONE,
+            reach: blitter::Reach::NONE,
+            yielded: Vec::new(),
         }
     }
 

@@ -31,14 +31,12 @@ impl Port {
         cycle / DOT_CYCLES * (DOT_CYCLES - self.taken) + (cycle % DOT_CYCLES).saturating_sub(self.taken)
     }
 
-    /// How many of `units`, each a cycle and then a slot, fit between `now` and `limit`, and when they end.
+    /// The slots between `now` and `limit` of units that each take a cycle and then a slot.
     #[inline]
-    pub fn stream(self, mut now: u64, limit: u64, units: usize) -> (usize, u64) {
-        let mut done = 0;
-        while done < units && self.next_slot(now + 1) < limit {
-            (done, now) = (done + 1, self.next_slot(now + 1) + 1);
-        }
-        (done, now)
+    pub fn stream(self, now: u64, limit: u64) -> impl Iterator<Item = u64> + Clone {
+        let slots =
+            std::iter::successors(Some(self.next_slot(now + 1)), move |slot| Some(self.next_slot(slot + 2)));
+        slots.take_while(move |&slot| slot < limit)
     }
 
     /// The cycle of slot number `slot`.

@@ -64,6 +64,7 @@ impl Ppu {
         self.display.load_tables(palette, sprite_table);
         self.display.restore(state.cycle, registers, &state.sprite_line);
         (self.blitter, self.hdma) = (state.blitter.clone(), state.hdma.clone());
+        self.yielded.clear();
         (self.time, self.horizon) = (state.cycle, state.cycle);
         Ok(())
     }

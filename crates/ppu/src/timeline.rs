@@ -3,6 +3,7 @@
 use slope7_regs::timing::next_vblank;
 
 use crate::blitter::{Forecast, Surroundings};
+use crate::video::Extent;
 use crate::{BusFault, Port, Ppu, Probe};
 
 impl Ppu {
@@ -26,14 +27,37 @@ impl Ppu {
         self.time = self.time.max(cycle);
     }
 
-    /// Gives the slot in `cycle` to the owner of the bus.
+    /// Gives the slot in `cycle` to the owner of the bus, for an access to `extent`.
     #[inline(always)]
-    pub(crate) fn take_slot(&mut self, cycle: u64, probe: &mut impl Probe) {
+    pub(crate) fn take_slot(&mut self, cycle: u64, extent: Extent, is_write: bool, probe: &mut impl Probe) {
+        let is_busy = self.blitter.is_busy();
+        if is_busy && cycle < self.horizon.min(self.display.next_event) && self.may_overtake(extent, is_write)
+        {
+            return self.yield_slot(cycle);
+        }
         self.catch_up(cycle, probe);
         if cycle == self.display.next_event {
             self.display.step(&self.video, probe);
         }
         self.time = self.time.max(cycle + 1);
+        if is_busy {
+            self.look_ahead(cycle + 1);
+        }
+    }
+
+    /// Whether an access before the horizon and the display's next event may leave the blitter behind.
+    #[inline(always)]
+    pub(crate) fn may_overtake(&mut self, extent: Extent, is_write: bool) -> bool {
+        // A layer that reads both must see the two in their order.
+        let readers = if is_write { self.display.readers(extent) } else { 0 };
+        !self.reach.conflicts(extent, is_write)
+            && (readers == 0 || readers & self.display.readers(self.reach.targets) == 0)
+    }
+
+    /// Notes that the blitter, which is behind, did not get the slot in `cycle`.
+    #[inline(always)]
+    pub(crate) fn yield_slot(&mut self, cycle: u64) {
+        self.yielded.push(self.display.current_port().slots_before(cycle) - self.yielded.len() as u64);
     }
 
     /// Goes on to `until` or, if `stops_with_blitter`, through the blitter's last slot if that is sooner.
@@ -48,9 +72,11 @@ impl Ppu {
                     video: &mut self.video,
                     display: &mut self.display,
                     queue: &mut self.blit_queue,
+                    yielded: &self.yielded,
                     is_unseen,
                 };
                 let finished = self.blitter.run(cycles.clone(), surroundings, probe);
+                self.yielded.clear();
                 if let Some(last_slot) = finished.filter(|_| stops_with_blitter) {
                     until = last_slot + 1;
                 }
@@ -102,8 +128,8 @@ impl Ppu {
 
     /// Other users of the port only delay the blitter, so this ignores them.
     fn earliest_blit_end(&mut self, now: u64) -> u64 {
-        let Forecast { slots, list_words } = self.blitter.forecast(self.display.level, &self.video);
-        self.list_words = list_words;
+        let Forecast { slots, reach } = self.blitter.forecast(self.display.level, &self.video);
+        self.reach = reach;
         let port = self.display.port.at(now);
         let end = port.cycle_of(port.slots_before(now) + u64::from(slots) - 1) + 1;
         if port == Port::FREE { end } else { end.min(next_vblank(now)) }

@@ -31,6 +31,12 @@ pub(crate) struct Extent<V = u32> {
 impl Extent {
     pub const NONE: Self = Self { first: u32::MAX, last: 0 };
 
+    /// The aligned word that holds `address`, which wraps.
+    #[inline(always)]
+    pub fn of_word(address: u32) -> Self {
+        Self { first: address & MASK & !3, last: address & MASK | 3 }
+    }
+
     /// Covers both, and what lies between them.
     #[inline(always)]
     pub fn with(self, other: Self) -> Self {

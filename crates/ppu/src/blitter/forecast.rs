@@ -1,11 +1,11 @@
-//! How soon the blitter can finish or fault, so that the bus can run ahead until then.
+//! How soon the blitter can finish or fault, and what it may touch, so that the bus can run ahead until then.
 
 use fearless_simd::Level;
 use slope7_regs::memory;
 
 use super::shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
-use super::{Blitter, Phase, rows};
-use crate::video::{self, Extent, VideoMemory};
+use super::{Blitter, Phase, Shape, rows};
+use crate::video::{Extent, VideoMemory};
 
 /// How many slots ahead a forecast looks: about a line's worth.
 const LOOK_AHEAD: u32 = 1024;
@@ -13,13 +13,41 @@ const LOOK_AHEAD: u32 = 1024;
 pub(crate) struct Forecast {
     /// How many slots pass, at least, up to and including one in which the blitter finishes or faults.
     pub slots: u32,
-    /// The words of the list that this rests on.
+    pub reach: Reach,
+}
+
+/// Covers what the blitter can touch within a forecast's slots.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub targets: Extent,
+    pub sources: Extent,
+    /// The forecast holds only while these stay as they are.
     pub list_words: Extent,
+}
+
+impl Reach {
+    pub const NONE: Self = Self { targets: Extent::NONE, sources: Extent::NONE, list_words: Extent::NONE };
+
+    #[inline(always)]
+    fn add(&mut self, shape: &Shape) {
+        self.targets = self.targets.with(Geometry::new(shape).bounds());
+        self.sources = self.sources.with(shape.source_bounds());
+    }
+
+    /// Whether it matters which comes first, the blitter or this access.
+    #[inline(always)]
+    pub fn conflicts(&self, extent: Extent, is_write: bool) -> bool {
+        self.targets.overlaps(extent)
+            | is_write & (self.sources.overlaps(extent) | self.list_words.overlaps(extent))
+    }
 }
 
 impl Blitter {
     pub fn forecast(&self, level: Level, video: &VideoMemory) -> Forecast {
-        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), list_words: Extent::NONE };
+        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), reach: Reach::NONE };
+        if !matches!(self.phase, Phase::Header | Phase::Load(_)) {
+            forecast.reach.add(&self.working);
+        }
         match self.list {
             Some(_) if self.is_busy() && !self.is_about_to_fault() => self.read_ahead(&mut forecast, video),
             _ => forecast.slots = forecast.slots.max(1),
@@ -44,23 +72,23 @@ impl Blitter {
     /// Follows the list for as long as no shape before a word can have changed it. Pixels are not counted.
     fn read_ahead(&self, forecast: &mut Forecast, video: &VideoMemory) {
         let Some(mut list) = self.list else { return };
-        let (mut shape, mut phase, mut drawn) = (self.working, self.phase, Extent::NONE);
-        if !matches!(phase, Phase::Header | Phase::Load(_)) {
-            (phase, drawn) = (Phase::Header, Geometry::new(&shape).bounds());
-        }
+        let (mut shape, reach) = (self.working, &mut forecast.reach);
+        let mut phase = if matches!(self.phase, Phase::Load(_)) { self.phase } else { Phase::Header };
         loop {
-            let word = Extent { first: list.next & video::MASK, last: list.next & video::MASK | 3 };
-            forecast.slots += 1;
-            if forecast.slots > LOOK_AHEAD || !memory::VIDEO.contains(list.next) || drawn.overlaps(word) {
+            let word = Extent::of_word(list.next);
+            (forecast.slots, reach.list_words) = (forecast.slots + 1, reach.list_words.with(word));
+            if forecast.slots > LOOK_AHEAD
+                || !memory::VIDEO.contains(list.next)
+                || reach.targets.overlaps(word)
+            {
                 return;
             }
-            forecast.list_words = forecast.list_words.with(word);
             phase = match phase.after_word(list.read(video), &mut shape) {
                 Phase::Idle => return,
                 Phase::Setup { .. } if shape.fault().is_some() => return,
                 Phase::Setup { .. } => {
                     forecast.slots += SHAPE_SETUP + ROW_SETUP * shape.rows;
-                    drawn = drawn.with(Geometry::new(&shape).bounds());
+                    reach.add(&shape);
                     Phase::Header
                 }
                 phase => phase,

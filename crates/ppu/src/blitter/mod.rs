@@ -5,6 +5,7 @@ mod paint;
 mod queue;
 mod rows;
 mod shape;
+mod slots;
 mod transpose;
 
 use std::ops::Range;
@@ -12,14 +13,15 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
-pub(crate) use forecast::Forecast;
+pub(crate) use forecast::{Forecast, Reach};
 pub(crate) use queue::Queue;
 pub use shape::{DrawnRow, Shape};
 use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
+use slots::Slots;
 
 use crate::display::Display;
 use crate::video::{self, Extent, VideoMemory};
-use crate::{Access, Agent, BusFault, Port, Probe, Rule};
+use crate::{Access, Agent, BusFault, Probe, Rule};
 
 /// `Shape`'s words as registers: each one's reset value and the bits that it keeps.
 const SHAPE_REGISTERS: [(u32, u32); 21] = {
@@ -101,31 +103,10 @@ pub(crate) struct Surroundings<'a> {
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
     pub queue: &'a mut Queue,
+    /// The slots that the bus has taken; see [`Slots`].
+    pub yielded: &'a [u64],
     /// The display will read nothing that is drawn, so its events may be passed too.
     pub is_unseen: bool,
-}
-
-/// The slots that the blitter may use in one go, by number.
-struct Slots {
-    port: Port,
-    next: u64,
-    end: u64,
-}
-
-impl Slots {
-    /// Uses `wanted` slots or as many as are left, and says how many that was.
-    #[inline(always)]
-    fn take(&mut self, wanted: u32) -> u32 {
-        let taken = (self.end - self.next).min(wanted.into());
-        self.next += taken;
-        taken as u32
-    }
-
-    /// The cycle of the slot that was used last.
-    #[inline(always)]
-    fn last_cycle(&self) -> u64 {
-        self.port.cycle_of(self.next - 1)
-    }
 }
 
 impl Blitter {
@@ -197,12 +178,10 @@ impl Blitter {
     pub fn run(
         &mut self,
         cycles: Range<u64>,
-        Surroundings { video, display, queue, is_unseen }: Surroundings,
+        Surroundings { video, display, queue, yielded, is_unseen }: Surroundings,
         probe: &mut impl Probe,
     ) -> Option<u64> {
-        let port = display.current_port();
-        let mut slots =
-            Slots { port, next: port.slots_before(cycles.start), end: port.slots_before(cycles.end) };
+        let mut slots = Slots::new(display.current_port(), cycles, yielded);
         while slots.next < slots.end {
             self.phase = match self.phase {
                 Phase::Idle | Phase::Faulted(_) => return None,
@@ -255,7 +234,7 @@ impl Blitter {
     fn set_up(&mut self, spent: u32, slots: &mut Slots, probe: &mut impl Probe) -> Phase {
         if spent == 0 {
             probe.shape_started(
-                slots.port.cycle_of(slots.next),
+                slots.cycle_of(slots.next),
                 &self.working,
                 self.list.map(|list| list.command),
             );

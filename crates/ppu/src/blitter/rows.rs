@@ -8,9 +8,9 @@ use super::paint::{self, DOWN, FILL, LEFT, PIECE, Painter, RESAMPLED, RIGHT, STR
 use super::queue::Queue;
 use super::shape::{Geometry, ROW_SETUP, Run, Shape};
 use super::{Slots, transpose};
+use crate::Probe;
 use crate::display::{Display, LOOK_AHEAD_DOTS};
 use crate::video::{Extent, VideoMemory};
-use crate::{Port, Probe};
 
 /// Rows are worked out this many at a time.
 const BATCH: u32 = 16;
@@ -36,16 +36,16 @@ pub(super) fn pixel_slots(level: fearless_simd::Level, shape: &Shape, first: u32
 }
 
 /// A shape being drawn, with all that it touches.
-pub(super) struct Drawing<'a> {
+pub(super) struct Drawing<'a, 'b> {
     pub shape: &'a Shape,
-    pub slots: &'a mut Slots,
+    pub slots: &'a mut Slots<'b>,
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
     pub queue: &'a mut Queue,
     pub is_unseen: bool,
 }
 
-impl Drawing<'_> {
+impl Drawing<'_, '_> {
     /// Goes on from `from`. Returns where the slots ran out, unless the shape is done.
     #[inline(always)]
     pub fn draw<P: Probe>(mut self, from: Progress, probe: &mut P) -> Option<Progress> {
@@ -62,7 +62,7 @@ impl Drawing<'_> {
                 self.slots.pay_for(&geometry, geometry.row(row), std::mem::take(&mut spent));
             if run.count != 0 {
                 let readers = self.display.readers(geometry.extent(run));
-                slot_by_slot(&geometry, run, self.slots.port, slot, readers, self.video, self.display, probe);
+                slot_by_slot(&geometry, run, self.slots, slot, readers, self.video, self.display, probe);
             }
             if let Some(spent) = reached {
                 return Some((row, spent));
@@ -173,14 +173,14 @@ impl Drawing<'_> {
                     if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
                 while run.count != 0 {
                     let (piece, rest) = geometry.split_at_slot(run, length);
-                    let cycles =
-                        port.cycle_of(slot)..port.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
+                    let cycles = self.slots.cycle_of(slot)
+                        ..self.slots.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
                     match self.display.make_way(geometry.extent(piece), cycles, self.video) {
                         0 => painter.run(piece, self.queue, self.video),
                         readers => slot_by_slot(
                             &geometry,
                             piece,
-                            self.slots.port,
+                            self.slots,
                             slot,
                             readers,
                             self.video,
@@ -197,60 +197,28 @@ impl Drawing<'_> {
     }
 }
 
-impl Slots {
-    /// Pays for as many as it can of a batch of `rows` whole rows, `most` at most, and says how many.
-    #[inline(always)]
-    fn pay_for_rows<S: Simd>(&mut self, pixel_slots: u32x16<S>, rows: u32, most: u32) -> u32 {
-        let all = self.next + u64::from(pixel_slots.reduce_sum() + ROW_SETUP * rows);
-        if rows <= most && all <= self.end {
-            self.next = all;
-            return rows;
-        }
-        let pay = |slots: &u32| {
-            let next = self.next + u64::from(slots + ROW_SETUP);
-            self.next = if next <= self.end { next } else { self.next };
-            next == self.next
-        };
-        pixel_slots.to_array().into_iter().take(rows.min(most) as usize).take_while(pay).count() as u32
-    }
-
-    /// Spends slots on a row of which `spent` are paid. Returns the pixels that this buys, the slot
-    /// of the first, and the slots that are then paid unless that is all of them.
-    #[inline(always)]
-    fn pay_for(&mut self, geometry: &Geometry, row: Run, spent: u32) -> (Run, u64, Option<u32>) {
-        let cost = ROW_SETUP + geometry.slots(row);
-        let first_slot = self.next + u64::from(ROW_SETUP.saturating_sub(spent));
-        let reached = spent + self.take(cost - spent);
-        let paid = geometry.split_at_slot(row, reached.saturating_sub(ROW_SETUP)).0;
-        (
-            geometry.split_at_slot(paid, spent.saturating_sub(ROW_SETUP)).1,
-            first_slot,
-            (reached < cost).then_some(reached),
-        )
-    }
-}
-
 /// Draws `run` from slot number `slot` on, letting the layers in `readers` read before each slot.
 #[inline(never)]
 #[allow(clippy::too_many_arguments)]
 fn slot_by_slot(
     geometry: &Geometry,
     mut run: Run,
-    port: Port,
-    slot: u64,
+    slots: &Slots,
+    mut slot: u64,
     readers: u8,
     video: &mut VideoMemory,
     display: &mut Display,
     probe: &mut impl Probe,
 ) {
-    let (geometry, mut cycle) = (&geometry.clone(), port.cycle_of(slot));
+    let geometry = &geometry.clone();
     while run.count != 0 {
-        display.fetch_before(readers, cycle + 1, video);
-        for cycle in cycle..(cycle | 3) + 1 {
+        let (first, mut cycles) = (slots.cycle_of(slot), 0);
+        display.fetch_before(readers, first + 1, video);
+        while cycles < slots.left_in_dot(first) {
             let (pixels, rest) = geometry.split_at_slot(run, 1);
-            paint::pixel_by_pixel(geometry, pixels, video, cycle, probe);
-            run = rest;
+            paint::pixel_by_pixel(geometry, pixels, video, first + cycles, probe);
+            (run, cycles) = (rest, cycles + 1);
         }
-        cycle = port.next_slot((cycle | 3) + 1);
+        slot += cycles;
     }
 }

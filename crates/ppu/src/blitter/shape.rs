@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
+use slope7_regs::{BlitCtrl, BlitRows, Field, Point, SourceMask, memory};
 
 use crate::Rule;
 use crate::lanes::Lanes;
@@ -153,6 +153,39 @@ impl Shape {
     pub(super) fn source<V: Lanes<u32>>(&self, u: V, v: V) -> V {
         let (u, v) = (u >> 16 & SourceMask::U.get(self.src_mask), v >> 16 & SourceMask::V.get(self.src_mask));
         v.times(self.src_stride as u32).plus(u).offset(self.src) & video::MASK
+    }
+
+    /// Covers every byte that the shape reads.
+    #[inline(always)]
+    pub(super) fn source_bounds(&self) -> Extent {
+        if self.mode().contains(BlitCtrl::FILL) {
+            return Extent::NONE;
+        }
+        // Each is the least and the greatest of something, before it wraps.
+        let over_rows = |first: i32, step: i32| {
+            let last = i64::from(first) + i64::from(step) * i64::from(self.rows);
+            (last.min(first.into()), last.max(first.into()))
+        };
+        let ((start, last_start), (first_end, end)) =
+            (over_rows(self.start, self.slope), over_rows(self.end, self.end_inc));
+        let edges_wrap = start.min(first_end) < i32::MIN.into() || last_start.max(end) > i32::MAX.into();
+        let (start, end) =
+            if edges_wrap { (i16::MIN.into(), i16::MAX.into()) } else { (start >> 16, end >> 16) };
+        let columns = if self.mode().contains(BlitCtrl::GRID) { [start, end] } else { [0, end - start] };
+        let greatest = |first, per_row, per_column: i32, mask: Field| {
+            let ((least, most), [a, b]) =
+                (over_rows(first, per_row), columns.map(|k| k * i64::from(per_column)));
+            let mask = i64::from(mask.get(self.src_mask));
+            if least + a.min(b) < 0 { mask } else { ((most + a.max(b)) >> 16).min(mask) }
+        };
+        let across = greatest(self.u, self.u_row, self.u_col, SourceMask::U);
+        let down = greatest(self.v, self.v_row, self.v_col, SourceMask::V) * i64::from(self.src_stride);
+        Extent::wrapping(
+            0,
+            video::MASK,
+            self.src.wrapping_add(down.min(0) as u32),
+            down.unsigned_abs() + across as u64,
+        )
     }
 }
 

@@ -27,8 +27,10 @@ impl Display {
         }
         if let Some(inside) = offset.checked_sub(layer::BLOCK.base) {
             let only_moves = DisplayRegisters::moves_layer(offset);
-            self.layers[(inside / layer::BLOCK.stride) as usize % 4].hear_of_write(only_moves, x);
-            self.footprints.is_stale = true;
+            let layer = &mut self.layers[(inside / layer::BLOCK.stride) as usize % 4];
+            // The footprint of a layer that lags covers all of its plane already.
+            self.footprints.is_stale |= !(only_moves && layer.lags());
+            layer.hear_of_write(only_moves, x);
             self.frame_footprints.is_stale |= !only_moves;
             self.move_layer(offset, value);
         } else {
