@@ -138,6 +138,7 @@ impl Ppu {
         let bytes = &bytes[..bytes.len().min(video::SIZE - first as usize)];
         let (extent, is_busy) =
             (|length: usize| Extent { first, last: first + length as u32 - 1 }, self.blitter.is_busy());
+        self.is_sharing |= is_busy;
         let limit = if is_busy { limit.min(self.look_ahead(now)) } else { limit };
         if bytes.is_empty() || is_busy && !self.may_overtake(extent(bytes.len()), true) {
             return (0, now);

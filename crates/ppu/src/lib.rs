@@ -65,6 +65,8 @@ pub struct Ppu {
     horizon: u64,
     /// What the blitter can touch before the horizon.
     reach: blitter::Reach,
+    /// The bus has written video memory beside the blitter since that was worked out.
+    is_sharing: bool,
     /// The slots from `time` on that the bus has taken, as the blitter counts them.
     yielded: Vec<u64>,
 }
@@ -86,6 +88,7 @@ impl Ppu {
             time: 0,
             horizon: u64::MAX,
             reach: blitter::Reach::NONE,
+            is_sharing: false,
             yielded: Vec::new(),
         }
     }

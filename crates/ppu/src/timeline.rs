@@ -31,6 +31,7 @@ impl Ppu {
     #[inline(always)]
     pub(crate) fn take_slot(&mut self, cycle: u64, extent: Extent, is_write: bool, probe: &mut impl Probe) {
         let is_busy = self.blitter.is_busy();
+        self.is_sharing |= is_busy & is_write;
         if is_busy && cycle < self.horizon.min(self.display.next_event) && self.may_overtake(extent, is_write)
         {
             return self.yield_slot(cycle);
@@ -128,7 +129,8 @@ impl Ppu {
 
     /// Other users of the port only delay the blitter, so this ignores them.
     fn earliest_blit_end(&mut self, now: u64) -> u64 {
-        let Forecast { slots, reach } = self.blitter.forecast(self.display.level, &self.video);
+        let Forecast { slots, reach } =
+            self.blitter.forecast(self.display.level, &self.video, std::mem::take(&mut self.is_sharing));
         self.reach = reach;
         let port = self.display.port.at(now);
         let end = port.cycle_of(port.slots_before(now) + u64::from(slots) - 1) + 1;

@@ -22,13 +22,14 @@ const SLACK: usize = 2 << 16;
 pub(crate) struct VideoMemory(pub [u8; SIZE + SLACK]);
 
 /// Offsets in video memory from `first` to `last`, inclusive.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Extent<V = u32> {
     pub first: V,
     pub last: V,
 }
 
 impl Extent {
+    pub const ALL: Self = Self { first: 0, last: MASK };
     pub const NONE: Self = Self { first: u32::MAX, last: 0 };
 
     /// The aligned word that holds `address`, which wraps.

@@ -31,7 +31,9 @@ impl Reach {
     #[inline(always)]
     fn add(&mut self, shape: &Shape) {
         self.targets = self.targets.with(Geometry::new(shape).bounds());
-        self.sources = self.sources.with(shape.source_bounds());
+        if self.sources != Extent::ALL {
+            self.sources = self.sources.with(shape.source_bounds());
+        }
     }
 
     /// Whether it matters which comes first, the blitter or this access.
@@ -43,8 +45,10 @@ impl Reach {
 }
 
 impl Blitter {
-    pub fn forecast(&self, level: Level, video: &VideoMemory) -> Forecast {
-        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), reach: Reach::NONE };
+    /// Unless `wants_sources`, it saves the work of bounding them.
+    pub fn forecast(&self, level: Level, video: &VideoMemory, wants_sources: bool) -> Forecast {
+        let reach = Reach { sources: if wants_sources { Extent::NONE } else { Extent::ALL }, ..Reach::NONE };
+        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), reach };
         if !matches!(self.phase, Phase::Header | Phase::Load(_)) {
             forecast.reach.add(&self.working);
         }

@@ -1,5 +1,6 @@
 //! The trapezoid blitter: its registers, lists and use of slots.
 
+mod bounds;
 mod forecast;
 mod paint;
 mod queue;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use slope7_regs::{BlitCtrl, BlitRows, Field, Point, SourceMask, memory};
+use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
 
 use crate::Rule;
 use crate::lanes::Lanes;
-use crate::video::{self, Extent};
+use crate::video;
 
 /// Slots spent before a shape's first row, and before each row's first pixel.
 pub(super) const SHAPE_SETUP: u32 = 4;
@@ -154,39 +154,6 @@ impl Shape {
         let (u, v) = (u >> 16 & SourceMask::U.get(self.src_mask), v >> 16 & SourceMask::V.get(self.src_mask));
         v.times(self.src_stride as u32).plus(u).offset(self.src) & video::MASK
     }
-
-    /// Covers every byte that the shape reads.
-    #[inline(always)]
-    pub(super) fn source_bounds(&self) -> Extent {
-        if self.mode().contains(BlitCtrl::FILL) {
-            return Extent::NONE;
-        }
-        // Each is the least and the greatest of something, before it wraps.
-        let over_rows = |first: i32, step: i32| {
-            let last = i64::from(first) + i64::from(step) * i64::from(self.rows);
-            (last.min(first.into()), last.max(first.into()))
-        };
-        let ((start, last_start), (first_end, end)) =
-            (over_rows(self.start, self.slope), over_rows(self.end, self.end_inc));
-        let edges_wrap = start.min(first_end) < i32::MIN.into() || last_start.max(end) > i32::MAX.into();
-        let (start, end) =
-            if edges_wrap { (i16::MIN.into(), i16::MAX.into()) } else { (start >> 16, end >> 16) };
-        let columns = if self.mode().contains(BlitCtrl::GRID) { [start, end] } else { [0, end - start] };
-        let greatest = |first, per_row, per_column: i32, mask: Field| {
-            let ((least, most), [a, b]) =
-                (over_rows(first, per_row), columns.map(|k| k * i64::from(per_column)));
-            let mask = i64::from(mask.get(self.src_mask));
-            if least + a.min(b) < 0 { mask } else { ((most + a.max(b)) >> 16).min(mask) }
-        };
-        let across = greatest(self.u, self.u_row, self.u_col, SourceMask::U);
-        let down = greatest(self.v, self.v_row, self.v_col, SourceMask::V) * i64::from(self.src_stride);
-        Extent::wrapping(
-            0,
-            video::MASK,
-            self.src.wrapping_add(down.min(0) as u32),
-            down.unsigned_abs() + across as u64,
-        )
-    }
 }
 
 /// The target's x or y.
@@ -220,10 +187,10 @@ impl Axis {
 pub(super) struct Geometry {
     pub shape: Shape,
     pub rows: u32,
-    unclipped_columns: Range<i32>,
-    unclipped_rows: Range<i32>,
+    pub unclipped_columns: Range<i32>,
+    pub unclipped_rows: Range<i32>,
     /// The address of column 0 of row 0, and its steps.
-    corner: u32,
+    pub corner: u32,
     pub row_step: i32,
     pub column_step: i32,
     /// A slot writes a whole aligned word.
@@ -316,34 +283,6 @@ impl Geometry {
             target: after(run.target, self.column_step),
             u: after(run.u, self.shape.u_col),
             v: after(run.v, self.shape.v_col),
-        }
-    }
-
-    /// Covers every byte that the shape writes.
-    #[inline(always)]
-    pub fn bounds(&self) -> Extent {
-        let (mut lowest, mut reach) = (self.corner, 0);
-        for (range, step) in
-            [(&self.unclipped_columns, self.column_step), (&self.unclipped_rows, self.row_step)]
-        {
-            let nearest = if step < 0 { range.end - 1 } else { range.start };
-            lowest = lowest.wrapping_add_signed(nearest.wrapping_mul(step));
-            reach += range.len().saturating_sub(1) as u64 * u64::from(step.unsigned_abs());
-        }
-        Extent::wrapping(0, video::MASK, lowest, reach)
-    }
-
-    /// Covers every byte that `run` writes.
-    #[inline(always)]
-    pub fn extent<V: Lanes<u32>>(&self, run: Run<V>) -> Extent<V> {
-        // No run is longer than 16 bits, so a step of up to 15 cannot overflow.
-        let (step, zero) = (self.column_step.unsigned_abs(), run.count.all(0));
-        let reach = run.count.offset(!0).signed_max(zero).times(step);
-        let first = if self.column_step < 0 { run.target.minus(reach) } else { run.target } & video::MASK;
-        let wraps = first.plus(reach) & !video::MASK | step >> 15;
-        Extent {
-            first: wraps.if_zero(first, zero),
-            last: wraps.if_zero(first.plus(reach), zero.all(video::MASK)),
         }
     }
 }

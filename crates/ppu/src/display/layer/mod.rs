@@ -25,7 +25,7 @@ pub(super) use span::Scratch;
 use super::journal::Settings;
 use super::pixel::Line;
 use crate::DisplayRegisters;
-use crate::video::{self, Extent, VideoMemory};
+use crate::video::{Extent, VideoMemory};
 
 /// Spans up to this long are fetched dot by dot.
 const SHORT_SPAN: usize = 8;
@@ -115,7 +115,7 @@ impl Layer {
         } else if self.changes.only_move {
             self.decode(registers).plane_footprint()
         } else {
-            (Extent { first: 0, last: video::MASK }, None)
+            (Extent::ALL, None)
         }
     }
 
