@@ -76,9 +76,17 @@ pub trait Bus {
         false
     }
 
-    /// The next quickest: false unless `address` is a register that will not make the CPU wait or pause.
-    fn store_register(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
-        false
+    /// The next quickest. Returns how many cycles it waited, or `None` unless `address` is aligned
+    /// and in a device that will neither make the CPU pause nor wait more than `spare` cycles.
+    fn store_device(
+        &mut self,
+        _pc: u32,
+        _address: u32,
+        _value: u32,
+        _cycle: u64,
+        _spare: u64,
+    ) -> Option<u64> {
+        None
     }
 
     /// What an aligned access reaches, or `None` for an access fault.

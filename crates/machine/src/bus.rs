@@ -1,8 +1,9 @@
 //! The system bus: what each address reaches.
 
-use slope7_cpu::{Link, Trap, Width};
+use slope7_cpu::{Bus as _, Link, Trap, Width};
 use slope7_ppu::{Access, Agent, DisplayRegisters};
 use slope7_regs::memory::{self, DISPLAY_REGISTERS};
+use slope7_regs::timing::DOT_CYCLES;
 use slope7_regs::{blit, system};
 
 use crate::system::{System, is_system_register};
@@ -93,6 +94,18 @@ impl<'a, P: Probe> Bus<'a, P> {
         Some(end.max(cycle))
     }
 
+    /// [`slope7_cpu::Bus::store_device`] for video memory.
+    #[inline(never)]
+    fn store_video_word(&mut self, pc: u32, address: u32, value: u32, cycle: u64, spare: u64) -> Option<u64> {
+        if spare < DOT_CYCLES || self.system.must_watch_blitter() {
+            return None;
+        }
+        let slot = self.wait_for(Target::Video, cycle, u64::MAX, false)?;
+        self.probe.storing(pc);
+        self.store(Target::Video, address, Width::Word, value, slot);
+        Some(slot - cycle)
+    }
+
     /// Brings the blitter up to `cycle` if the register at `offset` depends on it.
     #[inline(always)]
     fn sync_register(&mut self, offset: u32, cycle: u64) {
@@ -149,16 +162,21 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     }
 
     #[inline(always)]
-    fn store_register(&mut self, pc: u32, address: u32, value: u32, cycle: u64) -> bool {
+    fn store_device(&mut self, pc: u32, address: u32, value: u32, cycle: u64, spare: u64) -> Option<u64> {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
+        if !Width::Word.aligns(address) {
+            return None;
+        } else if memory::VIDEO.contains(address) {
+            return self.store_video_word(pc, address, value, cycle, spare);
+        }
         let may_move_blit_end = DisplayRegisters::loads_port(offset) && self.system.ppu.is_blitting();
-        if !DISPLAY_REGISTERS.contains(&offset) || !offset.is_multiple_of(4) || may_move_blit_end {
-            return false;
+        if !DISPLAY_REGISTERS.contains(&offset) || may_move_blit_end {
+            return None;
         }
         self.probe.storing(pc);
         self.system.ppu.store_register(offset, value, cycle, self.probe);
         report(self.probe, self.owner, true, address, Width::Word, value, cycle);
-        true
+        Some(0)
     }
 
     #[inline(always)]

@@ -174,8 +174,7 @@ impl Ppu {
             if extent.overlaps(self.reach.list_words) {
                 self.horizon = self.horizon.min(cycle + 1);
             }
-            let readers = self.display.readers(extent);
-            self.display.fetch_before(readers, cycle + 1, &self.video);
+            self.display.expect_write(extent, cycle + 1, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }
     }

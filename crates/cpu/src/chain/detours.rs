@@ -21,12 +21,14 @@ pub(super) fn store_word<'a, B: Bus>(cpu: &mut Cpu, chain: &mut Chain<'a, B>, re
     let [slot, following @ ..] = rest else { return };
     let (op, pc, after) = (slot.get(), chain.pc(rest), meter.after(cost::ACCESS));
     let (cycle, address) = (chain.clock(after).last_cycle_of(0), cpu.x[op.rs1].wrapping_add(op.imm));
-    if after.0 >= 0 && chain.bus.store_register(pc, address, cpu.x[op.rs2], cycle) {
-        chain.bus.retired(pc, pc.wrapping_add(4), cycle);
-        chain.go_on(cpu, following, after, None);
-    } else {
-        access::<B, true>(cpu, chain, rest, meter, Kind::Sw);
-    }
+    let spare = u64::try_from(after.cycles()).ok();
+    let Some(waited) =
+        spare.and_then(|spare| chain.bus.store_device(pc, address, cpu.x[op.rs2], cycle, spare))
+    else {
+        return access::<B, true>(cpu, chain, rest, meter, Kind::Sw);
+    };
+    chain.bus.retired(pc, pc.wrapping_add(4), cycle + waited);
+    chain.go_on(cpu, following, meter.after(cost::ACCESS + waited as i64), None);
 }
 
 #[inline(never)]

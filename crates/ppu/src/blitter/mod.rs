@@ -217,18 +217,20 @@ impl Blitter {
 
     #[inline(always)]
     fn read_list(&mut self, slots: &mut Slots, video: &VideoMemory, probe: &mut impl Probe) -> Phase {
-        let Some(list) = &mut self.list else { return Phase::Idle };
-        slots.take(1);
-        let address = list.next;
-        if !memory::VIDEO.contains(address) {
-            return faulted(slots, address, Rule::BlitList);
+        let (Some(list), mut phase) = (&mut self.list, self.phase) else { return Phase::Idle };
+        while matches!(phase, Phase::Header | Phase::Load(_)) && slots.take(1) != 0 {
+            let address = list.next;
+            if !memory::VIDEO.contains(address) {
+                return faulted(slots, address, Rule::BlitList);
+            }
+            let (cycle, value) = (slots.last_cycle(), list.read(video));
+            probe.access(Access { cycle, agent: Agent::Blitter, is_write: false, address, bytes: 4, value });
+            if phase == Phase::Header && value != 0 {
+                list.command = address;
+            }
+            phase = phase.after_word(value, &mut self.working);
         }
-        let (cycle, value) = (slots.last_cycle(), list.read(video));
-        probe.access(Access { cycle, agent: Agent::Blitter, is_write: false, address, bytes: 4, value });
-        if self.phase == Phase::Header && value != 0 {
-            list.command = address;
-        }
-        self.phase.after_word(value, &mut self.working)
+        phase
     }
 
     #[inline(always)]

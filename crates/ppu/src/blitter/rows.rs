@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
-use slope7_regs::timing::DOT_CYCLES;
 
 use super::paint::{self, DOWN, FILL, LEFT, PIECE, Painter, RESAMPLED, RIGHT, STRAIGHT};
 use super::queue::Queue;
@@ -167,11 +166,10 @@ impl Drawing<'_, '_> {
                 let geometry = Geometry::new(self.shape);
                 let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
                 let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
-                let port = self.slots.port;
                 let is_near = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
-                let length =
-                    if is_near { port.slots_before(LOOK_AHEAD_DOTS * DOT_CYCLES) as u32 } else { run.count };
                 while run.count != 0 {
+                    let length =
+                        if is_near { self.slots.within_dots(slot, LOOK_AHEAD_DOTS) } else { run.count };
                     let (piece, rest) = geometry.split_at_slot(run, length);
                     let cycles = self.slots.cycle_of(slot)
                         ..self.slots.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;

@@ -12,7 +12,7 @@ use crate::Port;
 /// The slots that the blitter may use in one go. They are numbered as the port's are, but for
 /// leaving out those that the bus has taken.
 pub(super) struct Slots<'a> {
-    pub port: Port,
+    port: Port,
     pub next: u64,
     pub end: u64,
     /// For each one that the bus has taken, the number of the blitter's slot that follows it.
@@ -36,7 +36,20 @@ impl<'a> Slots<'a> {
 
     #[inline(always)]
     pub fn cycle_of(&self, slot: u64) -> u64 {
-        self.port.cycle_of(slot + self.yielded.partition_point(|&next| next <= slot) as u64)
+        self.port.cycle_of(slot + self.yielded_before(slot))
+    }
+
+    #[inline(always)]
+    fn yielded_before(&self, slot: u64) -> u64 {
+        self.yielded.partition_point(|&next| next <= slot) as u64
+    }
+
+    /// About how many slots from `slot` on fit in `dots` dots, and at least one.
+    #[inline(always)]
+    pub fn within_dots(&self, slot: u64, dots: u64) -> u32 {
+        let all = self.port.slots_before(dots * DOT_CYCLES);
+        let yielded = self.yielded_before(slot + all) - self.yielded_before(slot);
+        (all * all / (all + yielded)).max(1) as u32
     }
 
     /// The cycle of the slot that was used last.

@@ -35,10 +35,11 @@ impl Footprints {
 
     #[inline(always)]
     fn readers(&self, extent: Extent) -> u8 {
-        let footprints = self.extents.iter().zip(self.owners).take(self.count);
-        footprints.fold(0, |readers, (footprint, owner)| {
-            readers | if footprint.overlaps(extent) { owner } else { 0 }
-        })
+        let mut readers = 0;
+        for i in 0..self.count.min(8) {
+            readers |= if self.extents[i].overlaps(extent) { self.owners[i] } else { 0 };
+        }
+        readers
     }
 }
 
@@ -87,16 +88,25 @@ impl Display {
         }
     }
 
+    /// Readies the layers for one write to `extent`, which the dots from `cycle` on see.
+    #[inline(always)]
+    pub fn expect_write(&mut self, extent: Extent, cycle: u64, video: &VideoMemory) {
+        let x = self.dots_before(cycle);
+        for number in layers_in(self.readers(extent).into()) {
+            let (layer, mut fetcher) = self.layer(number, video);
+            layer.expect_write(&mut fetcher, x, extent);
+        }
+    }
+
     /// Readies the layers for `extent` to be written during `cycles`. Returns those that may read
     /// it meanwhile, and so must fetch before each write.
     #[inline(always)]
     pub fn make_way(&mut self, extent: Extent, cycles: Range<u64>, video: &VideoMemory) -> u8 {
         let mut readers = self.readers(extent);
         for number in layers_in(readers.into()) {
-            self.fetch_before(1 << number, cycles.start + 1, video);
-            let end = self.dots_before(cycles.end);
+            let dots = self.dots_before(cycles.start + 1)..self.dots_before(cycles.end);
             let (layer, mut fetcher) = self.layer(number, video);
-            if layer.fetch_around(&mut fetcher, end, extent) {
+            if layer.fetch_around(&mut fetcher, dots, extent) {
                 readers &= !(1 << number);
             }
         }

@@ -110,16 +110,10 @@ impl Display {
     /// Has `layers` fetch the dots before `cycle`, as what they read is about to change.
     #[inline(always)]
     pub fn fetch_before(&mut self, layers: u8, cycle: u64, video: &VideoMemory) {
-        self.fetch(layers.into(), self.dots_before(cycle), video);
-    }
-
-    #[inline(always)]
-    fn fetch(&mut self, layers: u32, end: usize, video: &VideoMemory) {
-        for number in layers_in(layers) {
-            if self.layers[number].fetched < end {
-                let (layer, mut fetcher) = self.layer(number, video);
-                layer.fetch(&mut fetcher, end);
-            }
+        let end = self.dots_before(cycle);
+        for number in layers_in(layers.into()) {
+            let (layer, mut fetcher) = self.layer(number, video);
+            layer.fetch_for_write(&mut fetcher, end);
         }
     }
 
@@ -134,7 +128,12 @@ impl Display {
     /// Puts the dots before `end` in the picture.
     #[inline(never)]
     pub(super) fn compose(&mut self, end: usize, video: &VideoMemory) {
-        self.fetch(self.needed, end, video);
+        for number in layers_in(self.needed) {
+            if self.layers[number].fetched < end {
+                let (layer, mut fetcher) = self.layer(number, video);
+                layer.fetch(&mut fetcher, end);
+            }
+        }
         if self.finished < self.composing_changed {
             self.compose_fetched::<true>(end);
         } else {

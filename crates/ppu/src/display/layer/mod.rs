@@ -4,6 +4,7 @@ mod aim;
 mod dot;
 mod eights;
 mod footprint;
+mod lookout;
 mod narrow;
 mod scan;
 mod span;
@@ -45,6 +46,7 @@ pub(super) struct Layer {
     pub fetched: usize,
     number: usize,
     changes: varying::Changes,
+    lookout: lookout::Lookout,
     scan: Scan,
     /// Whether `scan` follows the registers that say what the plane is, and those that move it.
     is_decoded: bool,
@@ -53,15 +55,16 @@ pub(super) struct Layer {
 
 impl Layer {
     pub fn new(number: usize) -> Self {
-        let (pixels, changes) = Default::default();
+        let (pixels, changes, lookout) = Default::default();
         let scan = Scan::of(&DisplayRegisters::default(), number, 0);
-        Self { pixels, fetched: 0, number, changes, scan, is_decoded: false, is_aimed: false }
+        Self { pixels, fetched: 0, number, changes, lookout, scan, is_decoded: false, is_aimed: false }
     }
 
     /// Starts over from dot `x`, perhaps of another line, with nothing in the journal.
     #[inline(always)]
     pub fn restart(&mut self, x: usize) {
         (self.fetched, self.changes, self.is_aimed) = (x, Default::default(), false);
+        (self.lookout.end, self.lookout.wary_until) = (0, 0);
     }
 
     /// Hears that a register has changed, from dot `x` on if a line is being drawn.
@@ -70,6 +73,7 @@ impl Layer {
         (self.is_decoded, self.is_aimed) = (self.is_decoded & only_moves, false);
         if let Some(x) = x {
             self.changes.add(x, only_moves);
+            self.lookout.end = 0;
         }
     }
 
@@ -122,7 +126,7 @@ impl Layer {
     /// Fetches the dots up to `end`.
     #[inline(always)]
     pub fn fetch(&mut self, fetcher: &mut Fetcher, end: usize) {
-        let dots = self.fetched..end.min(WIDTH);
+        let dots = self.fetched.max(self.lookout.end)..end.min(WIDTH);
         if self.lags() {
             self.fetch_varying(fetcher, dots, None);
         } else if dots.len() > SHORT_SPAN {
@@ -136,8 +140,21 @@ impl Layer {
         self.fetched = end;
     }
 
-    /// Fetches the dots up to `end`, unless one of them may read `extent`. Returns whether it did.
-    pub fn fetch_around(&mut self, fetcher: &mut Fetcher, end: usize, extent: Extent) -> bool {
+    /// Fetches the dots up to `end`, and no more, as what it reads is about to change.
+    #[inline(always)]
+    pub fn fetch_for_write(&mut self, fetcher: &mut Fetcher, end: usize) {
+        if self.fetched < end {
+            self.fetch(fetcher, end);
+        }
+        self.lookout.end = 0;
+    }
+
+    /// Fetches through `dots`, unless one of them may read `extent`, which changes meanwhile.
+    /// Returns whether it did.
+    pub fn fetch_around(&mut self, fetcher: &mut Fetcher, dots: Range<usize>, extent: Extent) -> bool {
+        // The dots that are still due come along if they fit in the same block.
+        let end = dots.end.max(self.fetched);
+        self.fetch_for_write(fetcher, if end - self.fetched > span::BLOCK { dots.start } else { 0 });
         let fetch = if self.lags() { Self::fetch_varying } else { Self::fetch_span };
         let is_clear = !fetch(self, fetcher, self.fetched..end, Some(extent));
         if is_clear {

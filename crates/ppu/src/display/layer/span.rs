@@ -13,7 +13,7 @@ use slope7_regs::{Bpp, Outside};
 use super::Scan;
 use crate::display::pixel::Line;
 use crate::lanes::Lanes;
-use crate::video::{Extent, VideoMemory};
+use crate::video::{self, Extent, VideoMemory};
 
 /// Passes work on blocks of this many.
 pub(super) const BLOCK: usize = 32;
@@ -30,6 +30,9 @@ pub(crate) struct Scratch {
     /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
     pub(super) places: Line<u16>,
     pub(super) entries: Line<u16>,
+    /// What a watched span has read: a row of a bitmap, or else around this many of the addresses.
+    row: Option<Extent>,
+    count: usize,
 }
 
 /// The first dots of the blocks that cover `count` dots.
@@ -79,9 +82,8 @@ impl Scan {
                 let (low, high) = u8x32::load_array(simd, video.array(address + i as u32)).widen();
                 self.shade(low.combine(high), base).store_slice(&mut pixels[i..i + BLOCK]);
             }
-            return watched.is_some_and(|extent| {
-                extent.overlaps(Extent { first: address, last: address + count as u32 })
-            });
+            scratch.row = Some(Extent { first: address, last: address + count as u32 });
+            return self.has_read(simd, watched, scratch);
         }
         if watched.is_none() && self.is_blank(simd, video) {
             blocks(count).for_each(|i| pixels[i..i + BLOCK].fill(0));
@@ -93,7 +95,8 @@ impl Scan {
             self.find_texels(simd, video, dots.start as u32, count, scratch);
             self.read_texels(simd, video, count, scratch, pixels);
         }
-        self.has_read(simd, watched, count, scratch)
+        (scratch.row, scratch.count) = (None, count);
+        self.has_read(simd, watched, scratch)
     }
 
     /// Like [`Scan::fetch_span`], where `positions` gives those of 16 dots from the span's `i`th on.
@@ -112,15 +115,22 @@ impl Scan {
         self.locate(dots.len(), scratch, positions);
         self.enter_tiles(simd, video, dots.len(), scratch);
         self.read_texels(simd, video, dots.len(), scratch, &mut line.0[dots.start.min(WIDTH)..]);
-        self.has_read(simd, watched, dots.len(), scratch)
+        (scratch.row, scratch.count) = (None, dots.len());
+        self.has_read(simd, watched, scratch)
     }
 
-    /// Whether any of the first `count` addresses in `scratch` is near `watched`.
+    /// Whether the watched span that left `scratch` may have read any of `watched`.
     #[inline(always)]
-    fn has_read<S: Simd>(&self, simd: S, watched: Option<Extent>, count: usize, scratch: &Scratch) -> bool {
+    pub(super) fn has_read<S: Simd>(&self, simd: S, watched: Option<Extent>, scratch: &Scratch) -> bool {
         let Some(extent) = watched else { return false };
-        any_near(simd, &scratch.addresses, count, extent)
-            || !self.is_bitmap() && any_near(simd, &scratch.entry_addresses, count, extent)
+        if let Some(row) = scratch.row {
+            return row.overlaps(extent);
+        }
+        (self.is_bitmap() || extent.last >= video::TILES)
+            && any_near(simd, &scratch.addresses, scratch.count, extent)
+            || !self.is_bitmap()
+                && extent.first < video::TILES
+                && any_near(simd, &scratch.entry_addresses, scratch.count, extent)
     }
 
     /// The address of the first of `dots`, if their pixels are simply consecutive bytes.
