@@ -65,6 +65,22 @@ fn dots_before_a_scroll_do_not_show_a_later_blit() {
 }
 
 #[test]
+fn a_scroll_shows_at_once_amid_stores_to_unused_tiles() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let [colors, tiles] = [128, 16].map(|words| (0..words).map(|_| random.u32(..)).collect::<Vec<_>>());
+    let mut program = Program::default();
+    program.place(PALETTE.base, &colors).place(TILES.base, &tiles).set(display::MAIN, 1);
+    let start = program.set(layer::at(0, layer::CTRL), LayerCtrl::BPP.put(Bpp::Eight as u32)).here();
+    for step in 1..=8 {
+        for _ in 0..100 {
+            program.poke(TILES.base + 0x1000, 4, random.u32(..));
+        }
+        program.set(layer::at(0, layer::SCROLL_X), step * ONE);
+    }
+    assert_matches_model(&program.jump(start).elf(), VBLANK_START, "the program");
+}
+
+#[test]
 fn code_that_changes_after_it_has_run_is_decoded_anew() {
     let add = |amount| i_type(0x13, 0, A0, A0, amount);
     for (place, by_dma) in (0..6).flat_map(|place| [(place, false), (place, true)]) {
