@@ -37,7 +37,7 @@ macro_rules! built_in {
 }
 
 /// Every built-in ROM. The viewer opens on the first.
-pub const ALL: &[BuiltIn] = built_in! {
+pub static ALL: &[BuiltIn] = built_in! {
     Demo "welcome": "A Mode 7 floor by HDMA, with blitter shapes above it",
         "Left and right steer, up and down change height, A speeds up, B stops";
     Demo "mode7-basic": "The classic tutorial: floor and ceiling from one 16x16 texture",
@@ -87,10 +87,10 @@ pub const ALL: &[BuiltIn] = built_in! {
 };
 
 /// The path inside `roms/` and the text of each source file.
-const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 /// The program that flies over a picture or map, once `slope7-project` has added that to it.
-pub const FLYOVER: &[u8] = include_bytes!("../flyover.elf");
+pub static FLYOVER: &[u8] = include_bytes!("../flyover.elf");
 
 /// The built-in ROM called `name`.
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

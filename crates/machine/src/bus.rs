@@ -216,7 +216,9 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     #[inline(always)]
     fn store(&mut self, target: Target, address: u32, width: Width, value: u32, cycle: u64) -> bool {
         let offset = address.wrapping_sub(memory::REGISTERS.base);
-        self.sync_register(offset, cycle);
+        if target == Target::Register {
+            self.sync_register(offset, cycle);
+        }
         let system = &mut *self.system;
         let mut must_pause = false;
         match target {

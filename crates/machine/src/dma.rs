@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use slope7_cpu::{Bus as _, Code, Width};
-use slope7_ppu::{Agent, BusFault, Ppu, Rule};
+use slope7_ppu::{Agent, BusFault, Rule};
 use slope7_regs::memory::{DISPLAY_REGISTERS, PALETTE, RAM, REGISTERS, SPRITES};
 use slope7_regs::{DmaMode, DmaUnit, dma};
 
@@ -67,26 +67,6 @@ fn target_of(address: u32, width: Width, is_store: bool) -> Result<Target, Rule>
     } else {
         Rule::DmaSource
     })
-}
-
-#[inline(never)]
-fn stream_table<const SIZE: usize>(
-    ppu: &mut Ppu,
-    address: u32,
-    bytes: &[u8],
-    now: u64,
-    probe: &mut impl Probe,
-) {
-    for (i, unit) in bytes.as_chunks::<SIZE>().0.iter().enumerate() {
-        let value = u32::from_le_bytes(std::array::from_fn(|byte| unit[byte % SIZE]));
-        ppu.store_table(
-            address + (i * SIZE) as u32,
-            SIZE as u32,
-            value,
-            now + 1 + UNIT_CYCLES * i as u64,
-            probe,
-        );
-    }
 }
 
 impl<P: Probe> Bus<'_, P> {
@@ -211,35 +191,43 @@ impl<P: Probe> Bus<'_, P> {
         now: u64,
     ) -> usize {
         let up_to = |end: u32| &bytes[..bytes.len().min((end - address) as usize)];
-        let (ppu, writes) =
-            (&mut self.system.ppu, (address..).step_by(4).zip((now + 1..).step_by(UNIT_CYCLES as usize)));
-        let bytes = match target {
+        match target {
             Target::Plain => {
                 let bytes = up_to(RAM.end());
                 self.system.memory.ram[(address - RAM.base) as usize..][..bytes.len()].copy_from_slice(bytes);
                 let words = (address & !3..address + bytes.len() as u32).step_by(4);
                 words.take_while(|&word| code.may_hold(word)).for_each(|word| code.invalidate(word));
-                bytes
+                bytes.len() / width as usize
             }
             Target::Table => {
                 let bytes = up_to(if PALETTE.contains(address) { PALETTE.end() } else { SPRITES.end() });
                 match width {
-                    Width::Byte => stream_table::<1>(ppu, address, bytes, now, self.probe),
-                    Width::Half => stream_table::<2>(ppu, address, bytes, now, self.probe),
-                    Width::Word => stream_table::<4>(ppu, address, bytes, now, self.probe),
+                    Width::Word => self.store_each(Target::Table, address, bytes, Width::Word, now),
+                    _ => self.store_each(Target::Table, address, bytes, width, now),
                 }
-                bytes
             }
             // A change in the load on the video port may bring the blitter's end nearer.
-            Target::Register if !ppu.is_blitting() => {
+            Target::Register if !self.system.ppu.is_blitting() => {
                 let bytes = up_to(REGISTERS.base + DISPLAY_REGISTERS.end);
-                for (&word, (address, cycle)) in bytes.as_chunks().0.iter().zip(writes) {
-                    ppu.store_register(address - REGISTERS.base, u32::from_le_bytes(word), cycle, self.probe);
-                }
-                bytes
+                self.store_each(Target::Register, address, bytes, Width::Word, now)
             }
-            _ => &[],
-        };
+            _ => 0,
+        }
+    }
+
+    /// Stores the units of `bytes`, none of which makes the bus pause. Returns how many there are.
+    #[inline(always)]
+    fn store_each(&mut self, target: Target, address: u32, bytes: &[u8], width: Width, now: u64) -> usize {
+        for (i, unit) in bytes.chunks_exact(width as usize).enumerate() {
+            let value = unit.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+            self.store(
+                target,
+                address + i as u32 * width as u32,
+                width,
+                value,
+                now + 1 + UNIT_CYCLES * i as u64,
+            );
+        }
         bytes.len() / width as usize
     }
 

@@ -43,7 +43,7 @@ pub trait Probe {
     /// Whether to report [`Probe::blit_pixel`], which takes the blitter off its fast paths.
     const WANTS_PIXELS: bool = false;
 
-    /// Whether to report what DMA does between ROM, RAM and video memory, which makes it go unit by unit.
+    /// Whether to report what DMA does to ROM, RAM and video memory, which makes it go unit by unit.
     const WANTS_TRANSFERS: bool = true;
 
     /// Narrows [`Probe::WANTS_PIXELS`] to some shapes.
