@@ -174,7 +174,11 @@ impl Maker {
     fn set_up(&mut self) {
         // Few tile numbers make it likely that a write lands on a tile that is being shown.
         let mask = self.pick([!0, 0xFC03_FC03]);
-        let (maps, mut tiles) = (self.noise(VRAM.size / 4, mask), self.noise(TILES.size / 4, !0));
+        let (mut maps, mut tiles) = (self.noise(VRAM.size / 4, mask), self.noise(TILES.size / 4, !0));
+        // Nearly empty maps, as for text, have lines that are skipped.
+        if maps[1] == 0 {
+            maps.chunks_mut(97).for_each(|words| words[1..].fill(0));
+        }
         for list in 0..8 {
             let mut words = Vec::new();
             for _ in 0..self.random.u32(..6) {

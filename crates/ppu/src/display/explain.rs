@@ -4,8 +4,9 @@ use fearless_simd::dispatch;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Sources, display};
 
-use super::compose::{Composer, Inputs, PRECEDENCE, SPRITES};
+use super::compose::{Composer, Inputs};
 use super::layer::{Layer, Scan};
+use super::merge::{PRECEDENCE, SPRITES};
 use super::pixel::{self, BLENDS, ENTRY, Line, SLACK};
 use super::{Display, LayerSample, SpriteSample};
 use crate::video::VideoMemory;

@@ -3,9 +3,11 @@
 mod blend;
 mod compose;
 mod explain;
+mod finish;
 mod hazards;
 mod journal;
 mod layer;
+mod merge;
 mod palette;
 mod pictures;
 mod pipeline;
@@ -21,8 +23,8 @@ use slope7_regs::timing::{
 };
 
 use compose::Composer;
-pub use compose::rgba;
 pub use explain::{Candidate, Composition, DotOrigin};
+pub use finish::rgba;
 use hazards::Footprints;
 pub(crate) use hazards::LOOK_AHEAD_DOTS;
 use journal::Journal;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u16x8, u16x16};
+use fearless_simd::{u8x16, u16x8, u16x16};
 use slope7_regs::Outside;
 use slope7_regs::memory::VRAM;
 
@@ -32,7 +32,6 @@ impl Scan {
     ) -> usize {
         // The dots up to the first edge of a group come apart, so that the rest fit in one block.
         let ((u, v), step) = (self.aim.block_position(dots.start as u32), self.aim.u.step);
-        let mirrored = if step == 1 { 0 } else { MIRRORED as u16 };
         let skipped = (if step == 1 { u } else { !u } & 7) as usize;
         let count = (dots.len() + skipped).saturating_sub(8).div_ceil(8).min(BLOCK);
         let first = self.read(video, (u & !7, v));
@@ -42,23 +41,16 @@ impl Scan {
         (scratch.addresses.0[count], scratch.entry_addresses.0[count]) =
             (first.texel_address, first.entry_address);
 
-        // A group's position is a multiple of 8, so its place is odd only if something has flipped it.
-        let order = first.texel as u16 & 1 ^ mirrored | if first.lacks_texel == 0 { 0 } else { BLANK as u16 };
-        let head =
-            self.group(simd, video, first.texel_address, order, self.base::<u16, _>(first.entry as u16));
-        let shifted = u8x16::from_fn(simd, |byte| byte as u8) + 2 * skipped as u8;
-        head.bitcast::<u8x16<S>>()
-            .swizzle_dyn_within_blocks(shifted & 15)
-            .bitcast::<u16x8<S>>()
-            .store_slice(&mut pixels[..8]);
-
-        let (places, blank) = (
-            load(simd, &scratch.places.0, 0),
-            if self.outside() == Outside::Transparent { BLANK } else { 0 },
+        let (order, base) = (
+            self.order(first.texel as u16, u16::from(first.lacks_texel != 0)),
+            self.base::<u16, _>(first.entry as u16),
         );
-        let orders = (places & 1 ^ mirrored
-            | (places & OUTSIDE).if_zero(places.all(0), places.all(blank as u16)))
-        .to_array();
+        let head: u8x16<S> = self.group(simd, video, first.texel_address, order, base).bitcast();
+        let shifted = (u8x16::from_fn(simd, |byte| byte as u8) + 2 * skipped as u8) & 15;
+        head.swizzle_dyn_within_blocks(shifted).store_slice(bytemuck::cast_slice_mut(&mut pixels[..8]));
+
+        let places = load(simd, &scratch.places.0, 0);
+        let orders = self.order(places, places & OUTSIDE).to_array();
         let bases = self.base::<u16, _>(load(simd, &scratch.entries.0, 0)).to_array();
         let targets = pixels[8 - skipped..].as_chunks_mut().0[..count].iter_mut();
         let groups = targets.zip(&scratch.addresses.0).zip(&orders).zip(&bases);
@@ -75,6 +67,14 @@ impl Scan {
             None => store(self),
         }
         count + 1
+    }
+
+    /// How to unpack a group. Its position is a multiple of 8, so its place is odd only under a flip.
+    #[inline(always)]
+    fn order<V: Lanes<u16>>(&self, place: V, beyond: V) -> V {
+        let mirrored = if self.aim.u.step == 1 { 0 } else { MIRRORED as u16 };
+        let blank = if self.outside() == Outside::Transparent { BLANK as u16 } else { 0 };
+        place & 1 ^ place.all(mirrored) | beyond.if_zero(beyond, place.all(blank))
     }
 
     #[inline(always)]
@@ -94,8 +94,7 @@ impl Scan {
         let repeats = {
             #[inline(always)]
             |i| {
-                u8x32::load_array(simd, video.array(row + 2 * i))
-                    .bitcast::<u16x16<S>>()
+                u16x16::load_array(simd, bytemuck::cast::<[u8; 32], _>(video.array(row + 2 * i)))
                     .simd_eq(entry)
                     .all_true()
             }
