@@ -150,6 +150,10 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
                     .fill(self.geometry.shape.color());
             }
         }
+        if SOURCE == STRAIGHT && STEP == RIGHT && run.count > 2 * PIECE && self.long_row(run, video).is_some()
+        {
+            return;
+        }
         if SOURCE == RESAMPLED || STEP == DOWN {
             return self.enqueue(run, queue, video);
         }
@@ -208,17 +212,46 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
         }
     }
 
+    /// Whether the first `count` pixels of `run` reach past the source's mask, and so start over.
+    #[inline(always)]
+    fn repeats(&self, run: Run, count: u32) -> bool {
+        (run.u >> 16 & self.u_period_mask) + count > self.u_period_mask + 1
+    }
+
+    /// Draws all of a rightward run with no further test, unless it wraps, repeats or reads its target.
+    #[inline(always)]
+    fn long_row(&self, run: Run, video: &mut VideoMemory) -> Option<()> {
+        let (simd, shape) = (self.simd, &self.geometry.shape);
+        let ranges = [shape.source(run.u, run.v), run.target & video::MASK]
+            .map(|first| first as usize..(first + run.count) as usize);
+        let [source, target] =
+            video.0[..video::SIZE].get_disjoint_mut(ranges).ok().filter(|_| !self.repeats(run, run.count))?;
+        let all = u8x16::splat(simd, 0xFF);
+        for (source, target) in source.as_chunks().0.iter().zip(target.as_chunks_mut().0) {
+            shape.put_vector(simd, u8x16::load_array_ref(simd, source), all, target);
+        }
+        // Drawing a pixel twice changes nothing.
+        shape.put_vector(
+            simd,
+            u8x16::load_array_ref(simd, source.last_chunk()?),
+            all,
+            target.last_chunk_mut()?,
+        );
+        Some(())
+    }
+
     /// Draws a piece as one masked vector, unless it wraps, repeats or might read what it writes.
     #[inline(always)]
     fn row_piece(&self, run: Run, video: &mut VideoMemory) -> Option<()> {
         let (simd, shape, count) = (self.simd, &self.geometry.shape, run.count.min(PIECE));
         let lowest = lowest_address::<STEP>(run.target);
         let first = if SOURCE == FILL { 0 } else { shape.source(run.u, run.v) };
-        let repeats = (run.u >> 16 & self.u_period_mask) + count > self.u_period_mask + 1;
         // Rightward, a source at or past the target is read before it is written.
         let harmful = if STEP == RIGHT { PIECE - 1 } else { 2 * PIECE - 1 };
         let reads_itself = (first + PIECE - 1).wrapping_sub(lowest) < harmful;
-        if first.max(lowest) > video::MASK + 1 - PIECE || SOURCE != FILL && (repeats || reads_itself) {
+        if first.max(lowest) > video::MASK + 1 - PIECE
+            || SOURCE != FILL && (self.repeats(run, count) || reads_itself)
+        {
             return None;
         }
         let texels =
