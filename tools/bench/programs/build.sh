@@ -10,7 +10,8 @@ compile() {
 }
 
 kinds=(layers blits blits_turned blits_on_tiles backdrop matrix palette blend screen layer_mode registers palette_by_dma
-    registers_by_dma memory_by_dma memory_by_cpu small_blits empty_list blits_and_registers blits_and_dma everything)
+    registers_by_dma memory_by_dma memory_by_cpu small_blits empty_list blits_and_registers blits_and_dma
+    stores_into_blits everything)
 for kind in "${kinds[@]}"; do
     compile -I "$bare" -T "$bare/rom.ld" -DKIND="$kind" "$here/worst.c" -o "$out/worst-${kind//_/-}.elf"
 done

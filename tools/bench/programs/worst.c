@@ -140,6 +140,7 @@ static void blit_and_store(u32 first, u32 second, u32 stride) {
   }
 }
 static void blits_and_registers(void) { set_up(31), blit_and_store(IO + LAYER + SCROLL_X, IO + BACKDROP, 0); }
+static void stores_into_blits(void) { set_up(31), blit_and_store(VRAM + 0x30000, VRAM + 0x20000, 4); }
 static void everything(void) { show_all(), blit_and_store(IO + LAYER + SCROLL_X, TILES + 0x10000, 4); }
 
 int main(void) { KIND(); }

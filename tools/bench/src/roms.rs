@@ -10,7 +10,7 @@ use crate::libretro::Core;
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom};
 
-const WORST_CASES: [&str; 20] = [
+const WORST_CASES: [&str; 21] = [
     "layers",
     "blits",
     "blits-turned",
@@ -31,6 +31,7 @@ const WORST_CASES: [&str; 20] = [
     "blits-and-registers",
     "blits-and-dma",
     "everything",
+    "stores-into-blits",
 ];
 
 /// Draws a frame of `rom` for each unit of work. A ROM that stops is started again.
