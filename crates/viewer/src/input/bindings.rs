@@ -49,7 +49,7 @@ impl Bindings {
         for (name, value) in text.parse::<toml::Table>().map_err(|error| error.to_string())? {
             if name == "version" {
                 if value.as_integer() != Some(VERSION) {
-                    return Err(format!("this release reads only version {VERSION}"));
+                    return Err(format!("this release reads only `version = {VERSION}`"));
                 }
                 continue;
             }
@@ -153,7 +153,7 @@ mod tests {
             ("jump = \"X\"", "`jump`"),
             ("pause = \"Any\"", "`pause`"),
             ("pause = \"P\"\nstep = \"p\"", "two actions"),
-            ("version = 2", "version 1"),
+            ("version = 2", "`version = 1`"),
             ("\npause = P", "line 2"),
         ] {
             assert!(load(text).unwrap_err().to_string().contains(named), "{text}");
