@@ -53,7 +53,7 @@ impl Ppu {
         }
     }
 
-    /// Writes word `index` of [`Shape::words`](crate::Shape::words), which needs no catching up.
+    /// Writes the blitter's register number `index`, from 0 for `CTRL` to 19 for `V_ROW`.
     #[inline(always)]
     pub fn set_shape_register(&mut self, index: usize, value: u32) {
         self.blitter.set_word(index, value);

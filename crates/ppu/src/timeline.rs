@@ -7,7 +7,7 @@ use crate::video::Extent;
 use crate::{BusFault, Port, Ppu, Probe};
 
 impl Ppu {
-    /// The first cycle that the accelerator has not been through.
+    /// The first cycle that the accelerator has not been through, once it has been settled.
     pub fn cycle(&self) -> u64 {
         self.time
     }

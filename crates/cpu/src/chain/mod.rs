@@ -2,9 +2,9 @@
 //!
 //! Optimised, those calls are jumps, and the host predicts each on its own, which makes this about
 //! twice as fast as one `match` in a loop. A handler also passes its result on, so that the next
-//! need not wait for it to come back from memory. Common pairs of instructions share one handler.
-//! A chain is cut off after a number of cycles, so
-//! that the stack stays small where the calls remain calls.
+//! need not wait for it to come back from memory. Where the bus asks for it, common pairs of
+//! instructions share one handler. A chain is cut off after a number of cycles, so that the stack
+//! stays small where the calls remain calls.
 
 mod detours;
 mod handlers;

@@ -1,4 +1,4 @@
-//! How soon the blitter can finish or fault, and what it may touch, so that the bus can run ahead until then.
+//! How soon the blitter can finish or fault, and what it may touch: the bus can run ahead until then.
 
 use fearless_simd::Level;
 use slope7_regs::memory;
