@@ -295,7 +295,7 @@ impl Maker {
                 let room = [from, to]
                     .map(|address| VIDEO.end().wrapping_sub(address) / 4)
                     .into_iter()
-                    .fold(any % 257, u32::min);
+                    .fold(any % if to == SPRITES.base { SPRITES.size / 4 + 1 } else { 300 }, u32::min);
                 let (from, to) = (self.or_bad(from), self.or_bad(to));
                 self.program.dma(from, to, room, any >> 20);
             }
