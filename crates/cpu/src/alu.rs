@@ -28,6 +28,7 @@ impl Kind {
 
     /// Whether this is a plain instruction that writes rd.
     pub(crate) const fn has_result(self) -> bool {
+        // From `Fence` on, the kinds are fences and system instructions.
         (self as u8) < Fence as u8 && !self.is_branch() && !self.is_store()
     }
 

@@ -201,6 +201,7 @@ impl<P: Probe> Bus<'_, P> {
             }
             Target::Table => {
                 let bytes = up_to(if PALETTE.contains(address) { PALETTE.end() } else { SPRITES.end() });
+                // Words get a loop of their own, in which the width is a constant.
                 match width {
                     Width::Word => self.store_each(Target::Table, address, bytes, Width::Word, now),
                     _ => self.store_each(Target::Table, address, bytes, width, now),

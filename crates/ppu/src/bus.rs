@@ -53,7 +53,12 @@ impl Ppu {
         }
     }
 
-    /// Writes the blitter's register number `index`, from 0 for `CTRL` to 19 for `V_ROW`.
+    /// Writes the blitter's register number `index`, from 0 for `CTRL` to 19 for `V_ROW`. It is
+    /// small enough to go into each of a CPU's handlers, which [`Ppu::store_register`] is not.
+    ///
+    /// # Panics
+    ///
+    /// If `index` is past the shape's registers.
     #[inline(always)]
     pub fn set_shape_register(&mut self, index: usize, value: u32) {
         self.blitter.set_word(index, value);

@@ -54,6 +54,12 @@ pub(crate) trait Under<P>: Sized {
     fn pick(flag: P, then: Self, otherwise: Self) -> Self;
 }
 
+/// `first` and the 15 numbers after it.
+#[inline(always)]
+pub(crate) fn counting<S: Simd>(simd: S, first: u32) -> u32x16<S> {
+    u32x16::from_fn(simd, |lane| lane as u32) + first
+}
+
 /// Implements methods, each by one expression.
 macro_rules! methods {
     ($(fn $name:ident($($parameter:tt)*) -> $result:ty = $body:expr;)*) => {

@@ -13,7 +13,7 @@ macro_rules! choice {
             /// The variant that the two low bits of `value` select.
             #[inline(always)]
             pub const fn from_field(value: u32) -> Self {
-                let [a, b, c, d] = [$(Self::$variant),*];
+                let [a, b, c, d] = [$(Self::$variant),*]; // Indexing would compile to a load.
                 match value & 3 {
                     0 => a,
                     1 => b,

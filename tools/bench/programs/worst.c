@@ -68,8 +68,10 @@ static void blend(void) { store_for_ever(IO + BLEND); }
 static void screen(void) { store_for_ever(IO + MAIN); }
 static void layer_mode(void) { store_for_ever(IO + LAYER + CTRL); }
 
-// A store every 11 cycles, to a different stage of the display each time.
+// The next value of `v`, in six cycles.
 #define NEXT ({ __asm__ volatile("add %0, %0, %1\nnop" : "+r"(v) : "r"(0x12345)); v; })
+
+// A store every 11 cycles, to a different kind of register each time.
 static void registers(void) {
   set_up(29), REG(BLEND) = 0x3d, REG(MAIN_HIDE) = 0xa00;
   for (u32 v = 1;;) {

@@ -62,6 +62,7 @@ impl<B: Bus> Chain<'_, B> {
     pub(super) const WIDEST: [Handler<B>; ALL_HANDLERS] = {
         let mut table: [Handler<B>; _] = [system; _];
         table.split_at_mut(SINGLE_HANDLERS).0.copy_from_slice(&Self::SINGLES);
+        // A handler that no table names is not compiled.
         if B::RUNS_PAIRS {
             for_common!(pairs!(table));
         }

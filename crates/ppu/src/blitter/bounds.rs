@@ -77,34 +77,15 @@ mod tests {
 
     /// Mostly of ordinary sizes, so that the bounds are not simply all of memory.
     fn any_shape(random: &mut fastrand::Rng) -> Shape {
-        const SIZES: [i32; 21] = {
-            let (whole, fixed, point) = (300, 40 << 16, 0);
-            let step = fixed / 16;
-            [
-                1 << 16,
-                1 << 18,
-                whole,
-                point,
-                point,
-                point,
-                20,
-                fixed,
-                step,
-                fixed,
-                step,
-                1 << 18,
-                whole,
-                0,
-                fixed,
-                fixed,
-                step,
-                step,
-                step,
-                step,
-                point,
-            ]
+        let (stride, fixed, step) = (300, 40 << 16, 40 << 12);
+        #[rustfmt::skip]
+        let sizes = Shape {
+            ctrl: 1 << 16, dst: 1 << 18, dst_stride: stride, clip_min: 0, clip_max: 0, origin: 0, offset: 0,
+            rows: 20, start: fixed, slope: step, end: fixed, end_inc: step,
+            src: 1 << 18, src_stride: stride, src_mask: 0,
+            u: fixed, v: fixed, u_col: step, v_col: step, u_row: step, v_row: step,
         };
-        let words = SIZES
+        let words = bytemuck::cast::<_, [i32; 21]>(sizes)
             .map(|size| if random.u32(..40) == 0 { random.i32(..) } else { random.i32(-size / 4..=size) });
         let shape: Shape = bytemuck::cast(words);
         let src_mask = [!0, 0x003F_003F, random.u32(..)][random.usize(..3)];

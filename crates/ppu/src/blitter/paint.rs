@@ -6,6 +6,7 @@ use slope7_regs::{BlitCtrl, ONE, SourceMask, memory};
 
 use super::queue::{QUEUE_LENGTH, Queue};
 use super::shape::{Geometry, Run, Shape};
+use crate::lanes::counting;
 use crate::video::{self, VideoMemory};
 use crate::{BlitPixel, Probe};
 
@@ -133,7 +134,7 @@ impl<'a, S: Simd, const SOURCE: u8, const STEP: i32> Painter<'a, S, SOURCE, STEP
 
     #[inline(always)]
     pub fn new(simd: S, geometry: &'a Geometry) -> Self {
-        let (shape, lanes) = (&geometry.shape, u32x16::from_fn(simd, |lane| lane as u32));
+        let (shape, lanes) = (&geometry.shape, counting(simd, 0));
         let (u_steps, v_steps) = (lanes * shape.u_col as u32, lanes * shape.v_col as u32);
         let target_steps = lanes * geometry.column_step as u32;
         let u_period_mask = shape.u_period_mask();

@@ -9,6 +9,7 @@ use super::shape::{Geometry, ROW_SETUP, Run, Shape};
 use super::{Slots, transpose};
 use crate::Probe;
 use crate::display::{Display, LOOK_AHEAD_DOTS};
+use crate::lanes::counting;
 use crate::video::{Extent, VideoMemory};
 
 /// Rows are worked out this many at a time.
@@ -19,7 +20,7 @@ pub(super) type Progress = (u32, u32);
 
 #[inline(always)]
 fn batch<S: Simd>(simd: S, geometry: &Geometry, first: u32) -> Run<u32x16<S>> {
-    geometry.row(u32x16::from_fn(simd, |lane| lane as u32) + first)
+    geometry.row(counting(simd, first))
 }
 
 /// At least how many slots the pixels of the rows from `first` on take: exactly, up to `enough`.

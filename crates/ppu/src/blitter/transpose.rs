@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x16};
 
 use super::shape::{Geometry, Run};
+use crate::lanes::counting;
 use crate::video::{self, VideoMemory};
 
 const SIDE: usize = 16;
@@ -18,7 +19,7 @@ pub(super) fn draw_rectangle<S: Simd>(
     video: &mut VideoMemory,
 ) -> bool {
     let (shape, count, step) = (&geometry.shape, runs.count[0], geometry.column_step);
-    let (lanes, is_mirrored) = (u32x16::from_fn(simd, |lane| lane as u32), geometry.row_step < 0);
+    let (lanes, is_mirrored) = (counting(simd, 0), geometry.row_step < 0);
     let in_line =
         runs.target.simd_eq(lanes * geometry.row_step as u32 + runs.target[0]) & runs.count.simd_eq(count);
     if (count as usize) < SIDE

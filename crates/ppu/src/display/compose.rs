@@ -7,7 +7,6 @@ use slope7_regs::display::{self, BLEND};
 use slope7_regs::{Blend, Sources};
 
 use super::journal::Settings;
-use super::layer::Layer;
 use super::palette::Palette;
 use super::pixel::Line;
 
@@ -20,7 +19,7 @@ const FULL_BRIGHTNESS: u32 = 15;
 pub(super) struct Inputs<'a, const VARIES: bool> {
     pub settings: Settings<'a, VARIES>,
     pub muted: Sources,
-    pub layers: &'a [Layer; 4],
+    pub layers: [&'a Line<u16>; 4],
     pub sprites: Option<&'a [u16]>,
 }
 
@@ -33,8 +32,8 @@ impl<'a, const VARIES: bool> Inputs<'a, VARIES> {
         }
         let is_plain =
             !VARIES && self.settings.get(display::MAIN_HIDE).ever == NOWHERE && !self.settings.has_effects();
-        let layer = self.layers.get(main.bits().trailing_zeros() as usize)?;
-        (is_plain && main.bits().is_power_of_two()).then_some(&layer.pixels)
+        let pixels = *self.layers.get(main.bits().trailing_zeros() as usize)?;
+        (is_plain && main.bits().is_power_of_two()).then_some(pixels)
     }
 }
 

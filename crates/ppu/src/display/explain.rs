@@ -5,7 +5,7 @@ use slope7_regs::timing::WIDTH;
 use slope7_regs::{Blend, Sources, display};
 
 use super::compose::{Composer, Inputs};
-use super::layer::{Layer, Scan};
+use super::layer::Scan;
 use super::merge::{PRECEDENCE, SPRITES};
 use super::pixel::{self, BLENDS, ENTRY, Line, SLACK};
 use super::{Display, LayerSample, SpriteSample};
@@ -68,21 +68,19 @@ impl Display {
         let layers: [_; 4] =
             std::array::from_fn(|n| Scan::of(registers, n, y.into()).sample(video, x.into()));
         let sprite = sprites.iter().find(|sample| sample.index != 0).copied();
-        let lines = layers.map(|sample| {
-            let mut layer = Layer::new(0);
-            layer.pixels = Line([sample.pixel; _]);
-            layer
-        });
+        let lines = layers.map(|sample| Line([sample.pixel; _]));
         let sprite_line = Line([sprite.map_or(0, |sample| sample.pixel()); _]);
         let settings = self.present_settings();
-        let inputs = Inputs { settings, muted: self.muted, layers: &lines, sprites: Some(&sprite_line.0) };
+        let inputs =
+            Inputs { settings, muted: self.muted, layers: lines.each_ref(), sprites: Some(&sprite_line.0) };
         let (mut composer, mut bytes, x) = (Composer::default(), [0; 4 * (WIDTH + SLACK)], usize::from(x));
         let dots = x..x + 1;
+        // Composing leaves out the passes that cannot change the picture, but their results are reported.
         dispatch!(self.level, simd => {
-                    composer.find_zones(simd, settings, &dots);
-                    composer.place_sprites(simd, settings, &sprite_line.0, &dots);
-        composer.merge_screens(simd, &inputs, settings.screens(self.muted), &dots);
-                });
+            composer.find_zones(simd, settings, &dots);
+            composer.place_sprites(simd, settings, &sprite_line.0, &dots);
+            composer.merge_screens(simd, &inputs, settings.screens(self.muted), &dots);
+        });
         composer.compose(self.level, &inputs, &mut self.palette.at_present(), dots, &mut bytes);
 
         let zone = u32::from(composer.zones.0[x]);

@@ -111,7 +111,7 @@ impl Composer {
             let may_hide = hide.ever >> region_shift & 15 != NOWHERE;
             // A sprite's pixel says itself whether it may be blended.
             let (pixels, mark) = match inputs.layers.get(source) {
-                Some(layer) => (&layer.pixels.0[..], BLENDS),
+                Some(pixels) => (&pixels.0[..], BLENDS),
                 None => (&self.sprites.0[..], 0),
             };
             // Each case gets a loop of its own, with no branch in it.

@@ -146,7 +146,7 @@ impl Display {
         let inputs = Inputs::<VARIES> {
             settings: Settings { registers: &self.registers, journal: &self.journal },
             muted: self.muted,
-            layers: &self.layers,
+            layers: self.layers.each_ref().map(|layer| &layer.pixels),
             sprites: self.sprites.line(),
         };
         let dots = std::mem::replace(&mut self.finished, end)..end;

@@ -20,7 +20,7 @@ impl Scan {
         self.aim.only_scrolls() && self.texels.is_multiple_of(self.bpp().bits())
     }
 
-    /// Writes the pixels for `dots`. Returns how many addresses in `scratch` it has read around.
+    /// Writes the pixels for `dots`.
     #[inline(always)]
     pub(super) fn fetch_eights<S: Simd>(
         &self,
@@ -29,7 +29,7 @@ impl Scan {
         dots: &Range<usize>,
         scratch: &mut Scratch,
         pixels: &mut [u16],
-    ) -> usize {
+    ) {
         // The dots up to the first edge of a group come apart, so that the rest fit in one block.
         let ((u, v), step) = (self.aim.block_position(dots.start as u32), self.aim.u.step);
         let skipped = (if step == 1 { u } else { !u } & 7) as usize;
@@ -40,6 +40,7 @@ impl Scan {
         coarse.find_texels(simd, video, 1, count, scratch);
         (scratch.addresses.0[count], scratch.entry_addresses.0[count]) =
             (first.texel_address, first.entry_address);
+        scratch.count += 1;
 
         let (order, base) = (
             self.order(first.texel as u16, u16::from(first.lacks_texel != 0)),
@@ -66,7 +67,6 @@ impl Scan {
             Some(scan) => store(&scan),
             None => store(self),
         }
-        count + 1
     }
 
     /// How to unpack a group. Its position is a multiple of 8, so its place is odd only under a flip.

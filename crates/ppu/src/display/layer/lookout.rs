@@ -13,10 +13,10 @@ use crate::video::Extent;
 pub(super) struct Lookout {
     /// The pixels before this dot are right, unless something that they read changes first.
     pub end: usize,
-    /// A write has hit, so the dots before this one are fetched in step with the writes.
-    pub wary_until: usize,
     /// What they read.
     scratch: Box<Scratch>,
+    /// A write has hit, so the dots before this one are fetched in step with the writes.
+    pub wary_until: usize,
 }
 
 impl Layer {

@@ -12,7 +12,7 @@ use slope7_regs::{Bpp, Outside};
 
 use super::Scan;
 use crate::display::pixel::Line;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, counting};
 use crate::video::{self, Extent, VideoMemory};
 
 /// Passes work on blocks of this many.
@@ -32,7 +32,7 @@ pub(crate) struct Scratch {
     pub(super) entries: Line<u16>,
     /// What a watched span has read: a row of a bitmap, or else around this many of the addresses.
     row: Option<Extent>,
-    count: usize,
+    pub(super) count: usize,
 }
 
 /// The first dots of the blocks that cover `count` dots.
@@ -75,7 +75,7 @@ impl Scan {
         scratch: &mut Scratch,
         line: &mut Line<u16>,
     ) -> bool {
-        let (pixels, mut count) = (&mut line.0[dots.start.min(WIDTH)..], dots.len());
+        let (pixels, count) = (&mut line.0[dots.start.min(WIDTH)..], dots.len());
         if let Some(address) = self.plain_row(&dots) {
             let base = u16x32::splat(simd, self.base::<u16, u16>(0));
             for i in blocks(count) {
@@ -88,34 +88,13 @@ impl Scan {
         if watched.is_none() && self.is_blank(simd, video) {
             blocks(count).for_each(|i| pixels[i..i + BLOCK].fill(0));
         } else if self.is_in_eights() {
-            count = self.fetch_eights(simd, video, &dots, scratch, pixels);
+            self.fetch_eights(simd, video, &dots, scratch, pixels);
         } else if let Some(bases) = self.narrow_bases().filter(|_| watched.is_none()) {
             self.fetch_narrowly(simd, video, bases, &dots, scratch, pixels);
         } else {
             self.find_texels(simd, video, dots.start as u32, count, scratch);
             self.read_texels(simd, video, count, scratch, pixels);
         }
-        (scratch.row, scratch.count) = (None, count);
-        self.has_read(simd, watched, scratch)
-    }
-
-    /// Like [`Scan::fetch_span`], where `positions` gives those of 16 dots from the span's `i`th on.
-    #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
-    pub(super) fn fetch_positions<S: Simd>(
-        self,
-        simd: S,
-        video: &VideoMemory,
-        dots: Range<usize>,
-        watched: Option<Extent>,
-        scratch: &mut Scratch,
-        line: &mut Line<u16>,
-        positions: impl Fn(usize) -> (u32x16<S>, u32x16<S>),
-    ) -> bool {
-        self.locate(dots.len(), scratch, positions);
-        self.enter_tiles(simd, video, dots.len(), scratch);
-        self.read_texels(simd, video, dots.len(), scratch, &mut line.0[dots.start.min(WIDTH)..]);
-        (scratch.row, scratch.count) = (None, dots.len());
         self.has_read(simd, watched, scratch)
     }
 
@@ -158,7 +137,7 @@ impl Scan {
         count: usize,
         scratch: &mut Scratch,
     ) {
-        let lanes = u32x16::from_fn(simd, |lane| lane as u32) + first;
+        let lanes = counting(simd, first);
         let positions = {
             #[inline(always)]
             |i| self.aim.position(lanes + i as u32)
@@ -174,13 +153,15 @@ impl Scan {
     }
 
     /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
+    /// `positions` gives those of 16 dots from the `i`th on.
     #[inline(always)]
-    fn locate<S: Simd>(
+    pub(super) fn locate<S: Simd>(
         &self,
         count: usize,
         scratch: &mut Scratch,
         positions: impl Fn(usize) -> (u32x16<S>, u32x16<S>),
     ) {
+        (scratch.row, scratch.count) = (None, count);
         let addresses = if self.is_bitmap() { &mut scratch.addresses } else { &mut scratch.entry_addresses };
         for i in (0..count.min(WIDTH).div_ceil(BLOCK / 2)).map(|half| half * BLOCK / 2) {
             let (u, v) = positions(i);
@@ -200,7 +181,13 @@ impl Scan {
     /// From map entries to the addresses of pixels, with the places flipped as the entries say.
     /// A bitmap has its addresses already.
     #[inline(always)]
-    fn enter_tiles<S: Simd>(&self, simd: S, video: &VideoMemory, count: usize, scratch: &mut Scratch) {
+    pub(super) fn enter_tiles<S: Simd>(
+        &self,
+        simd: S,
+        video: &VideoMemory,
+        count: usize,
+        scratch: &mut Scratch,
+    ) {
         if self.is_bitmap() {
             return blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
         }
@@ -220,7 +207,7 @@ impl Scan {
 
     /// From the addresses of pixels to the layer's pixels.
     #[inline(always)]
-    fn read_texels<S: Simd>(
+    pub(super) fn read_texels<S: Simd>(
         &self,
         simd: S,
         video: &VideoMemory,

@@ -12,6 +12,7 @@ use super::span::BLOCK;
 use super::{Fetcher, Layer, SHORT_SPAN, Scan};
 use crate::display::journal::Settings;
 use crate::display::pixel::Line;
+use crate::lanes::counting;
 use crate::video::Extent;
 
 /// Where a layer's registers have changed on this line.
@@ -69,7 +70,7 @@ impl Layer {
                 let scan = Scan::new(fetcher.registers_at(number, first), number, fetcher.y);
                 fetcher.span(&scan, part, watched, pixels)
             } else if self.changes.only_move {
-                dispatch!(fetcher.level, simd => fetcher.moving_plane(simd, &self.scan, number, part, watched, pixels))
+                dispatch!(fetcher.level, simd => fetcher.moving_plane(simd, self.scan, number, part, watched, pixels))
             } else {
                 dispatch!(fetcher.level, simd => fetcher.changing_plane(simd, number, part, watched, pixels))
             };
@@ -90,11 +91,6 @@ fn registers_from<S: Simd>(
     move |register| settings.get(layer::at(number as u32 % 4, register)).words(simd, x)
 }
 
-#[inline(always)]
-fn dots_from<S: Simd>(simd: S, x: usize) -> u32x16<S> {
-    u32x16::from_fn(simd, |lane| lane as u32) + x as u32
-}
-
 impl Fetcher<'_> {
     /// Gives a layer's registers at dot `x`.
     #[inline(always)]
@@ -108,7 +104,7 @@ impl Fetcher<'_> {
     fn moving_plane<S: Simd>(
         &mut self,
         simd: S,
-        scan: &Scan,
+        scan: Scan,
         number: usize,
         dots: Range<usize>,
         watched: Option<Extent>,
@@ -116,13 +112,7 @@ impl Fetcher<'_> {
     ) -> bool {
         let (settings, first, y) = (self.settings, dots.start, self.y);
         let ctrl = u32x16::splat(simd, settings.registers.layer(number, layer::CTRL));
-        scan.fetch_positions(
-            simd,
-            self.video,
-            dots,
-            watched,
-            self.scratch,
-            pixels,
+        let positions = {
             #[inline(always)]
             |i| {
                 let moves = registers_from(simd, settings, number, first + i);
@@ -130,9 +120,14 @@ impl Fetcher<'_> {
                     #[inline(always)]
                     |register| if register == layer::CTRL { ctrl } else { moves(register) }
                 };
-                Aim::new(get, number, y).position(dots_from(simd, first + i))
-            },
-        )
+                Aim::new(get, number, y).position(counting(simd, (first + i) as u32))
+            }
+        };
+        let (video, scratch, count) = (self.video, &mut *self.scratch, dots.len());
+        scan.locate(count, scratch, positions);
+        scan.enter_tiles(simd, video, count, scratch);
+        scan.read_texels(simd, video, count, scratch, &mut pixels.0[first.min(WIDTH)..]);
+        scan.has_read(simd, watched, scratch)
     }
 
     /// Applies every rule to each dot under its own registers.
@@ -148,7 +143,7 @@ impl Fetcher<'_> {
         let mut is_read = false;
         for x in (dots.start..dots.end.min(WIDTH)).step_by(16) {
             let scan = Scan::new(registers_from(simd, self.settings, number, x), number, self.y);
-            let reading = scan.read(self.video, scan.aim.position(dots_from(simd, x)));
+            let reading = scan.read(self.video, scan.aim.position(counting(simd, x as u32)));
             let (low, high) = reading.pixel.split();
             low.relaxed_narrow(high).store_slice(&mut pixels.0[x..x + 16]);
             if let Some(extent) = watched {
