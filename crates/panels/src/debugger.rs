@@ -7,7 +7,7 @@ use egui::{Id, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType};
 use egui_dock::{DockArea, DockState, TabViewer};
 use slope7_debug::Breakpoint;
 
-use crate::desk::{Desk, Shared};
+use crate::context::{PanelContext, SharedState};
 use crate::layout::Layout;
 use crate::panels::Panel;
 use crate::settings::{RomSettings, SavedBreakpoint, Settings, SettingsError};
@@ -16,10 +16,10 @@ use crate::{Tab, Transport, bars, theme};
 /// The debugger's user interface.
 pub struct Debugger {
     dock: DockState<Tab>,
-    /// The panel that fills the window for now.
+    /// Replaces `dock` while one panel fills the window.
     enlarged: Option<DockState<Tab>>,
     panels: HashMap<Tab, Box<dyn Panel>>,
-    shared: Shared,
+    shared: SharedState,
     /// None after the file could not be used, which must then not be overwritten.
     file: Option<PathBuf>,
     rom: Option<String>,
@@ -33,7 +33,7 @@ impl Debugger {
             dock: DockState::new(Vec::new()),
             enlarged: None,
             panels: HashMap::new(),
-            shared: Shared::default(),
+            shared: SharedState::default(),
             file,
             rom: None,
             saved: Default::default(),
@@ -56,8 +56,8 @@ impl Debugger {
             breakpoint
         };
         *transport.session.breakpoints_mut() = kept.breakpoints.iter().map(restore).collect();
-        let complaint = self.shared.complaint.take();
-        self.shared = Shared { watches: kept.watches.clone(), complaint, ..Shared::default() };
+        let error = self.shared.error.take();
+        self.shared = SharedState { watches: kept.watches.clone(), error, ..SharedState::default() };
         self.panels.clear();
         (self.rom, self.saved.1) = (Some(name.into()), kept);
     }
@@ -79,23 +79,23 @@ impl Debugger {
         start: impl FnOnce(&mut Ui),
         end: impl FnOnce(&mut Ui),
     ) {
-        let before = (transport.session.revision(), transport.is_paused(), self.shared.marks);
+        let before = (transport.session.revision(), transport.is_paused(), self.shared.highlights);
         if ui.input(|input| input.pointer.any_pressed()) {
-            self.shared.complaint = None;
+            self.shared.error = None;
         }
-        if std::mem::replace(&mut self.shared.run, transport.runs()) != transport.runs() {
+        if std::mem::replace(&mut self.shared.run_id, transport.run_id()) != transport.run_id() {
             self.shared.pixel = None;
         }
         let mut wants_default_layout = false;
-        let mut desk = Desk { transport, shared: &mut self.shared };
+        let mut context = PanelContext { transport, shared: &mut self.shared };
         theme::compact(ui);
-        bars::toolbar(ui, &mut desk, start, |ui, desk| {
-            wants_default_layout = panels_menu(ui, &mut self.dock, desk);
+        bars::toolbar(ui, &mut context, start, |ui, context| {
+            wants_default_layout = panels_menu(ui, &mut self.dock, context);
             end(ui);
         });
-        bars::status(ui, &mut desk);
+        bars::status(ui, &mut context);
 
-        let mut tabs = Tabs { desk, panels: &mut self.panels, toggled: None };
+        let mut tabs = Tabs { context, panels: &mut self.panels, toggled: None };
         let is_enlarged = self.enlarged.is_some();
         DockArea::new(self.enlarged.as_mut().unwrap_or(&mut self.dock))
             .style(theme::dock(ui))
@@ -114,8 +114,8 @@ impl Debugger {
         }
         let revealed = std::mem::take(&mut self.shared.reveal);
         revealed.iter().for_each(|&tab| self.reveal(tab));
-        self.shared.marks = std::mem::take(&mut self.shared.next_marks);
-        let after = (transport.session.revision(), transport.is_paused(), self.shared.marks);
+        self.shared.highlights = std::mem::take(&mut self.shared.next_highlights);
+        let after = (transport.session.revision(), transport.is_paused(), self.shared.highlights);
         if after != before || !revealed.is_empty() || toggled.is_some() {
             ui.request_repaint();
         }
@@ -134,14 +134,17 @@ impl Debugger {
     }
 
     fn give_up_file(&mut self, error: &SettingsError) {
-        self.shared.complaint = Some(format!("The layout and breakpoints are not kept: {error}"));
+        self.shared.error = Some(format!("The layout and breakpoints are not kept: {error}"));
         self.file = None;
     }
 
     fn save(&mut self, ui: &Ui, transport: &Transport) {
         let (Some(file), Some(name)) = (&self.file, &self.rom) else { return };
-        let lasting =
-            transport.session.breakpoints().iter().filter(|it| Some(it.text()) != transport.errand());
+        let lasting = transport
+            .session
+            .breakpoints()
+            .iter()
+            .filter(|it| Some(it.text()) != transport.temporary_breakpoint());
         let breakpoints =
             lasting.map(|it| SavedBreakpoint { text: it.text().into(), enabled: it.is_enabled });
         let rom = RomSettings { breakpoints: breakpoints.collect(), watches: self.shared.watches.clone() };
@@ -161,7 +164,7 @@ impl Debugger {
 }
 
 /// Returns whether the default layout was asked for.
-fn panels_menu(ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) -> bool {
+fn panels_menu(ui: &mut Ui, dock: &mut DockState<Tab>, context: &mut PanelContext) -> bool {
     let menu = ui.menu_button("Panels", |ui| {
         theme::compact(ui);
         for &tab in Tab::ALL {
@@ -169,7 +172,7 @@ fn panels_menu(ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) -> bool 
             if ui.checkbox(&mut place.is_some(), tab.name()).on_hover_text(tab.summary()).clicked() {
                 match place {
                     Some(place) => _ = dock.remove_tab(place),
-                    None => desk.shared.reveal.push(tab),
+                    None => context.shared.reveal.push(tab),
                 }
             }
         }
@@ -180,9 +183,9 @@ fn panels_menu(ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) -> bool 
 }
 
 struct Tabs<'a> {
-    desk: Desk<'a>,
+    context: PanelContext<'a>,
     panels: &'a mut HashMap<Tab, Box<dyn Panel>>,
-    /// It is to fill the window, or to go back to its place.
+    /// The tab that was double-clicked, to enlarge or restore it.
     toggled: Option<Tab>,
 }
 
@@ -190,7 +193,7 @@ impl TabViewer for Tabs<'_> {
     type Tab = Tab;
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        match self.desk.session().warnings().len() {
+        match self.context.session().warnings().len() {
             count @ 1.. if *tab == Tab::Warnings => {
                 RichText::new(format!("Warnings ({count})")).color(theme::BAD).into()
             }
@@ -205,7 +208,7 @@ impl TabViewer for Tabs<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         theme::compact(ui);
         if ui.available_size().min_elem() > 0.0 {
-            self.panels.entry(*tab).or_insert_with(|| tab.create()).show(ui, &mut self.desk);
+            self.panels.entry(*tab).or_insert_with(|| tab.create()).show(ui, &mut self.context);
         }
     }
 

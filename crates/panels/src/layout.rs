@@ -55,13 +55,13 @@ impl Layout {
 
     /// Panels that are unknown or come twice are left out.
     pub fn to_dock(&self) -> DockState<Tab> {
-        let mut left = Tab::ALL.to_vec();
+        let mut unplaced = Tab::ALL.to_vec();
         let mut dock = DockState::new(Vec::new());
-        if let Some(area) = self.docked.as_ref().and_then(|area| area.cleaned(&mut left, DEEPEST)) {
+        if let Some(area) = self.docked.as_ref().and_then(|area| area.cleaned(&mut unplaced, DEEPEST)) {
             area.build(&mut dock[SurfaceIndex::main()], NodeIndex::root());
         }
         for &([x, y, width, height], ref area) in &self.floating {
-            let Some(area) = area.cleaned(&mut left, DEEPEST) else { continue };
+            let Some(area) = area.cleaned(&mut unplaced, DEEPEST) else { continue };
             let index = dock.add_window(vec![Tab::Picture]);
             area.build(&mut dock[index], NodeIndex::root());
             if let Some(window) = dock.get_window_state_mut(index) {
@@ -86,19 +86,19 @@ impl Area {
         }
     }
 
-    /// With only the panels in `left`, which are taken out of that, and no empty part.
-    fn cleaned(&self, left: &mut Vec<Tab>, levels: usize) -> Option<Self> {
+    /// Keeps only the panels in `unplaced`, removing them from that list, and drops empty parts.
+    fn cleaned(&self, unplaced: &mut Vec<Tab>, levels: usize) -> Option<Self> {
         match self {
             Self::Tabs(names, front) => {
                 let mut names = names.clone();
-                names.retain(|name| left.extract_if(.., |tab| tab.name() == name).count() != 0);
+                names.retain(|name| unplaced.extract_if(.., |tab| tab.name() == name).count() != 0);
                 let front = names.len().checked_sub(1)?.min(*front);
                 Some(Self::Tabs(names, front))
             }
             Self::Beside(share, parts) | Self::Above(share, parts) => {
                 let levels = levels.checked_sub(1)?;
                 let split = if let Self::Beside(..) = self { Self::Beside } else { Self::Above };
-                match parts.each_ref().map(|part| part.cleaned(left, levels)) {
+                match parts.each_ref().map(|part| part.cleaned(unplaced, levels)) {
                     [Some(first), Some(second)] => {
                         Some(split(share.clamp(0.02, 0.98), [first, second].into()))
                     }

@@ -5,8 +5,8 @@
 //! panels around it, and keeps the layout and the breakpoints in a file.
 
 mod bars;
+mod context;
 mod debugger;
-mod desk;
 mod layout;
 mod panels;
 mod settings;

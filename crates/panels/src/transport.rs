@@ -4,7 +4,7 @@ use slope7_debug::{Direction, Halt, Motion, Session, Step, SyntaxError};
 
 const PLAY: (Motion, Direction) = (Motion::Run, Direction::Forward);
 
-/// A session and what it has been told to do.
+/// A session with its play, pause and step controls.
 pub struct Transport {
     /// The session.
     pub session: Session,
@@ -15,13 +15,14 @@ pub struct Transport {
     motion: Option<(Motion, Direction)>,
     /// Why the last motion ended, and in which cycle.
     halt: Option<(Halt, u64)>,
-    /// The last motion followed the code, not the beam.
+    /// The last motion was a source step, or ended at a breakpoint in the code.
     follows_code: bool,
-    /// A breakpoint that lasts for one run.
-    errand: Option<String>,
-    /// Where the jumps that can be taken back came from.
-    departures: Vec<u64>,
-    runs: u64,
+    /// Set by "Run to here", and removed at the next pause.
+    temporary_breakpoint: Option<String>,
+    /// The cycle before each jump, for [`Transport::jump_back`].
+    jump_origins: Vec<u64>,
+    /// Changes with each reset, reload and loaded state.
+    run_id: u64,
 }
 
 impl Transport {
@@ -34,9 +35,9 @@ impl Transport {
             motion: None,
             halt: None,
             follows_code: false,
-            errand: None,
-            departures: Vec::new(),
-            runs: 0,
+            temporary_breakpoint: None,
+            jump_origins: Vec::new(),
+            run_id: 0,
         }
     }
 
@@ -45,7 +46,7 @@ impl Transport {
         self.motion.is_none()
     }
 
-    /// Whether it runs forward with no step's end in view.
+    /// Whether it runs forward freely, as opposed to stepping.
     pub fn is_playing(&self) -> bool {
         self.motion == Some(PLAY)
     }
@@ -55,8 +56,8 @@ impl Transport {
         self.session.pause();
         self.motion = (!paused).then_some(PLAY);
         (self.halt, self.follows_code) = (None, false);
-        if let Some(errand) = self.errand.take() {
-            self.session.breakpoints_mut().retain(|breakpoint| breakpoint.text() != errand);
+        if let Some(temporary_breakpoint) = self.temporary_breakpoint.take() {
+            self.session.breakpoints_mut().retain(|breakpoint| breakpoint.text() != temporary_breakpoint);
         }
     }
 
@@ -70,7 +71,7 @@ impl Transport {
         }
     }
 
-    /// Carries the motion on, by a frame at most when it goes forward.
+    /// Continues the motion, by a frame at most when it goes forward.
     pub fn advance(&mut self) {
         let Some((motion, direction)) = self.motion else { return };
         if self.is_playing() && !self.is_debugging {
@@ -103,7 +104,7 @@ impl Transport {
         self.session.play_frame();
     }
 
-    /// Lets another debugger use the session, and takes over any motion that it starts or ends.
+    /// Lets GDB use the session, and follows any motion that it starts or ends.
     pub fn lend<R>(&mut self, borrower: impl FnOnce(&mut Session) -> R) -> R {
         let was_moving = self.session.is_moving();
         let result = borrower(&mut self.session);
@@ -124,8 +125,8 @@ impl Transport {
     /// Call this after the session has been given another run, by a reload or a saved state.
     pub fn restarted(&mut self) {
         self.set_paused(!self.is_playing());
-        self.departures.clear();
-        self.runs += 1;
+        self.jump_origins.clear();
+        self.run_id += 1;
     }
 
     /// Why the last motion ended, while the machine is still there.
@@ -133,16 +134,16 @@ impl Transport {
         self.halt.as_ref().filter(|(_, cycle)| *cycle == self.session.cycle()).map(|(halt, _)| halt)
     }
 
-    pub(crate) fn runs(&self) -> u64 {
-        self.runs
+    pub(crate) fn run_id(&self) -> u64 {
+        self.run_id
     }
 
     pub(crate) fn follows_code(&self) -> bool {
         self.follows_code
     }
 
-    pub(crate) fn errand(&self) -> Option<&str> {
-        self.errand.as_deref()
+    pub(crate) fn temporary_breakpoint(&self) -> Option<&str> {
+        self.temporary_breakpoint.as_deref()
     }
 
     /// Runs until the breakpoint `text` or another is hit.
@@ -150,7 +151,7 @@ impl Transport {
         self.set_paused(true);
         if self.session.breakpoints().iter().all(|breakpoint| breakpoint.text() != text) {
             self.session.add_breakpoint(text)?;
-            self.errand = Some(text.into());
+            self.temporary_breakpoint = Some(text.into());
         }
         self.motion = Some(PLAY);
         Ok(())
@@ -164,17 +165,17 @@ impl Transport {
     /// A seek that [`Transport::jump_back`] undoes.
     pub(crate) fn jump(&mut self, cycle: u64) {
         if cycle != self.session.cycle() {
-            self.departures.push(self.session.cycle());
+            self.jump_origins.push(self.session.cycle());
         }
         self.seek(cycle);
     }
 
     pub(crate) fn can_jump_back(&self) -> bool {
-        !self.departures.is_empty()
+        !self.jump_origins.is_empty()
     }
 
     pub(crate) fn jump_back(&mut self) {
-        if let Some(cycle) = self.departures.pop() {
+        if let Some(cycle) = self.jump_origins.pop() {
             self.seek(cycle);
         }
     }

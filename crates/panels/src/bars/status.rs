@@ -6,26 +6,27 @@ use slope7_machine::Stop;
 use slope7_regs::timing::{Beam, FRAME_LINES, LINE_DOTS};
 
 use super::timeline::timeline;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 
-pub fn status(ui: &mut Ui, desk: &mut Desk) {
+pub fn status(ui: &mut Ui, context: &mut PanelContext) {
     Panel::bottom("time").resizable(false).frame(super::frame()).show(ui, |ui| {
         ui.horizontal(|ui| {
-            position(ui, desk);
-            let back = ui.add_enabled(desk.transport.can_jump_back(), Button::new("Back"));
+            position(ui, context);
+            let back = ui.add_enabled(context.transport.can_jump_back(), Button::new("Back"));
             if back.on_hover_text("Back to before the last jump in time (B)").clicked() {
-                desk.transport.jump_back();
+                context.transport.jump_back();
             }
-            timeline(ui, desk);
+            timeline(ui, context);
         });
-        let record = desk.session_mut().record();
+        let record = context.session_mut().record();
         let budget = RichText::new(format!("Frame {}: {}", record.frame, record.budget())).small().weak();
-        let (text, color) = state(desk);
+        let (text, color) = state(context);
         let state = |ui: &mut Ui| {
-            if desk.transport.halt() == Some(&Halt::Ebreak) && ui.small_button("Skip the ebreak").clicked() {
-                desk.edit(Edit::Pc(desk.machine().cpu().pc().wrapping_add(4)));
-                desk.transport.set_paused(true);
+            if context.transport.halt() == Some(&Halt::Ebreak) && ui.small_button("Skip the ebreak").clicked()
+            {
+                context.edit(Edit::Pc(context.machine().cpu().pc().wrapping_add(4)));
+                context.transport.set_paused(true);
             }
             ui.add(Label::new(RichText::new(text).color(color)).truncate())
         };
@@ -33,22 +34,22 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
-fn state(desk: &Desk) -> (String, egui::Color32) {
-    let stop = desk.machine().stop().map(Halt::Stopped);
-    let (text, color) = match (&desk.shared.complaint, stop.as_ref().or(desk.transport.halt())) {
-        (Some(complaint), _) => (slope7_files::printable(complaint).into(), theme::BAD),
-        (_, Some(halt @ Halt::Stopped(Stop::Exit(0)))) => (halt.describe(desk.machine()), theme::GOOD),
-        (_, Some(halt @ Halt::Stopped(_))) => (halt.describe(desk.machine()), theme::BAD),
-        (_, Some(halt)) if *halt != Halt::Stepped => (halt.describe(desk.machine()), theme::ACCENT),
-        _ if desk.transport.is_paused() => ("paused".into(), theme::ACCENT),
+fn state(context: &PanelContext) -> (String, egui::Color32) {
+    let stop = context.machine().stop().map(Halt::Stopped);
+    let (text, color) = match (&context.shared.error, stop.as_ref().or(context.transport.halt())) {
+        (Some(error), _) => (slope7_files::printable(error).into(), theme::BAD),
+        (_, Some(halt @ Halt::Stopped(Stop::Exit(0)))) => (halt.describe(context.machine()), theme::GOOD),
+        (_, Some(halt @ Halt::Stopped(_))) => (halt.describe(context.machine()), theme::BAD),
+        (_, Some(halt)) if *halt != Halt::Stepped => (halt.describe(context.machine()), theme::ACCENT),
+        _ if context.transport.is_paused() => ("paused".into(), theme::ACCENT),
         _ => ("running".into(), theme::GOOD),
     };
     (text, color)
 }
 
 /// The beam's position and the cycle, each of which can be dragged or typed to go there.
-fn position(ui: &mut Ui, desk: &mut Desk) {
-    let now = desk.session().cycle();
+fn position(ui: &mut Ui, context: &mut PanelContext) {
+    let now = context.session().cycle();
     let (mut beam, mut cycle) = (Beam::at(now), now);
     let mut field = |name: &str, width: f32, value: DragValue| {
         let label = ui.weak(name);
@@ -60,8 +61,8 @@ fn position(ui: &mut Ui, desk: &mut Desk) {
     field("dot", 34.0, DragValue::new(&mut beam.dot).range(0..=LINE_DOTS - 1));
     field("cycle", 84.0, DragValue::new(&mut cycle));
     if beam != Beam::at(now) {
-        desk.transport.seek(beam.cycle());
+        context.transport.seek(beam.cycle());
     } else if cycle != now {
-        desk.transport.seek(cycle);
+        context.transport.seek(cycle);
     }
 }

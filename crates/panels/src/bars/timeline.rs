@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Sense, Stroke, Ui, pos2, vec2};
 use slope7_regs::timing::{Beam, CLOCK_HZ, FRAME_CYCLES};
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 use crate::widgets::named;
 
@@ -11,12 +11,12 @@ use crate::widgets::named;
 const FEW_FRAMES: u64 = 4;
 const LENGTH_WIDTH: f32 = 52.0;
 
-pub fn timeline(ui: &mut Ui, desk: &mut Desk) {
+pub fn timeline(ui: &mut Ui, context: &mut PanelContext) {
     let (room, response) =
         ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 18.0), Sense::click_and_drag());
     let response = named(response, "Timeline");
     let track = room.with_max_x(room.right() - LENGTH_WIDTH).shrink2(vec2(6.0, 5.0));
-    let ((start, end), now) = (desk.session().timeline().into_inner(), desk.session().cycle());
+    let ((start, end), now) = (context.session().timeline().into_inner(), context.session().cycle());
     let length = (end - start).max(1);
     let x_of =
         |cycle: u64| track.left() + track.width() * (cycle.saturating_sub(start) as f32 / length as f32);
@@ -37,7 +37,7 @@ pub fn timeline(ui: &mut Ui, desk: &mut Desk) {
     for cycle in (start.next_multiple_of(tick)..end).step_by(tick as usize) {
         painter.vline(x_of(cycle), track.y_range(), Stroke::new(1.0, theme::PANEL));
     }
-    for warning in desk.session().warnings().iter().filter(|warning| warning.cycle >= start) {
+    for warning in context.session().warnings().iter().filter(|warning| warning.cycle >= start) {
         painter.vline(x_of(warning.cycle), track.y_range().expand(3.0), Stroke::new(2.0, theme::BAD));
     }
     let thumb = Rect::from_center_size(pos2(x_of(now), track.center().y), vec2(6.0, 16.0));
@@ -51,7 +51,7 @@ pub fn timeline(ui: &mut Ui, desk: &mut Desk) {
     );
 
     match response.interact_pointer_pos().map(|pointer| cycle_at(pointer.x)) {
-        Some(cycle) if cycle != now => desk.transport.seek(cycle),
+        Some(cycle) if cycle != now => context.transport.seek(cycle),
         Some(_) => {}
         None => {
             if let Some(pointer) = response.hover_pos() {

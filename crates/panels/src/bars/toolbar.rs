@@ -4,7 +4,7 @@ use egui::{Button, CornerRadius, Event, Key, Panel, RichText, Ui, vec2};
 use slope7_debug::Direction::{Backward, Forward};
 use slope7_debug::{Motion, Step};
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 use crate::widgets::named;
 
@@ -38,24 +38,24 @@ pub const SHORTCUTS: &[(&str, &str)] = &[
 
 pub fn toolbar(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut PanelContext,
     start: impl FnOnce(&mut Ui),
-    end: impl FnOnce(&mut Ui, &mut Desk),
+    end: impl FnOnce(&mut Ui, &mut PanelContext),
 ) {
-    obey_keys(ui, desk);
+    handle_keys(ui, context);
     Panel::top("steps").resizable(false).frame(super::frame()).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 22.0;
         ui.horizontal_wrapped(|ui| {
             start(ui);
             ui.separator();
-            MOTIONS.into_iter().for_each(|motion| buttons(ui, desk, motion));
+            MOTIONS.into_iter().for_each(|motion| buttons(ui, context, motion));
             ui.separator();
-            end(ui, desk);
+            end(ui, context);
         });
     });
 }
 
-fn obey_keys(ui: &Ui, desk: &mut Desk) {
+fn handle_keys(ui: &Ui, context: &mut PanelContext) {
     if ui.text_edit_focused() {
         return;
     }
@@ -65,24 +65,24 @@ fn obey_keys(ui: &Ui, desk: &mut Desk) {
         let digit = MOTIONS.iter().find(|(_, digit, ..)| Some(*digit) == physical_key || *digit == key);
         match digit {
             Some((Motion::Run, ..)) if repeat => {}
-            Some(&(motion, ..)) => begin(desk, motion, modifiers.shift),
-            None if key == Key::B => desk.transport.jump_back(),
+            Some(&(motion, ..)) => begin(context, motion, modifiers.shift),
+            None if key == Key::B => context.transport.jump_back(),
             None => {}
         }
     }
 }
 
-fn begin(desk: &mut Desk, motion: Motion, is_backward: bool) {
-    desk.shared.complaint = None;
-    if motion == Motion::Run && !is_backward && !desk.transport.is_paused() {
-        desk.transport.set_paused(true);
+fn begin(context: &mut PanelContext, motion: Motion, is_backward: bool) {
+    context.shared.error = None;
+    if motion == Motion::Run && !is_backward && !context.transport.is_paused() {
+        context.transport.set_paused(true);
     } else {
-        desk.transport.start(motion, if is_backward { Backward } else { Forward });
+        context.transport.start(motion, if is_backward { Backward } else { Forward });
     }
 }
 
 /// A button with two halves: backward and forward.
-fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, Key, &str, &str)) {
+fn buttons(ui: &mut Ui, context: &mut PanelContext, (motion, key, name, meaning): (Motion, Key, &str, &str)) {
     if ui.available_size_before_wrap().x < WIDEST_BUTTON {
         ui.end_row();
     }
@@ -93,7 +93,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, 
 
     let is_run = motion == Motion::Run;
     let (label, meaning) =
-        if is_run && !desk.transport.is_paused() { ("Pause", "Pause") } else { (name, meaning) };
+        if is_run && !context.transport.is_paused() { ("Pause", "Pause") } else { (name, meaning) };
     let forward = Button::new(label)
         .right_text(RichText::new(key.name()).small().color(theme::QUIET))
         .selected(is_run)
@@ -105,9 +105,9 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, (motion, key, name, meaning): (Motion, 
         .on_hover_text(format!("{name} backward (Shift+{key})"))
         .clicked()
     {
-        begin(desk, motion, true);
+        begin(context, motion, true);
     }
     if named(forward, label).on_hover_text(format!("{meaning} ({key})")).clicked() {
-        begin(desk, motion, false);
+        begin(context, motion, false);
     }
 }

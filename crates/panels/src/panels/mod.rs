@@ -1,4 +1,4 @@
-//! The panels. Only those in sight are shown, so the others cost nothing.
+//! The panels. Only the visible ones are drawn, so the others cost nothing.
 
 mod code;
 mod frame;
@@ -7,10 +7,10 @@ mod video;
 
 use egui::Ui;
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 
 pub trait Panel {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk);
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext);
 }
 
 macro_rules! tabs {
@@ -73,7 +73,7 @@ tabs! {
     /// The 1,024 colours.
     Palette "Palette" => video::Palette::default(),
     /// The program's source. Click the margin for a breakpoint.
-    Source "Source" => code::Source::default(),
+    Source "Source" => code::SourcePanel::default(),
     /// The program's instructions. Click the margin for a breakpoint.
     Disassembly "Disassembly" => code::Disassembly::default(),
     /// The CPU's registers.
@@ -87,7 +87,7 @@ tabs! {
     /// What stops a run.
     Breakpoints "Breakpoints" => code::Breakpoints::default(),
     /// Expressions and their values.
-    Watch "Watch" => code::Watch::default(),
+    Watch "Watch" => code::WatchPanel::default(),
     /// What is legal but almost surely a mistake.
     Warnings "Warnings" => code::Warnings,
     /// What the ROM has printed.

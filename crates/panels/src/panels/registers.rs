@@ -8,7 +8,7 @@ use slope7_debug::views::{RegisterValue, registers};
 use slope7_regs::{Access, Field, Format, Instance, display, layer};
 
 use super::Panel;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 use crate::widgets::{Changes, List, Row, field_editor, hex_editor, swatch, text_field, value_editor};
 
@@ -54,9 +54,9 @@ fn arrow(is_open: bool) -> char {
 }
 
 impl Panel for Registers {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         text_field(ui, &mut self.search, "Find a register", f32::INFINITY);
-        let lines = self.lines(desk);
+        let lines = self.lines(context);
         List::new(&[("", 17), ("", 0)], lines.len()).show(ui, |row, index| match lines[index] {
             Line::Unit(ref name) => {
                 row.span().text(format!("{} {name}", arrow(self.open_units.contains(name))), theme::LINK);
@@ -64,39 +64,39 @@ impl Panel for Registers {
                     toggle(&mut self.open_units, name.clone());
                 }
             }
-            Line::Register(register) => self.register(row, desk, register),
+            Line::Register(register) => self.register(row, context, register),
             Line::Word(register) => {
                 row.text("    word", theme::QUIET);
                 let name = register.instance.to_string();
-                let new = row.widgets(|ui| hex_editor(ui, desk, &name, register.value, theme::TEXT));
-                write(desk, register, new);
+                let new = row.widgets(|ui| hex_editor(ui, context, &name, register.value, theme::TEXT));
+                write(context, register, new);
             }
             Line::Field(register, field) => {
                 row.text(format!("    {}", field.name), theme::QUIET);
                 row.response.clone().on_hover_text(field.doc);
                 let name = format!("{}.{}", register.instance, field.name);
-                let new = row.widgets(|ui| field_editor(ui, desk, &name, field, register.value));
-                write(desk, register, new);
+                let new = row.widgets(|ui| field_editor(ui, context, &name, field, register.value));
+                write(context, register, new);
             }
         });
     }
 }
 
-fn write(desk: &mut Desk, register: RegisterValue, new: Option<u32>) {
+fn write(context: &mut PanelContext, register: RegisterValue, new: Option<u32>) {
     match new {
         Some(_) if register.instance.register.access == Access::ReadOnly => {
-            desk.shared.complaint = Some(format!("{} is read-only", register.instance));
+            context.shared.error = Some(format!("{} is read-only", register.instance));
         }
-        Some(value) => desk.edit(Edit::word(register.address(), value)),
+        Some(value) => context.edit(Edit::word(register.address(), value)),
         None => {}
     }
 }
 
 impl Registers {
-    fn lines(&self, desk: &Desk) -> Vec<Line> {
+    fn lines(&self, context: &PanelContext) -> Vec<Line> {
         let search = self.search.trim().to_ascii_uppercase();
         let (mut lines, mut last_unit) = (Vec::new(), String::new());
-        for register in registers(desk.machine()) {
+        for register in registers(context.machine()) {
             let unit = unit_name(register.instance);
             if search.is_empty() && unit != last_unit {
                 lines.push(Line::Unit(unit.clone()));
@@ -119,18 +119,19 @@ impl Registers {
         lines
     }
 
-    fn register(&mut self, row: &mut Row, desk: &mut Desk, register: RegisterValue) {
+    fn register(&mut self, row: &mut Row, context: &mut PanelContext, register: RegisterValue) {
         let (name, address, declared) =
             (register.instance.to_string(), register.address(), register.instance.register);
-        let color = self.changes.color(desk.session().cycle(), address, register.value);
+        let color = self.changes.color(context.session().cycle(), address, register.value);
         row.response
             .clone()
             .on_hover_text(format!("{name} at {address:#010x} = {:#010x}\n{}", register.value, declared.doc));
-        desk.address_menu(&row.response, Some((address, 4)));
+        context.address_menu(&row.response, Some((address, 4)));
         if declared.layout.is_none() {
             row.text(format!("  {name}"), theme::TEXT);
-            let new = row.widgets(|ui| value_editor(ui, desk, &name, declared.format, register.value, color));
-            return write(desk, register, new);
+            let new =
+                row.widgets(|ui| value_editor(ui, context, &name, declared.format, register.value, color));
+            return write(context, register, new);
         }
         row.text(format!("{} {name}", arrow(self.open_registers.contains(&address))), theme::TEXT);
         if declared.format == Format::Color {

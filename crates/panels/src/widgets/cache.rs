@@ -1,4 +1,4 @@
-//! What is kept from one frame of the window to the next.
+//! Values and textures that are cached between repaints.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, RandomState};
@@ -8,7 +8,7 @@ use slope7_debug::views::Image;
 
 use crate::theme;
 
-/// A value that is worked out again only when its key changes.
+/// A value that is recomputed only when its key changes.
 pub struct Cached<T> {
     hasher: RandomState,
     entry: Option<(u64, T)>,

@@ -17,7 +17,7 @@ const CLEAR: Color32 = Color32::from_rgb(0x22, 0x24, 0x2E);
 #[derive(Default)]
 pub struct Canvas(Option<(Pos2, f32)>);
 
-/// A canvas in one frame of the window. Its methods take the picture's own coordinates.
+/// A canvas during one repaint. Its methods take the picture's own coordinates.
 pub struct View {
     pub response: Response,
     pub painter: Painter,
@@ -34,7 +34,7 @@ impl Canvas {
         let pixels = (ui.available_size() / size).min_elem() * ui.pixels_per_point();
         let scale = if pixels >= 1.0 { pixels.floor() } else { pixels } / ui.pixels_per_point();
         let view = self.show_at(ui, name, bounds, scale);
-        // The picture cannot be lost from sight.
+        // Keep the picture from being dragged out of view.
         self.0.iter_mut().for_each(|(middle, _)| *middle = bounds.clamp(*middle));
         view
     }

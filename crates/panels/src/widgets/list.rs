@@ -1,4 +1,4 @@
-//! A table of any length, of which only the rows in sight are laid out.
+//! A table of any length, of which only the visible rows are laid out.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -33,7 +33,7 @@ impl<'a> List<'a> {
         Self { columns, count, scroll_to: None, sticks_to_end: false }
     }
 
-    /// Brings a row to the middle, unless it is well in sight.
+    /// Brings a row to the middle, unless it is visible already.
     pub fn scroll_to(self, scroll_to: Option<usize>) -> Self {
         Self { scroll_to, ..self }
     }
@@ -58,10 +58,10 @@ impl<'a> List<'a> {
                 area = area.vertical_scroll_offset(row.saturating_sub(rows_above) as f32 * ROW_HEIGHT);
             }
         }
-        let shown = area.show_viewport(ui, |ui, sight| {
+        let shown = area.show_viewport(ui, |ui, visible| {
             let corner = ui.max_rect().min;
             ui.set_min_size(vec2(width, self.count as f32 * ROW_HEIGHT));
-            let [first, last] = [sight.top(), sight.bottom()].map(|y| (y / ROW_HEIGHT) as usize);
+            let [first, last] = [visible.top(), visible.bottom()].map(|y| (y / ROW_HEIGHT) as usize);
             for index in first..self.count.min(last + 1) {
                 let top_left = corner + vec2(0.0, index as f32 * ROW_HEIGHT);
                 Row::show(

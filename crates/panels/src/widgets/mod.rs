@@ -32,7 +32,7 @@ pub fn text_field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Res
 }
 
 /// Says why a panel has nothing to show.
-pub fn nothing(ui: &mut Ui, text: impl Into<String>) {
+pub fn placeholder(ui: &mut Ui, text: impl Into<String>) {
     ui.centered_and_justified(|ui| ui.weak(text.into()));
 }
 
@@ -43,10 +43,10 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
 }
 
 /// Names and values, as in a tooltip.
-pub fn facts<'a>(ui: &mut Ui, facts: impl IntoIterator<Item = (&'a str, String)>) {
+pub fn name_value_grid<'a>(ui: &mut Ui, rows: impl IntoIterator<Item = (&'a str, String)>) {
     theme::compact(ui);
-    egui::Grid::new("facts").min_row_height(14.0).spacing([12.0, 2.0]).show(ui, |ui| {
-        for (name, value) in facts {
+    egui::Grid::new("names and values").min_row_height(14.0).spacing([12.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows {
             ui.weak(name);
             ui.add(egui::Label::new(RichText::new(value).monospace()).extend());
             ui.end_row();
@@ -73,7 +73,7 @@ pub fn halves(ui: &mut Ui, first_share: f32) -> [Ui; 2] {
     })
 }
 
-/// Marks the beam on a picture that fills `picture`, if it is on one of its lines.
+/// Highlights the beam on a picture that fills `picture`, if it is on one of its lines.
 pub fn paint_beam(painter: &Painter, picture: Rect, cycle: u64) {
     let Beam { line, dot, .. } = Beam::at(cycle);
     if line as usize >= HEIGHT {

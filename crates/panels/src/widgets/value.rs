@@ -6,18 +6,24 @@ use egui::{Color32, ComboBox, DragValue, Ui, WidgetInfo, WidgetType};
 use slope7_debug::views::format_value;
 use slope7_regs::{Field, Format, ONE};
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 
 /// A whole word in hexadecimal.
-pub fn hex_editor(ui: &mut Ui, desk: &mut Desk, name: &str, value: u32, color: Color32) -> Option<u32> {
-    value_editor(ui, desk, name, Format::Address, value, color)
+pub fn hex_editor(
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    name: &str,
+    value: u32,
+    color: Color32,
+) -> Option<u32> {
+    value_editor(ui, context, name, Format::Address, value, color)
 }
 
 /// A number to drag, or to type as any expression.
 pub fn value_editor(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut PanelContext,
     name: &str,
     format: Format,
     value: u32,
@@ -30,7 +36,7 @@ pub fn value_editor(
         // In a fixed-point register, `2` is 2.0 and not 2/65536.
         let plain =
             text.trim().parse::<f64>().ok().filter(|number| format == Format::Fixed && number.is_finite());
-        let evaluated = || desk.session().evaluate(text).map_err(|problem| error.set(Some(problem))).ok();
+        let evaluated = || context.session().evaluate(text).map_err(|problem| error.set(Some(problem))).ok();
         plain.or_else(|| Some(evaluated()? as f64 / unit))
     };
     let is_signed = matches!(format, Format::Fixed | Format::Signed);
@@ -51,12 +57,18 @@ pub fn value_editor(
     let response = ui.add(editor);
     *ui.visuals_mut() = visuals;
     ui.accesskit_node_builder(response.id, |node| node.set_label(name));
-    desk.check(error.take().map_or(Ok(()), Err));
+    context.check(error.take().map_or(Ok(()), Err));
     Some(word(number)).filter(|&new| new != value)
 }
 
 /// One field of `word`, in the way that suits its format. It returns the whole word.
-pub fn field_editor(ui: &mut Ui, desk: &mut Desk, name: &str, field: Field, word: u32) -> Option<u32> {
+pub fn field_editor(
+    ui: &mut Ui,
+    context: &mut PanelContext,
+    name: &str,
+    field: Field,
+    word: u32,
+) -> Option<u32> {
     let mut value = field.get(word);
     match field.format {
         Format::Flag => {
@@ -75,7 +87,7 @@ pub fn field_editor(ui: &mut Ui, desk: &mut Desk, name: &str, field: Field, word
             let is_signed = format == Format::Signed;
             let shown = if is_signed { field.get_signed(word) as u32 } else { value };
             let most = (field.mask() >> field.shift >> u32::from(is_signed)) as i32;
-            if let Some(new) = value_editor(ui, desk, name, format, shown, theme::TEXT) {
+            if let Some(new) = value_editor(ui, context, name, format, shown, theme::TEXT) {
                 value = (new as i32).clamp(if is_signed { -most - 1 } else { 0 }, most) as u32;
             }
         }

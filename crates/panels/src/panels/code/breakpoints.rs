@@ -2,7 +2,7 @@ use egui::{Button, Id, Ui};
 use slope7_debug::Halt;
 
 use super::entry;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{List, named};
@@ -34,7 +34,7 @@ pub struct Breakpoints {
 }
 
 impl Panel for Breakpoints {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.horizontal(|ui| {
             ui.menu_button("Examples", |ui| {
                 for (text, meaning) in EXAMPLES {
@@ -47,7 +47,7 @@ impl Panel for Breakpoints {
                 }
             });
             if entry(ui, &mut self.draft, HINT) {
-                self.add(ui, desk);
+                self.add(ui, context);
             }
         });
         if self.draft.is_empty() {
@@ -56,7 +56,7 @@ impl Panel for Breakpoints {
         if let Some(error) = &self.error {
             ui.colored_label(theme::BAD, error);
         }
-        self.list(ui, desk);
+        self.list(ui, context);
     }
 }
 
@@ -66,22 +66,22 @@ impl Breakpoints {
         ui.memory_mut(|memory| memory.request_focus(Id::new(HINT)));
     }
 
-    fn add(&mut self, ui: &Ui, desk: &mut Desk) {
-        self.error = desk.session_mut().add_breakpoint(&self.draft).err().map(|error| error.to_string());
+    fn add(&mut self, ui: &Ui, context: &mut PanelContext) {
+        self.error = context.session_mut().add_breakpoint(&self.draft).err().map(|error| error.to_string());
         if self.error.is_some() {
             return ui.memory_mut(|memory| memory.request_focus(Id::new(HINT)));
         }
         let replaced = self.editing.take().filter(|old| old != self.draft.trim());
-        desk.session_mut().breakpoints_mut().retain(|other| Some(other.text()) != replaced.as_deref());
+        context.session_mut().breakpoints_mut().retain(|other| Some(other.text()) != replaced.as_deref());
         self.draft.clear();
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn list(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (mut switched, mut removed) = (None, None);
-        let breakpoints = desk.session().breakpoints();
+        let breakpoints = context.session().breakpoints();
         List::new(&[("", 2), ("", 0), ("", 3)], breakpoints.len()).show(ui, |row, index| {
             let (breakpoint, text) = (&breakpoints[index], breakpoints[index].text());
-            if matches!(desk.transport.halt(), Some(Halt::Breakpoint(hit)) if hit.text == text) {
+            if matches!(context.transport.halt(), Some(Halt::Breakpoint(hit)) if hit.text == text) {
                 row.tint(theme::CHOSEN);
             }
             if row.breakpoint_margin(&format!("Switch {text}"), Some(breakpoint.is_enabled)) {
@@ -107,9 +107,9 @@ impl Breakpoints {
             }
         });
         if let Some(index) = switched {
-            desk.session_mut().breakpoints_mut()[index].is_enabled ^= true;
+            context.session_mut().breakpoints_mut()[index].is_enabled ^= true;
         } else if let Some(index) = removed {
-            desk.session_mut().breakpoints_mut().remove(index);
+            context.session_mut().breakpoints_mut().remove(index);
         }
     }
 }

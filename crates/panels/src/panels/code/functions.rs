@@ -2,7 +2,7 @@ use egui::Ui;
 use slope7_debug::{FunctionCycles, Site};
 use slope7_regs::timing::FRAME_CYCLES;
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Cached, List};
@@ -13,10 +13,11 @@ pub struct Functions {
 }
 
 impl Panel for Functions {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let record = desk.session_mut().record();
-        let functions =
-            self.functions.get(desk.slow_revision(), || record.functions(desk.session().program()));
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let record = context.session_mut().record();
+        let functions = self
+            .functions
+            .get(context.throttled_revision(), || record.functions(context.session().program()));
         let most = functions.first().map_or(1, |first| first.cycles.max(1));
         let columns = [("cycles", 6), ("of frame", 6), ("function, without its callees", 0)];
         List::new(&columns, functions.len()).show(ui, |row, index| {
@@ -28,7 +29,7 @@ impl Panel for Functions {
             row.text(format!("{:5.1}%", 100.0 * cycles as f64 / FRAME_CYCLES as f64), theme::QUIET);
             row.text(name, theme::TEXT);
             if row.response.clicked() {
-                desk.show_place(&desk.session().program().place(Site::at(address)));
+                context.show_place(&context.session().program().place(Site::at(address)));
             }
         });
     }

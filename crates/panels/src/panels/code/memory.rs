@@ -5,7 +5,7 @@ use slope7_regs::Format;
 use slope7_regs::memory::{RAM, REGIONS, REGISTERS, region_of};
 
 use super::address_entry;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Changes, List, Row, hex_editor, named};
@@ -29,33 +29,34 @@ impl Default for Memory {
 }
 
 impl Panel for Memory {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let across = if ui.available_width() < WIDE { 8 } else { 16 };
-        let mut sought = desk.shared.memory.take();
+        let mut requested = context.shared.memory.take();
         ui.horizontal(|ui| {
             let region = region_of(self.cursor).unwrap_or(RAM);
             ComboBox::from_id_salt("region").selected_text(region.name).show_ui(ui, |ui| {
                 let clicked = REGIONS.map(|other| ui.selectable_label(other == region, other.name).clicked());
-                sought =
+                requested =
                     REGIONS.iter().zip(clicked).find(|(_, clicked)| *clicked).map(|(other, _)| other.base);
             });
-            sought = address_entry(ui, desk, &mut self.draft, "Go to an address or symbol").or(sought);
+            requested =
+                address_entry(ui, context, &mut self.draft, "Go to an address or symbol").or(requested);
         });
-        let sought = sought
-            .or_else(|| self.take_keys(ui, desk, across))
+        let requested = requested
+            .or_else(|| self.take_keys(ui, context, across))
             .filter(|&address| region_of(address).is_some());
-        self.cursor = sought.unwrap_or(self.cursor);
-        self.chosen_word(ui, desk);
+        self.cursor = requested.unwrap_or(self.cursor);
+        self.chosen_word(ui, context);
 
         let region = region_of(self.cursor).unwrap_or(RAM);
         let mut columns = vec![("", 9)];
         columns.extend((1..=across).map(|column| ("", if column % 4 == 0 { 3 } else { 2 })));
         columns.push(("", across as usize));
-        let scroll_to = sought.map(|address| ((address - region.base) / across) as usize);
+        let scroll_to = requested.map(|address| ((address - region.base) / across) as usize);
         List::new(&columns, (region.size / across) as usize).scroll_to(scroll_to).show(ui, |row, index| {
             let start = region.base + index as u32 * across;
             row.text(format!("{start:08x}"), theme::FAINT);
-            let bytes = (start..start + across).map(|address| self.byte(row, desk, address));
+            let bytes = (start..start + across).map(|address| self.byte(row, context, address));
             let text: String =
                 bytes.map(|byte| if byte.is_ascii_graphic() { byte.into() } else { '·' }).collect();
             row.text(text, theme::QUIET);
@@ -69,18 +70,18 @@ impl Memory {
     }
 
     /// Writes a byte once both digits are typed. Returns where the cursor moves to.
-    fn take_keys(&mut self, ui: &Ui, desk: &mut Desk, across: u32) -> Option<u32> {
+    fn take_keys(&mut self, ui: &Ui, context: &mut PanelContext, across: u32) -> Option<u32> {
         let typed = self.typed.as_mut()?;
         typed.retain(|c| c.is_ascii_hexdigit());
         let start = self.cursor;
         let mut cursor = start;
         while let Some(byte) = typed.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
             // Registers take whole words only.
-            let mut word = desk.machine().peek_word(cursor).unwrap_or(0).to_le_bytes();
+            let mut word = context.machine().peek_word(cursor).unwrap_or(0).to_le_bytes();
             word[cursor as usize % 4] = byte;
             let (address, bytes) =
                 if REGISTERS.contains(cursor) { (cursor & !3, word.into()) } else { (cursor, vec![byte]) };
-            desk.edit(Edit::Memory { address, bytes });
+            context.edit(Edit::Memory { address, bytes });
             typed.drain(..2);
             cursor += 1;
         }
@@ -96,15 +97,15 @@ impl Memory {
         (cursor != start).then_some(cursor)
     }
 
-    fn chosen_word(&self, ui: &mut Ui, desk: &mut Desk) {
+    fn chosen_word(&self, ui: &mut Ui, context: &mut PanelContext) {
         let address = self.cursor & !3;
-        let word = desk.machine().peek_word(address).unwrap_or(0);
+        let word = context.machine().peek_word(address).unwrap_or(0);
         ui.horizontal(|ui| {
             ui.weak("word");
-            if let Some(new) = hex_editor(ui, desk, "word", word, theme::TEXT) {
-                desk.edit(Edit::word(address, new));
+            if let Some(new) = hex_editor(ui, context, "word", word, theme::TEXT) {
+                context.edit(Edit::word(address, new));
             }
-            let name = desk
+            let name = context
                 .machine()
                 .rom()
                 .symbol_at(address)
@@ -117,14 +118,14 @@ impl Memory {
         });
     }
 
-    fn byte(&mut self, row: &mut Row, desk: &mut Desk, address: u32) -> u8 {
-        let byte = desk.machine().peek(address).unwrap_or(0);
+    fn byte(&mut self, row: &mut Row, context: &mut PanelContext, address: u32) -> u8 {
+        let byte = context.machine().peek(address).unwrap_or(0);
         let (digits, cell) = (format!("{byte:02x}"), row.cell());
         let cell = cell.with_max_x(cell.left() + 15.0);
         let response =
             row.ui.interact(cell.expand2([3.0, 0.0].into()), Id::new(("byte", address)), Sense::CLICK);
         let response = named(response, &format!("{address:#010x} = {digits}"));
-        desk.address_menu(&response, Some((address, 1)));
+        context.address_menu(&response, Some((address, 1)));
         if response.clicked() {
             (self.cursor, self.typed) = (address, Some(String::new()));
             row.ui.memory_mut(|memory| memory.request_focus(Self::editor()));
@@ -139,7 +140,7 @@ impl Memory {
             );
         }
         let (mut shown, mut color) =
-            (digits, self.changes.color(desk.session().cycle(), address, byte.into()));
+            (digits, self.changes.color(context.session().cycle(), address, byte.into()));
         if let Some(typed) = self.typed.as_mut().filter(|_| address == self.cursor) {
             if !typed.is_empty() {
                 (shown, color) = (format!("{typed:.1}_"), theme::ACCENT);

@@ -1,12 +1,12 @@
-//! What the ROM has printed, and what the debugger has to say about it.
+//! The Console and Warnings panels.
 
 use egui::{Button, ScrollArea, Ui};
 use slope7_regs::timing::Beam;
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, List, nothing};
+use crate::widgets::{Cached, List, placeholder};
 
 /// Longer lines are broken.
 const LONGEST_LINE: usize = 240;
@@ -17,10 +17,10 @@ pub struct Console {
 }
 
 impl Panel for Console {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let printed = desk.session().console();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let printed = context.session().console();
         if printed.is_empty() {
-            return nothing(ui, "The ROM has printed nothing yet.");
+            return placeholder(ui, "The ROM has printed nothing yet.");
         }
         let lines = self.lines.get(printed, || {
             let text = slope7_files::printable(&String::from_utf8_lossy(printed)).into_owned();
@@ -45,10 +45,10 @@ impl Panel for Console {
 pub struct Warnings;
 
 impl Panel for Warnings {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let warnings = desk.session().warnings().to_vec();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let warnings = context.session().warnings().to_vec();
         if warnings.is_empty() {
-            return nothing(ui, "No warnings.");
+            return placeholder(ui, "No warnings.");
         }
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             for warning in warnings {
@@ -56,15 +56,15 @@ impl Panel for Warnings {
                 ui.label(format!("Likely fix: {}", warning.mistake.fix()));
                 ui.horizontal_wrapped(|ui| {
                     if ui.link(warning.place.to_string()).clicked() {
-                        desk.show_place(&warning.place);
+                        context.show_place(&warning.place);
                     }
-                    let is_kept = desk.session().timeline().contains(&warning.cycle);
+                    let is_kept = context.session().timeline().contains(&warning.cycle);
                     if ui
                         .add_enabled(is_kept, Button::new(format!("Go to {}", Beam::at(warning.cycle))))
                         .clicked()
                     {
-                        desk.transport.jump(warning.cycle);
-                        desk.show_place(&warning.place);
+                        context.transport.jump(warning.cycle);
+                        context.show_place(&warning.place);
                     }
                 });
                 ui.separator();

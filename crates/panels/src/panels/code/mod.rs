@@ -18,10 +18,10 @@ pub use disassembly::Disassembly;
 pub use functions::Functions;
 pub use memory::Memory;
 pub use messages::{Console, Warnings};
-pub use source::Source;
-pub use watch::Watch;
+pub use source::SourcePanel;
+pub use watch::WatchPanel;
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::widgets::text_field;
 
 /// A line of text that fills the rest of the row. Returns whether Enter was pressed on some text.
@@ -31,21 +31,21 @@ fn entry(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
 }
 
 /// A field for an expression, which gives its value as an address when Enter is pressed.
-fn address_entry(ui: &mut Ui, desk: &mut Desk, text: &mut String, hint: &str) -> Option<u32> {
-    let value = entry(ui, text, hint).then(|| desk.session().evaluate(text))?;
-    let address = desk.check(value)? as u32;
+fn address_entry(ui: &mut Ui, context: &mut PanelContext, text: &mut String, hint: &str) -> Option<u32> {
+    let value = entry(ui, text, hint).then(|| context.session().evaluate(text))?;
+    let address = context.check(value)? as u32;
     let region = slope7_regs::memory::region_of(address);
-    desk.check(region.map(|_| address).ok_or(format!("there is no memory at {address:#010x}")))
+    context.check(region.map(|_| address).ok_or(format!("there is no memory at {address:#010x}")))
 }
 
-/// Notices when the machine has come to rest at another moment, for a panel to show the code there.
+/// Detects that the machine has paused somewhere new, so that a panel can scroll to the code there.
 #[derive(Default)]
-struct Follower(Option<(u64, u64, usize)>);
+struct StopTracker(Option<(u64, u64, usize)>);
 
-impl Follower {
-    fn has_moved(&mut self, desk: &Desk, depth: usize) -> bool {
-        let now = (desk.transport.runs(), desk.session().cycle(), depth);
-        let is_due = desk.transport.is_paused() || self.0.is_none_or(|(run, ..)| run != now.0);
+impl StopTracker {
+    fn has_moved(&mut self, context: &PanelContext, depth: usize) -> bool {
+        let now = (context.transport.run_id(), context.session().cycle(), depth);
+        let is_due = context.transport.is_paused() || self.0.is_none_or(|(run, ..)| run != now.0);
         is_due && self.0.replace(now) != Some(now)
     }
 }

@@ -3,20 +3,20 @@ use std::sync::Arc;
 use egui::{ComboBox, Ui};
 use slope7_debug::{Breakpoint, Program, SourceLine, StackFrame};
 
-use super::Follower;
+use super::StopTracker;
 use super::highlight::{self, Line};
 use crate::Tab;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, List, Row, nothing};
+use crate::widgets::{Cached, List, Row, placeholder};
 
 #[derive(Default)]
-pub struct Source {
-    follower: Follower,
+pub struct SourcePanel {
+    stops: StopTracker,
     file: Option<Arc<str>>,
     /// The line of that file that another panel asked for.
-    sought: Option<u32>,
+    requested: Option<u32>,
     files: Cached<Vec<Arc<str>>>,
     lines: Cached<Option<Vec<Line>>>,
 }
@@ -38,26 +38,29 @@ fn line_of(breakpoint: &Breakpoint, file: &str, program: &Program) -> Option<u32
 }
 
 /// A step through the source shows where it ends. Any other pause shows the program's own code.
-fn current_line<'a>(desk: &Desk, stack: &'a [StackFrame]) -> Option<&'a SourceLine> {
+fn current_line<'a>(context: &PanelContext, stack: &'a [StackFrame]) -> Option<&'a SourceLine> {
     let mut lines = stack.iter().filter_map(|frame| frame.line.as_ref());
-    lines.clone().find(|line| line.is_own() || desk.transport.follows_code()).or(lines.next())
+    lines.clone().find(|line| line.is_own() || context.transport.follows_code()).or(lines.next())
 }
 
-impl Panel for Source {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (stack, run) = (desk.session().stack(), desk.transport.runs());
-        let current = current_line(desk, &stack);
+impl Panel for SourcePanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let (stack, run) = (context.session().stack(), context.transport.run_id());
+        let current = current_line(context, &stack);
         let files = self.files.get(run, || {
-            let mut files = desk.session().program().files();
+            let mut files = context.session().program().files();
             files.sort_by_key(|file| {
                 !SourceLine { file: file.clone(), line: 0, function: "".into() }.is_own()
             });
             files
         });
         if files.is_empty() {
-            return nothing(ui, "This ROM has no debug information. Build it with -g, or see Disassembly.");
+            return placeholder(
+                ui,
+                "This ROM has no debug information. Build it with -g, or see Disassembly.",
+            );
         }
-        let mut target = current.filter(|_| self.follower.has_moved(desk, stack.len())).cloned();
+        let mut target = current.filter(|_| self.stops.has_moved(context, stack.len())).cloned();
         let file = self.file.get_or_insert_with(|| files[0].clone());
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("file").height(400.0).selected_text(short_name(file, files)).show_ui(
@@ -69,7 +72,7 @@ impl Panel for Source {
                             .on_hover_text(&**other)
                             .changed()
                         {
-                            self.sought = None;
+                            self.requested = None;
                         }
                     }
                 },
@@ -83,18 +86,21 @@ impl Panel for Source {
                 target = Some(current.clone());
             }
         });
-        let asked = desk.shared.source.take();
+        let asked = context.shared.source.take();
         if let Some(line) = asked.as_ref().or(target.as_ref()) {
-            (*file, self.sought) = (line.file.clone(), asked.as_ref().map(|line| line.line));
+            (*file, self.requested) = (line.file.clone(), asked.as_ref().map(|line| line.line));
         }
-        let program = desk.session().program();
+        let program = context.session().program();
         let Some(lines) =
             self.lines.get((run, &*file), || program.source(file).map(|text| highlight::lines(&text)))
         else {
-            return nothing(ui, format!("{file} was not found. Put it beside the ROM, or see Disassembly."));
+            return placeholder(
+                ui,
+                format!("{file} was not found. Put it beside the ROM, or see Disassembly."),
+            );
         };
 
-        let marks: Vec<_> = desk
+        let marks: Vec<_> = context
             .session()
             .breakpoints()
             .iter()
@@ -108,23 +114,29 @@ impl Panel for Source {
             |row, index| {
                 let number = index as u32 + 1;
                 let is_here = |line: &SourceLine| line.line == number && line.file == *file;
-                if desk.transport.is_paused() && current.is_some_and(is_here) {
+                if context.transport.is_paused() && current.is_some_and(is_here) {
                     row.tint(theme::CHOSEN);
-                } else if self.sought == Some(number) {
+                } else if self.requested == Some(number) {
                     row.tint(theme::LINK.gamma_multiply(0.25));
                 }
                 let place = format!("{name}:{number}");
-                margin(row, desk, &place, number, &marks);
+                margin(row, context, &place, number, &marks);
                 row.text(format!("{number:digits$}"), theme::FAINT);
                 row.job(lines[index].job());
-                row.response.context_menu(|ui| menu(ui, desk, &place, (file, number)));
+                row.response.context_menu(|ui| menu(ui, context, &place, (file, number)));
             },
         );
     }
 }
 
 /// `marks` has the line of each breakpoint, and whether it is enabled.
-fn margin(row: &mut Row, desk: &mut Desk, place: &str, number: u32, marks: &[(Option<u32>, bool)]) {
+fn margin(
+    row: &mut Row,
+    context: &mut PanelContext,
+    place: &str,
+    number: u32,
+    marks: &[(Option<u32>, bool)],
+) {
     let mark =
         marks.iter().filter(|(line, _)| *line == Some(number)).map(|&(_, is_enabled)| is_enabled).max();
     if !row.breakpoint_margin(&format!("Break at {place}"), mark) {
@@ -132,22 +144,23 @@ fn margin(row: &mut Row, desk: &mut Desk, place: &str, number: u32, marks: &[(Op
     }
     if mark.is_some() {
         let mut marks = marks.iter();
-        desk.session_mut()
+        context
+            .session_mut()
             .breakpoints_mut()
             .retain(|_| marks.next().is_none_or(|(line, _)| *line != Some(number)));
     } else {
-        desk.add_breakpoint(place);
+        context.add_breakpoint(place);
     }
 }
 
-fn menu(ui: &mut Ui, desk: &mut Desk, place: &str, (file, number): (&str, u32)) {
+fn menu(ui: &mut Ui, context: &mut PanelContext, place: &str, (file, number): (&str, u32)) {
     ui.weak(place);
     if ui.button("Run to here").clicked() {
-        desk.run_to(place);
+        context.run_to(place);
     }
     if ui.button("Show the instructions").clicked() {
-        let first = desk.session().program().line_starts(file, number).into_iter().min();
-        desk.shared.code = desk.check(first.ok_or("that line has no code"));
-        desk.shared.reveal.extend(first.map(|_| Tab::Disassembly));
+        let first = context.session().program().line_starts(file, number).into_iter().min();
+        context.shared.code = context.check(first.ok_or("that line has no code"));
+        context.shared.reveal.extend(first.map(|_| Tab::Disassembly));
     }
 }

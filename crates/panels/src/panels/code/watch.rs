@@ -3,7 +3,7 @@ use slope7_debug::views::format_value;
 use slope7_regs::Format;
 
 use super::entry;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{List, named};
@@ -12,19 +12,19 @@ const COLUMNS: [(&str, usize); 5] =
     [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
 
 #[derive(Default)]
-pub struct Watch {
+pub struct WatchPanel {
     draft: String,
 }
 
-impl Panel for Watch {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+impl Panel for WatchPanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         if entry(ui, &mut self.draft, "Watch: a0, LAYER0_A, [sp + 4]") {
-            desk.shared.watches.push(std::mem::take(&mut self.draft).trim().into());
+            context.shared.watches.push(std::mem::take(&mut self.draft).trim().into());
         }
         let mut removed = None;
-        List::new(&COLUMNS, desk.shared.watches.len()).show(ui, |row, index| {
-            let text = &desk.shared.watches[index];
-            match desk.session().evaluate(text) {
+        List::new(&COLUMNS, context.shared.watches.len()).show(ui, |row, index| {
+            let text = &context.shared.watches[index];
+            match context.session().evaluate(text) {
                 Ok(value) => {
                     row.text(text, theme::TEXT);
                     row.text(value.to_string(), theme::TEXT);
@@ -45,7 +45,7 @@ impl Panel for Watch {
             }
         });
         if let Some(index) = removed {
-            desk.shared.watches.remove(index);
+            context.shared.watches.remove(index);
         }
     }
 }

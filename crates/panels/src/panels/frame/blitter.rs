@@ -5,10 +5,10 @@ use slope7_regs::BlitCtrl;
 
 use super::line_and_dot;
 use super::shape::{details, is_inside, paint_outline};
-use crate::desk::{Desk, short_place};
+use crate::context::{PanelContext, short_place};
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, Canvas, List, Texture, facts, halves, nothing, swatch};
+use crate::widgets::{Cached, Canvas, List, Texture, halves, name_value_grid, placeholder, swatch};
 
 const COLUMNS: [(&str, usize); 7] =
     [("#", 3), ("line, dot", 7), ("kind", 5), ("rows", 4), ("pixels", 6), ("slots", 6), ("code", 0)];
@@ -39,14 +39,14 @@ pub struct Blitter {
 }
 
 impl Panel for Blitter {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let record = desk.session_mut().record();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let record = context.session_mut().record();
         let targets = targets(&record);
         if targets.is_empty() {
-            return nothing(ui, format!("The blitter draws nothing in frame {}.", record.frame));
+            return placeholder(ui, format!("The blitter draws nothing in frame {}.", record.frame));
         }
         let before = self.chosen;
-        self.follow(desk, &record);
+        self.follow(context, &record);
         let chosen = record.blits.iter().position(|blit| Some(blit.start) == self.chosen);
         let of_chosen =
             chosen.and_then(|index| targets.iter().position(|it| it.holds(&record.blits[index].shape)));
@@ -55,16 +55,16 @@ impl Panel for Blitter {
         ui.horizontal_wrapped(|ui| self.controls(ui, &targets));
 
         let [mut left, mut right] = halves(ui, 0.42);
-        self.canvas(&mut left, desk, &record, target, chosen.map(|index| &record.blits[index]));
+        self.canvas(&mut left, context, &record, target, chosen.map(|index| &record.blits[index]));
         let scroll_to =
             record.blits.iter().position(|blit| self.chosen != before && Some(blit.start) == self.chosen);
         if let Some(index) = chosen {
             let height = (right.available_height() * 0.68).min(222.0);
             let panel =
                 egui::Panel::bottom("shape").exact_size(height).resizable(false).frame(egui::Frame::NONE);
-            panel.show(&mut right, |ui| details(ui, desk, &record, index));
+            panel.show(&mut right, |ui| details(ui, context, &record, index));
         }
-        self.list(&mut right, desk, &record, scroll_to);
+        self.list(&mut right, context, &record, scroll_to);
         if self.chosen != before {
             ui.request_repaint();
         }
@@ -73,9 +73,9 @@ impl Panel for Blitter {
 
 impl Blitter {
     /// Chooses the shape that another panel asks for, or that a step has come to.
-    fn follow(&mut self, desk: &mut Desk, record: &FrameRecord) {
-        let now = desk.session().cycle();
-        if desk.transport.is_paused() && self.followed.replace(now) != Some(now) {
+    fn follow(&mut self, context: &mut PanelContext, record: &FrameRecord) {
+        let now = context.session().cycle();
+        if context.transport.is_paused() && self.followed.replace(now) != Some(now) {
             let is_under_way = |blit: &&Blit| blit.start <= now && blit.end.is_none_or(|end| now <= end);
             // One shape's end may be the next one's start.
             let mut under_way = record.blits.iter().filter(is_under_way).map(|blit| blit.start);
@@ -84,7 +84,7 @@ impl Blitter {
             }
         }
         let is_in_frame = |start: &u64| record.blits.iter().any(|blit| blit.start == *start);
-        self.chosen = desk.shared.blit.take().or(self.chosen).filter(is_in_frame);
+        self.chosen = context.shared.blit.take().or(self.chosen).filter(is_in_frame);
     }
 
     fn controls(&mut self, ui: &mut Ui, targets: &[Target]) {
@@ -116,18 +116,18 @@ impl Blitter {
     fn canvas(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut PanelContext,
         record: &FrameRecord,
         target: Target,
         chosen: Option<&Blit>,
     ) {
         let view = self.canvas.show(ui, "Target", vec2(target.width as f32, target.height as f32));
         let moment = chosen.and_then(|blit| blit.end).unwrap_or(record.cycles.end);
-        let key = (desk.revision(), target.address, target.stride);
+        let key = (context.revision(), target.address, target.stride);
         let mut overdraw = |index: usize| self.overdraw.get(key, || target.overdraw(record))[index];
         view.image(self.texture.get(ui, (key, moment, self.shows_overdraw), || {
             if !self.shows_overdraw {
-                return target.image(desk.session_mut().machine_at(moment), record);
+                return target.image(context.session_mut().machine_at(moment), record);
             }
             let heat = |count: u8| {
                 count.checked_sub(1).map_or([0; 4], |more| HEAT[usize::from(more).min(4)].to_array())
@@ -155,25 +155,33 @@ impl Blitter {
             ];
             if let Some((index, blit)) = top {
                 paint_outline(&view, blit, 1.5, Color32::WHITE);
-                lines
-                    .push(("last shape", format!("#{index}, {}", desk.session().program().place(blit.site))));
+                lines.push((
+                    "last shape",
+                    format!("#{index}, {}", context.session().program().place(blit.site)),
+                ));
             }
-            view.details(|ui| facts(ui, lines));
+            view.details(|ui| name_value_grid(ui, lines));
             if view.response.clicked() {
                 self.chosen = top.map(|(_, blit)| blit.start).filter(|&start| Some(start) != self.chosen);
             }
         }
-        desk.address_menu(&view.response, hovered.map(|(x, y)| (target.address_at(x, y), 1)));
+        context.address_menu(&view.response, hovered.map(|(x, y)| (target.address_at(x, y), 1)));
     }
 
-    fn list(&mut self, ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, scroll_to: Option<usize>) {
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext,
+        record: &FrameRecord,
+        scroll_to: Option<usize>,
+    ) {
         List::new(&COLUMNS, record.blits.len()).scroll_to(scroll_to).show(ui, |row, index| {
             let blit = &record.blits[index];
             let is_chosen = self.chosen == Some(blit.start);
             if is_chosen {
                 row.tint(theme::CHOSEN);
             }
-            let color = if blit.start < desk.session().cycle() { theme::TEXT } else { theme::QUIET };
+            let color = if blit.start < context.session().cycle() { theme::TEXT } else { theme::QUIET };
             let kinds = [(BlitCtrl::FILL, "fill"), (BlitCtrl::KEYED, "keyed")];
             let kind = kinds.into_iter().find(|(flag, _)| blit.shape.mode().contains(*flag));
             row.text(index.to_string(), theme::QUIET);
@@ -182,9 +190,9 @@ impl Blitter {
             for number in [blit.shape.rows.into(), blit.pixels(), blit.slots()] {
                 row.text(number.to_string(), color);
             }
-            let place = desk.session().program().place(blit.site);
+            let place = context.session().program().place(blit.site);
             if row.link(short_place(&place)).clicked() {
-                desk.show_place(&place);
+                context.show_place(&place);
             }
             if row.response.clone().on_hover_text(shape_summary(&blit.shape)).clicked() {
                 self.chosen = (!is_chosen).then_some(blit.start);

@@ -5,10 +5,10 @@ use slope7_regs::timing::{Beam, DOT_CYCLES, FRAME_CYCLES, FRAME_LINES, HEIGHT, L
 
 use super::raster::Raster;
 use super::{jump_within, line_and_dot};
-use crate::desk::{Desk, short_place};
+use crate::context::{PanelContext, short_place};
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, Canvas, List, Texture, View, facts, halves, swatch, text_field};
+use crate::widgets::{Cached, Canvas, List, Texture, View, halves, name_value_grid, swatch, text_field};
 
 const KINDS: [(&str, Color32); 6] = [
     ("CPU", theme::CPU),
@@ -19,10 +19,10 @@ const KINDS: [(&str, Color32); 6] = [
     ("Warnings", theme::BAD),
 ];
 /// How near the pointer must be to an event, in points.
-const REACH: f32 = 4.0;
+const PICK_DISTANCE: f32 = 4.0;
 const MOST_IN_DETAILS: usize = 6;
 
-/// Its place in [`KINDS`].
+/// The event's index in [`KINDS`].
 fn kind(event: &Event) -> usize {
     match event.what {
         What::Access { access, .. } => match access.agent {
@@ -52,11 +52,11 @@ pub struct Events {
 }
 
 impl Panel for Events {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let record = desk.session_mut().record();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let record = context.session_mut().record();
         ui.horizontal_wrapped(|ui| self.controls(ui));
         let search = self.search.trim().to_lowercase();
-        let events = self.shown.get((desk.revision(), self.is_hidden, &search), || {
+        let events = self.shown.get((context.revision(), self.is_hidden, &search), || {
             let is_found =
                 |event: &&Event| search.is_empty() || event.what.to_string().to_lowercase().contains(&search);
             record
@@ -67,7 +67,7 @@ impl Panel for Events {
                 .copied()
                 .collect()
         });
-        // The raster gets room for the largest whole scale that leaves the list some.
+        // The raster takes the largest whole scale that still leaves room for the list.
         let (room, size) = (ui.available_size(), vec2(LINE_DOTS as f32, FRAME_LINES as f32));
         let scale = (room * vec2(0.62, 1.0) / size).min_elem().floor();
         let [mut left, mut right] = halves(ui, ((size.x * scale + 12.0) / room.x).clamp(0.48, 0.65));
@@ -81,15 +81,15 @@ impl Panel for Events {
         }
         let view = self.canvas.show(&mut left, "Raster", size);
         let by_cycle = view.scale >= DOT_CYCLES as f32;
-        let key = (desk.slow_revision(), self.raster, by_cycle);
-        view.image(self.texture.get(ui, key, || self.raster.image(desk.machine(), &record, by_cycle)));
-        // Events would cover the owners, until there is room for both.
-        paint(&view, if self.raster == Raster::Picture || by_cycle { events } else { &[] }, &record, desk);
-        hover(&view, events, &record, desk);
+        let key = (context.throttled_revision(), self.raster, by_cycle);
+        view.image(self.texture.get(ui, key, || self.raster.image(context.machine(), &record, by_cycle)));
+        // Unless zoomed in to single cycles, the events would hide the owners.
+        paint(&view, if self.raster == Raster::Picture || by_cycle { events } else { &[] }, &record, context);
+        hover(&view, events, &record, context);
 
-        let now = desk.session().cycle();
-        let has_moved = desk.transport.is_paused() && self.followed.replace(now) != Some(now);
-        list(&mut right, events, &record, desk, has_moved);
+        let now = context.session().cycle();
+        let has_moved = context.transport.is_paused() && self.followed.replace(now) != Some(now);
+        list(&mut right, events, &record, context, has_moved);
     }
 }
 
@@ -111,7 +111,7 @@ fn middle_of_dot(view: &View, cycle: u64) -> egui::Pos2 {
     view.point(dot as f32 + 0.5, line as f32 + 0.5)
 }
 
-fn paint(view: &View, events: &[Event], record: &FrameRecord, desk: &Desk) {
+fn paint(view: &View, events: &[Event], record: &FrameRecord, context: &PanelContext) {
     let picture = Rect::from_min_max(pos2(0.0, 0.0), pos2(WIDTH as f32, HEIGHT as f32));
     view.painter.rect_stroke(view.rect(picture), 0.0, (1.0, theme::FAINT), egui::StrokeKind::Outside);
     // The rarer kinds are larger and lie on top.
@@ -126,23 +126,23 @@ fn paint(view: &View, events: &[Event], record: &FrameRecord, desk: &Desk) {
         }
         view.painter.add(mesh);
     }
-    let beam = middle_of_dot(view, desk.session().cycle().min((record.frame + 1) * FRAME_CYCLES - 1));
+    let beam = middle_of_dot(view, context.session().cycle().min((record.frame + 1) * FRAME_CYCLES - 1));
     view.painter.hline(view.whole().x_range(), beam.y, (1.0, theme::ACCENT.gamma_multiply(0.6)));
     view.painter.circle_stroke(beam, 4.0, (1.5, theme::ACCENT));
-    if let Some(line) = desk.shared.marks.line {
+    if let Some(line) = context.shared.highlights.line {
         view.painter.hline(view.whole().x_range(), view.point(0.0, line as f32 + 0.5).y, (1.0, theme::QUIET));
     }
 }
 
-fn hover(view: &View, events: &[Event], record: &FrameRecord, desk: &mut Desk) {
+fn hover(view: &View, events: &[Event], record: &FrameRecord, context: &mut PanelContext) {
     let (Some((dot, line)), Some(pointer)) = (view.hovered(), view.response.hover_pos()) else { return };
     let distance = |event: &Event| middle_of_dot(view, event.cycle).distance(pointer);
     let nearest = events
         .iter()
-        .filter(|event| distance(event) < REACH)
+        .filter(|event| distance(event) < PICK_DISTANCE)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let beam = nearest.map_or(Beam { frame: record.frame, line, dot }, |event| Beam::at(event.cycle));
-    desk.shared.next_marks.line = Some(beam.line);
+    context.shared.next_highlights.line = Some(beam.line);
     let cycles = beam.cycle()..beam.cycle() + DOT_CYCLES;
     let first = (cycles.start % FRAME_CYCLES) as usize;
     let owners = |name: &dyn Fn(usize) -> Option<String>| {
@@ -158,17 +158,17 @@ fn hover(view: &View, events: &[Event], record: &FrameRecord, desk: &mut Desk) {
     for event in events.iter().filter(|event| cycles.contains(&event.cycle)).take(MOST_IN_DETAILS) {
         lines.extend([
             ("event", event.what.to_string()),
-            ("", desk.session().program().place(event.site).to_string()),
+            ("", context.session().program().place(event.site).to_string()),
         ]);
     }
-    view.details(|ui| facts(ui, lines));
+    view.details(|ui| name_value_grid(ui, lines));
     if view.response.clicked() {
-        jump_within(desk, record, nearest.map_or(cycles.start, |event| event.cycle));
+        jump_within(context, record, nearest.map_or(cycles.start, |event| event.cycle));
     }
 }
 
-fn list(ui: &mut Ui, events: &[Event], record: &FrameRecord, desk: &mut Desk, has_moved: bool) {
-    let now = desk.session().cycle();
+fn list(ui: &mut Ui, events: &[Event], record: &FrameRecord, context: &mut PanelContext, has_moved: bool) {
+    let now = context.session().cycle();
     let next = events.partition_point(|event| event.cycle < now);
     let heading = format!("{} events in frame {}; click one to go there", events.len(), record.frame);
     let columns = [("line, dot", 7), (&*heading, 0)];
@@ -187,11 +187,11 @@ fn list(ui: &mut Ui, events: &[Event], record: &FrameRecord, desk: &mut Desk, ha
         let text = event.what.to_string();
         row.text(text.split_once(" writes ").map_or(&*text, |(_, write)| write), color);
         if row.response.hovered() {
-            let place = desk.session().program().place(event.site);
-            desk.shared.next_marks.line = Some(Beam::at(event.cycle).line);
+            let place = context.session().program().place(event.site);
+            context.shared.next_highlights.line = Some(Beam::at(event.cycle).line);
             if row.response.clone().on_hover_text(format!("{text}\n{}", short_place(&place))).clicked() {
-                jump_within(desk, record, event.cycle);
-                desk.show_place(&place);
+                jump_within(context, record, event.cycle);
+                context.show_place(&place);
             }
         }
     });

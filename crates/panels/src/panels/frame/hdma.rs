@@ -6,10 +6,10 @@ use slope7_regs::timing::{Beam, HBLANK_START, LINE_CYCLES};
 use slope7_regs::{HdmaHeader, hdma_channel};
 
 use super::{jump_within, marked_line};
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Cached, List, Row, nothing};
+use crate::widgets::{Cached, List, Row, placeholder};
 
 #[derive(Default)]
 pub struct Hdma {
@@ -25,11 +25,11 @@ fn targets_text(table: &HdmaTable) -> String {
 }
 
 impl Panel for Hdma {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let record = desk.session_mut().record();
-        let tables = self.tables.get(desk.slow_revision(), || hdma_tables(desk.session_mut()));
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let record = context.session_mut().record();
+        let tables = self.tables.get(context.throttled_revision(), || hdma_tables(context.session_mut()));
         let Some(table) = tables.iter().find(|table| table.channel == self.channel).or(tables.first()) else {
-            return nothing(ui, "No HDMA channel ran for this frame's picture.");
+            return placeholder(ui, "No HDMA channel ran for this frame's picture.");
         };
         ui.horizontal_wrapped(|ui| {
             ui.weak("Channel");
@@ -41,12 +41,12 @@ impl Panel for Hdma {
                 }
             }
         });
-        ui.horizontal_wrapped(|ui| summary(ui, desk, table, &record));
-        ui.push_id(table.channel, |ui| list(ui, desk, table, &record));
+        ui.horizontal_wrapped(|ui| summary(ui, context, table, &record));
+        ui.push_id(table.channel, |ui| list(ui, context, table, &record));
     }
 }
 
-fn list(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
+fn list(ui: &mut Ui, context: &mut PanelContext, table: &HdmaTable, record: &FrameRecord) {
     // Each entry's header, then its records.
     let rows: Vec<_> = (table.entries.iter())
         .flat_map(|entry| {
@@ -62,10 +62,10 @@ fn list(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
     }
     columns.push(("", 0));
     List::new(&columns, rows.len()).show(ui, |row, index| match rows[index] {
-        (entry, None) => header(row, desk, entry),
+        (entry, None) => header(row, context, entry),
         (entry, Some(number)) => {
             let line = u32::from(entry.first_line) + number as u32;
-            if marked_line(desk, record) == Some(line) {
+            if marked_line(context, record) == Some(line) {
                 row.tint(theme::CHOSEN);
             }
             row.text(line.to_string(), theme::QUIET);
@@ -73,17 +73,17 @@ fn list(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
                 row.text(value_text(target, 4, value), theme::TEXT);
             }
             if row.response.hovered() {
-                desk.shared.next_marks.line = Some(line);
+                context.shared.next_highlights.line = Some(line);
             }
             if row.response.clicked() {
-                jump_within(desk, record, Beam { frame: record.frame, line, dot: 0 }.cycle());
+                jump_within(context, record, Beam { frame: record.frame, line, dot: 0 }.cycle());
             }
         }
     });
 }
 
-/// The channel's three registers, each with the way to the code that set it.
-fn summary(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord) {
+/// The channel's three registers, each with a link to the code that set it.
+fn summary(ui: &mut Ui, context: &mut PanelContext, table: &HdmaTable, record: &FrameRecord) {
     let words = table.targets.len();
     let registers = [
         (hdma_channel::TABLE, format!("TABLE = {:#010x}", table.address)),
@@ -93,20 +93,20 @@ fn summary(ui: &mut Ui, desk: &mut Desk, table: &HdmaTable, record: &FrameRecord
     for (register, text) in registers {
         if ui.link(text).on_hover_text("Go to where it was set").clicked() {
             let address = REGISTERS.base + hdma_channel::at(table.channel.into(), register);
-            desk.go_to_last_write(address, record.cycles.start.saturating_sub(LINE_CYCLES - HBLANK_START));
+            context.go_to_last_write(address, record.cycles.start.saturating_sub(LINE_CYCLES - HBLANK_START));
         }
         ui.add_space(8.0);
     }
     ui.weak(format!("so a record has {words} word{}", if words == 1 { "" } else { "s" }));
 }
 
-/// Bits that mean nothing in a header are the mark of a record that is read as one.
+/// A header with unused bits set is most likely a record, read as a header because `LENGTH` is wrong.
 fn looks_like_a_record(&HdmaEntry { header, .. }: &HdmaEntry) -> bool {
     header.bits() & !HdmaHeader::LAYOUT.mask() != 0
         || header.get(HdmaHeader::LINES) == 0 && !header.is_empty()
 }
 
-fn header(row: &mut Row, desk: &mut Desk, entry: &HdmaEntry) {
+fn header(row: &mut Row, context: &mut PanelContext, entry: &HdmaEntry) {
     let lines = entry.header.get(HdmaHeader::LINES);
     let meaning = match lines {
         0 => "the end of the table".into(),
@@ -126,6 +126,6 @@ fn header(row: &mut Row, desk: &mut Desk, entry: &HdmaEntry) {
         .on_hover_text(format!("At {:#010x}. Click to see it in Memory.", entry.address))
         .clicked()
     {
-        desk.show_memory(entry.address);
+        context.show_memory(entry.address);
     }
 }

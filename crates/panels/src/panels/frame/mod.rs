@@ -20,7 +20,7 @@ pub use pixel::Pixel;
 use slope7_debug::FrameRecord;
 use slope7_regs::timing::{Beam, FRAME_CYCLES};
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 
 /// A moment in a frame, in columns that line up.
 fn line_and_dot(cycle: u64) -> String {
@@ -29,12 +29,12 @@ fn line_and_dot(cycle: u64) -> String {
 }
 
 /// The line that the pointer is on in some panel, or else the one that the beam is on.
-fn marked_line(desk: &Desk, record: &FrameRecord) -> Option<u32> {
-    let beam = Beam::at(desk.session().cycle());
-    desk.shared.marks.line.or((beam.frame == record.frame).then_some(beam.line))
+fn marked_line(context: &PanelContext, record: &FrameRecord) -> Option<u32> {
+    let beam = Beam::at(context.session().cycle());
+    context.shared.highlights.line.or((beam.frame == record.frame).then_some(beam.line))
 }
 
 /// Goes to `cycle`, but not to the frame's very first, where the panels would show the frame before.
-fn jump_within(desk: &mut Desk, record: &FrameRecord, cycle: u64) {
-    desk.transport.jump(cycle.max(record.frame * FRAME_CYCLES + 1));
+fn jump_within(context: &mut PanelContext, record: &FrameRecord, cycle: u64) {
+    context.transport.jump(cycle.max(record.frame * FRAME_CYCLES + 1));
 }

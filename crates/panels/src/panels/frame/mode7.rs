@@ -5,16 +5,16 @@ use slope7_regs::{LayerCtrl, Outside, layer};
 
 use super::marked_line;
 use super::plot::plot;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::panels::video::layer_choice;
 use crate::theme;
-use crate::widgets::{Canvas, Texture, View, facts, halves, nothing};
+use crate::widgets::{Canvas, Texture, View, halves, name_value_grid, placeholder};
 
 const MATRIX: [(&str, Color32); 4] =
     [("A", theme::CPU), ("B", theme::HDMA), ("C", theme::DMA), ("D", theme::BLITTER)];
 /// How near the pointer must be to a path, in points.
-const REACH: f32 = 8.0;
+const PICK_DISTANCE: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Mode7 {
@@ -41,8 +41,8 @@ fn bounds(lines: &[Mode7Line]) -> Rect {
 }
 
 impl Panel for Mode7 {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let record = desk.session_mut().record();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let record = context.session_mut().record();
         let has_matrix = |layer| record.lines.iter().any(|registers| registers.uses_matrix(layer));
         let mut layer = self.layer.unwrap_or(usize::from(!has_matrix(0) && has_matrix(1)));
         let mut lines = mode7_lines(&record, layer);
@@ -58,25 +58,25 @@ impl Panel for Mode7 {
             ));
         });
         let Some(last) = lines.last() else {
-            return nothing(ui, format!("No line of this frame shows layer {layer} with MATRIX set."));
+            return placeholder(ui, format!("No line of this frame shows layer {layer} with MATRIX set."));
         };
-        let marked = marked_line(desk, &record);
+        let marked = marked_line(context, &record);
 
         let [mut left, mut right] = halves(ui, 0.5);
         let registers = &record.lines[usize::from(last.line)];
         let view = self.canvas.show_part(&mut left, "Sampling paths", bounds(&lines));
-        let texture = self
-            .texture
-            .get(ui, (desk.slow_revision(), layer), || plane_image(desk.machine(), registers, layer));
+        let texture = self.texture.get(ui, (context.throttled_revision(), layer), || {
+            plane_image(context.machine(), registers, layer)
+        });
         let (width, height) = plane_size(registers, layer);
         let outside = Outside::from_field(LayerCtrl::OUTSIDE.get(registers.layer(layer, layer::CTRL)));
         paint_plane(&view, texture, vec2(width as f32, height as f32), outside);
         paint_paths(&view, &lines, marked);
         if let Some(line) = hovered_path(&view, &lines) {
-            desk.shared.next_marks.line = Some(line.line.into());
+            context.shared.next_highlights.line = Some(line.line.into());
             let [from, to] = line.path;
             view.details(|ui| {
-                facts(
+                name_value_grid(
                     ui,
                     [
                         ("line", line.line.to_string()),
@@ -91,7 +91,7 @@ impl Panel for Mode7 {
         for (index, (name, color)) in MATRIX.into_iter().enumerate() {
             let points: Vec<_> = lines.iter().map(|line| (line.line, line.matrix[index])).collect();
             let hovered = plot(&mut right, name, color, height, &points, marked);
-            desk.shared.next_marks.line = hovered.or(desk.shared.next_marks.line);
+            context.shared.next_highlights.line = hovered.or(context.shared.next_highlights.line);
         }
     }
 }
@@ -136,5 +136,8 @@ fn hovered_path<'a>(view: &View, lines: &'a [Mode7Line]) -> Option<&'a Mode7Line
         let along = ((pointer - from).dot(to - from) / (to - from).length_sq().max(1.0)).clamp(0.0, 1.0);
         from.lerp(to, along).distance(pointer) * view.scale
     };
-    lines.iter().filter(|line| distance(line) < REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    lines
+        .iter()
+        .filter(|line| distance(line) < PICK_DISTANCE)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -5,7 +5,7 @@ use slope7_regs::Sources;
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
 use crate::Tab;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Canvas, Texture, View, paint_beam};
@@ -20,17 +20,18 @@ pub struct Picture {
 }
 
 impl Panel for Picture {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.horizontal(|ui| self.switches(ui, desk));
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        ui.horizontal(|ui| self.switches(ui, context));
         let view = self.canvas.show(ui, "Screen", vec2(WIDTH as f32, HEIGHT as f32));
-        let is_paused = desk.transport.is_paused() && desk.machine().stop().is_none();
+        let is_paused = context.transport.is_paused() && context.machine().stop().is_none();
         view.image(
-            self.texture.get(ui, (desk.revision(), is_paused), || paused_picture(desk.machine(), is_paused)),
+            self.texture
+                .get(ui, (context.revision(), is_paused), || paused_picture(context.machine(), is_paused)),
         );
         if is_paused {
-            paint_beam(&view.painter, view.whole(), desk.session().cycle());
+            paint_beam(&view.painter, view.whole(), context.session().cycle());
         }
-        if desk.session().cycle() == 0 {
+        if context.session().cycle() == 0 {
             let hint = "Paused before the first cycle.\nPress 0 to run, or 1 to step a frame.";
             view.painter.text(
                 view.whole().center(),
@@ -40,30 +41,30 @@ impl Panel for Picture {
                 theme::QUIET,
             );
         }
-        marks(&view, desk);
-        fault(&view, desk);
+        highlights(&view, context);
+        fault(&view, context);
 
         if std::mem::replace(&mut self.hovered, view.hovered()) != self.hovered {
             ui.request_repaint();
         }
         if let Some((x, y)) = self.hovered {
-            desk.shared.next_marks.line = Some(y);
+            context.shared.next_highlights.line = Some(y);
             if view.response.clone().on_hover_cursor(CursorIcon::Crosshair).clicked() {
-                desk.shared.explain = Some((x as u8, y as u8));
-                desk.shared.reveal.push(Tab::Pixel);
-                desk.transport.set_paused(true);
+                context.shared.explain = Some((x as u8, y as u8));
+                context.shared.reveal.push(Tab::Pixel);
+                context.transport.set_paused(true);
             }
         }
     }
 }
 
 impl Picture {
-    fn switches(&self, ui: &mut Ui, desk: &mut Desk) {
-        let muted = desk.session().muted();
+    fn switches(&self, ui: &mut Ui, context: &mut PanelContext) {
+        let muted = context.session().muted();
         for (source, name) in Sources::all().iter().zip(SOURCES) {
             let switch = ui.checkbox(&mut !muted.contains(source), name);
             if switch.on_hover_text("Shows or hides it. The run is not affected.").clicked() {
-                desk.session_mut().set_muted(muted ^ source);
+                context.session_mut().set_muted(muted ^ source);
             }
         }
         let text = self.hovered.map_or("Click a pixel".into(), |(x, y)| format!("{x}, {y}"));
@@ -74,11 +75,11 @@ impl Picture {
 }
 
 /// The whole reason for a fault, which is too long for the status line.
-fn fault(view: &View, desk: &Desk) {
-    let Some(Stop::Fault(fault)) = desk.machine().stop() else { return };
+fn fault(view: &View, context: &PanelContext) {
+    let Some(Stop::Fault(fault)) = context.machine().stop() else { return };
     let room = view.response.rect.shrink(16.0);
     let text = view.painter.layout(
-        desk.machine().describe(&fault),
+        context.machine().describe(&fault),
         FontId::proportional(13.0),
         theme::BAD,
         room.width(),
@@ -88,17 +89,17 @@ fn fault(view: &View, desk: &Desk) {
     view.painter.galley(place.min, text, theme::BAD);
 }
 
-/// Points out what other panels are about.
-fn marks(view: &View, desk: &Desk) {
+/// Outlines the line, area and pixel that other panels have selected.
+fn highlights(view: &View, context: &PanelContext) {
     if let Some(line) =
-        desk.shared.marks.line.filter(|&line| (line as usize) < HEIGHT && !view.response.hovered())
+        context.shared.highlights.line.filter(|&line| (line as usize) < HEIGHT && !view.response.hovered())
     {
         view.outline(Rect::from_min_size(pos2(0.0, line as f32), vec2(WIDTH as f32, 1.0)), Color32::WHITE);
     }
-    if let Some(area) = desk.shared.marks.area {
+    if let Some(area) = context.shared.highlights.area {
         view.outline(area, Color32::WHITE);
     }
-    if let Some((x, y)) = desk.shared.pixel.filter(|_| desk.transport.is_paused()) {
+    if let Some((x, y)) = context.shared.pixel.filter(|_| context.transport.is_paused()) {
         let middle = view.point(f32::from(x) + 0.5, f32::from(y) + 0.5);
         for (width, color) in [(3.5, Color32::BLACK), (1.5, Color32::WHITE)] {
             view.painter.circle_stroke(middle, 5.0 + view.scale, (width, color));

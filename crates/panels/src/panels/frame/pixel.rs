@@ -5,10 +5,10 @@ use slope7_regs::timing::{Beam, HEIGHT};
 
 use super::picture::SOURCES;
 use crate::Tab;
-use crate::desk::{Desk, short_place};
+use crate::context::{PanelContext, short_place};
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{List, Row, nothing, swatch};
+use crate::widgets::{List, Row, placeholder, swatch};
 
 const COLUMNS: [(&str, usize); 5] =
     [("", 20), ("value", 0), ("last written by", 14), ("at frame, line, dot", 14), ("code", 16)];
@@ -18,44 +18,44 @@ const COLUMNS: [(&str, usize); 5] =
 pub struct Pixel {
     origin: Option<PixelOrigin>,
     late: Vec<Ingredient>,
-    /// The revision that it was worked out in.
+    /// The revision that it was computed in.
     explained_in: u64,
 }
 
 impl Panel for Pixel {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.origin.take_if(|_| desk.shared.pixel.is_none());
-        if let Some((x, y)) = desk.shared.explain.take() {
-            self.origin = desk.session_mut().pixel_origin(x, y);
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        self.origin.take_if(|_| context.shared.pixel.is_none());
+        if let Some((x, y)) = context.shared.explain.take() {
+            self.origin = context.session_mut().pixel_origin(x, y);
             self.late =
-                self.origin.iter().flat_map(|origin| desk.session_mut().late_writes(origin)).collect();
-            (self.explained_in, desk.shared.pixel) = (desk.revision(), Some((x, y)));
+                self.origin.iter().flat_map(|origin| context.session_mut().late_writes(origin)).collect();
+            (self.explained_in, context.shared.pixel) = (context.revision(), Some((x, y)));
             ui.request_repaint();
         }
         let Some(origin) = &self.origin else {
-            let text = match desk.shared.pixel {
+            let text = match context.shared.pixel {
                 Some(_) => "That pixel has not been drawn since the history began. Step a frame first.",
                 None => "Click a pixel of the picture to see where it came from.",
             };
-            return nothing(ui, text);
+            return placeholder(ui, text);
         };
-        heading(ui, desk, origin, self.explained_in != desk.revision());
-        self.late.iter().for_each(|late| late_write(ui, desk, late));
+        heading(ui, context, origin, self.explained_in != context.revision());
+        self.late.iter().for_each(|late| late_write(ui, context, late));
         let area = ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {
             for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
-                account(ui, origin, group[0].source);
+                source_summary(ui, origin, group[0].source);
                 let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
                 let list = List::new(&columns, group.len());
-                list.show_whole(ui, index, |row, index| ingredient(row, desk, &group[index]));
+                list.show_whole(ui, index, |row, index| ingredient(row, context, &group[index]));
                 ui.add_space(4.0);
             }
         });
     }
 }
 
-/// What became of one source, or of composing.
-fn account(ui: &mut Ui, origin: &PixelOrigin, source: Option<usize>) {
+/// One line on what a source contributed or, for `None`, on how the sources were combined.
+fn source_summary(ui: &mut Ui, origin: &PixelOrigin, source: Option<usize>) {
     let pixel = origin.dot.main.iter().chain(&origin.dot.sub).find(|pixel| Some(pixel.source) == source);
     let has_won = source == origin.winner().map(|winner| winner.source);
     let text = RichText::new(origin.account(source)).color(if has_won { theme::ACCENT } else { theme::TEXT });
@@ -65,7 +65,7 @@ fn account(ui: &mut Ui, origin: &PixelOrigin, source: Option<usize>) {
     });
 }
 
-fn late_write(ui: &mut Ui, desk: &mut Desk, Ingredient { name, source, writer, .. }: &Ingredient) {
+fn late_write(ui: &mut Ui, context: &mut PanelContext, Ingredient { name, source, writer, .. }: &Ingredient) {
     let (Writer::Program(write), Some(source)) = (writer, source) else { return };
     let (Beam { line, dot, .. }, owner) = (Beam::at(write.access.cycle), SOURCES[*source]);
     let text =
@@ -73,20 +73,20 @@ fn late_write(ui: &mut Ui, desk: &mut Desk, Ingredient { name, source, writer, .
     ui.horizontal_wrapped(|ui| {
         ui.colored_label(theme::BAD, text);
         if ui.link("Go to that write").on_hover_text(writer.to_string()).clicked() {
-            go_past(desk, write);
+            go_after_write(context, write);
         }
     });
 }
 
 /// Goes to just after a write, and shows its code and its shape.
-fn go_past(desk: &mut Desk, write: &Write) {
-    desk.transport.jump(write.access.cycle + 1);
-    desk.show_place(&write.place);
-    desk.shared.blit = write.blit.map(|blit| blit.start);
-    desk.shared.reveal.extend(write.blit.map(|_| Tab::Blitter));
+fn go_after_write(context: &mut PanelContext, write: &Write) {
+    context.transport.jump(write.access.cycle + 1);
+    context.show_place(&write.place);
+    context.shared.blit = write.blit.map(|blit| blit.start);
+    context.shared.reveal.extend(write.blit.map(|_| Tab::Blitter));
 }
 
-fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
+fn heading(ui: &mut Ui, context: &mut PanelContext, origin: &PixelOrigin, is_stale: bool) {
     ui.horizontal_wrapped(|ui| {
         let [red, green, blue, _] = origin.dot.composition.rgba;
         swatch(ui, Color32::from_rgb(red, green, blue));
@@ -99,21 +99,25 @@ fn heading(ui: &mut Ui, desk: &mut Desk, origin: &PixelOrigin, is_stale: bool) {
             DragValue::new(&mut y).prefix("y ").speed(0.1).range(0..=HEIGHT - 1).update_while_editing(false),
         );
         if ui.button("Go to when it was drawn").clicked() {
-            desk.transport.jump(origin.cycle + 1);
+            context.transport.jump(origin.cycle + 1);
         }
         let again = is_stale && ui.button("Explain it as it is now").clicked();
         if again || (x, y) != (origin.x, origin.y) {
-            desk.shared.explain = Some((x, y));
+            context.shared.explain = Some((x, y));
             ui.request_repaint();
         }
     });
 }
 
-fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value, writer, .. }: &Ingredient) {
+fn ingredient(
+    row: &mut Row,
+    context: &mut PanelContext,
+    Ingredient { name, address, value, writer, .. }: &Ingredient,
+) {
     row.text(format!("  {name}"), theme::QUIET);
     row.text(value, theme::TEXT);
     row.response.clone().on_hover_text(format!("{name} at {address:#010x} = {value}\n{writer}"));
-    desk.address_menu(&row.response, Some((*address, 1)));
+    context.address_menu(&row.response, Some((*address, 1)));
     let write = match writer {
         Writer::Program(write) => Some(write),
         Writer::Edit(_) => None,
@@ -125,7 +129,7 @@ fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value,
     match write.map(|write| (write, write.blit)) {
         Some((write, Some(blit))) => {
             if row.link("a blit").on_hover_text(shape_summary(&blit.shape)).clicked() {
-                go_past(desk, write);
+                go_after_write(context, write);
             }
         }
         Some((write, None)) => _ = row.text(write.access.agent.to_string(), theme::TEXT),
@@ -133,11 +137,11 @@ fn ingredient(row: &mut Row, desk: &mut Desk, Ingredient { name, address, value,
     }
     let Beam { frame, line, dot } = Beam::at(writer.cycle().unwrap_or(0));
     if row.link(format!("{frame}, {line}, {dot}")).on_hover_text("Go to that moment").clicked() {
-        desk.go_to_write(writer);
+        context.go_to_write(writer);
     }
     if let Some(write) = write
         && row.link(short_place(&write.place)).on_hover_text(write.place.to_string()).clicked()
     {
-        desk.show_place(&write.place);
+        context.show_place(&write.place);
     }
 }

@@ -1,4 +1,4 @@
-//! One value against the picture's lines.
+//! A plot of one value against the line number.
 
 use egui::{Align2, Color32, Rect, Sense, Shape, Ui, pos2, vec2};
 use slope7_regs::timing::HEIGHT;

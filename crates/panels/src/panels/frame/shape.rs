@@ -8,7 +8,7 @@ use slope7_regs::timing::Beam;
 use slope7_regs::{BlitCtrl, blit, display, layer};
 
 use super::jump_within;
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::theme;
 use crate::widgets::{List, View};
 
@@ -19,7 +19,7 @@ pub fn paint_outline(view: &View, blit: &Blit, width: f32, color: Color32) {
     );
 }
 
-/// By the number of sides that a ray from `point` crosses.
+/// The even-odd rule: a ray from a point inside crosses an odd number of sides.
 pub fn is_inside(blit: &Blit, point: Pos2) -> bool {
     let corners = outline(&blit.shape).map(Pos2::from);
     let crosses = |side: &usize| {
@@ -37,7 +37,7 @@ fn layer_showing(record: &FrameRecord, blit: &Blit) -> Option<usize> {
     (0..4).find(|&number| shown >> number & 1 != 0 && map(number) == blit.shape.dst)
 }
 
-pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize) {
+pub fn details(ui: &mut Ui, context: &mut PanelContext, record: &FrameRecord, index: usize) {
     let blit = &record.blits[index];
     ui.add_space(3.0);
     ui.horizontal_wrapped(|ui| {
@@ -50,8 +50,8 @@ pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize)
         let moments = [("store", Some(blit.ordered)), ("start", Some(blit.start)), ("end", blit.end)];
         for (name, cycle) in moments.into_iter().filter_map(|(name, cycle)| Some((name, cycle?))) {
             if ui.link(name).clicked() {
-                jump_within(desk, record, cycle);
-                desk.show_place(&desk.session().program().place(blit.site));
+                jump_within(context, record, cycle);
+                context.show_place(&context.session().program().place(blit.site));
             }
         }
         if let Some(command) = blit.command
@@ -60,7 +60,7 @@ pub fn details(ui: &mut Ui, desk: &mut Desk, record: &FrameRecord, index: usize)
                 .on_hover_text(format!("Go to where {command:#010x} was written"))
                 .clicked()
         {
-            desk.go_to_last_write(command, blit.start);
+            context.go_to_last_write(command, blit.start);
         }
     });
     if let Some(layer) = layer_showing(record, blit) {

@@ -5,10 +5,10 @@ use slope7_machine::ppu::LayerSample;
 use slope7_regs::{Bpp, LayerCtrl, MapEntry, layer};
 
 use super::{entry_text, layer_choice, layer_ctrl};
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Canvas, Texture, View, facts};
+use crate::widgets::{Canvas, Texture, View, name_value_grid};
 
 #[derive(Default)]
 pub struct Maps {
@@ -18,8 +18,8 @@ pub struct Maps {
 }
 
 impl Panel for Maps {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let registers = desk.machine().ppu().display_registers().clone();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let registers = context.machine().ppu().display_registers().clone();
         ui.horizontal_wrapped(|ui| {
             if layer_choice(ui, &mut self.layer, 4) {
                 self.canvas = Canvas::default();
@@ -35,30 +35,30 @@ impl Panel for Maps {
         });
         let (width, height) = plane_size(&registers, self.layer);
         let view = self.canvas.show(ui, "Plane", vec2(width as f32, height as f32));
-        let key = (desk.slow_revision(), self.layer);
-        view.image(self.texture.get(ui, key, || plane_image(desk.machine(), &registers, self.layer)));
-        self.outline_screen(&view, desk, (width as i32, height as i32));
+        let key = (context.throttled_revision(), self.layer);
+        view.image(self.texture.get(ui, key, || plane_image(context.machine(), &registers, self.layer)));
+        self.outline_screen(&view, context, (width as i32, height as i32));
 
         let sample =
-            view.hovered().map(|(u, v)| desk.machine().ppu().plane_sampler(&registers, self.layer)(u, v));
+            view.hovered().map(|(u, v)| context.machine().ppu().plane_sampler(&registers, self.layer)(u, v));
         if let Some(sample) = sample {
             view.outline_cell(
                 sample.confined,
                 if sample.entry_address.is_some() { 8 } else { 1 },
                 Color32::WHITE,
             );
-            view.details(|ui| details(ui, desk.machine(), &sample));
+            view.details(|ui| details(ui, context.machine(), &sample));
         }
         let place = sample
             .and_then(|it| it.entry_address.map(|address| (address, 2)).or(Some((it.texel_address?, 1))));
-        desk.address_menu(&view.response, place);
+        context.address_menu(&view.response, place);
     }
 }
 
 impl Maps {
     /// Joins the ends of the lines that the frame sampled, moved by whole planes to where they wrap.
-    fn outline_screen(&self, view: &View, desk: &mut Desk, (width, height): (i32, i32)) {
-        let lines = mode7_lines(&desk.session_mut().record(), self.layer);
+    fn outline_screen(&self, view: &View, context: &mut PanelContext, (width, height): (i32, i32)) {
+        let lines = mode7_lines(&context.session_mut().record(), self.layer);
         let Some(&(u, v)) = lines.last().map(|line| &line.path[0]) else { return };
         let home = (u.div_euclid(width) * width, v.div_euclid(height) * height);
         let ends = lines.iter().map(|line| line.path[0]).chain(lines.iter().rev().map(|line| line.path[1]));
@@ -87,5 +87,5 @@ fn details(ui: &mut Ui, machine: &Machine, sample: &LayerSample) {
         sample.texel_address.map(|address| ("texel", format!("{} at {address:#010x}", sample.index))),
     );
     lines.push(("palette entry", entry_text(machine, sample.palette_entry().map(u32::from))));
-    facts(ui, lines);
+    name_value_grid(ui, lines);
 }

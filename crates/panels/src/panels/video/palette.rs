@@ -5,10 +5,10 @@ use slope7_machine::ppu::rgba;
 use slope7_regs::Color;
 use slope7_regs::memory::PALETTE;
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Canvas, Texture, facts, field_editor, swatch};
+use crate::widgets::{Canvas, Texture, field_editor, name_value_grid, swatch};
 
 /// Each 256 colours are a square of this side, with a gap after it.
 const SIDE: u32 = 16;
@@ -22,15 +22,15 @@ pub struct Palette {
 }
 
 impl Panel for Palette {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.editor(ui, desk);
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        self.editor(ui, context);
         let across = if ui.available_width() > 2.0 * ui.available_height() { 4 } else { 2 };
         let (width, height) = (across * PITCH - 1, 4 / across * PITCH - 1);
         let entry_at = |x: u32, y: u32| {
             let square = y / PITCH * across + x / PITCH;
             (x % PITCH < SIDE && y % PITCH < SIDE).then_some((square * SIDE + y % PITCH) * SIDE + x % PITCH)
         };
-        let colors = *desk.machine().ppu().palette();
+        let colors = *context.machine().ppu().palette();
         let view = self.canvas.show(ui, "Colours", vec2(width as f32, height as f32));
         let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         view.image(self.texture.get(ui, (colors, across), || {
@@ -56,26 +56,26 @@ impl Panel for Palette {
                 ("entry", format!("{entry} at {address:#010x}")),
                 ("colour", format!("{} = {color:#06x}", color_text(color))),
             ];
-            view.details(|ui| facts(ui, lines));
+            view.details(|ui| name_value_grid(ui, lines));
             if view.response.clicked() {
                 self.chosen = entry;
             }
         }
-        desk.address_menu(&view.response, hovered.map(|(_, entry)| (PALETTE.base + 2 * entry, 2)));
+        context.address_menu(&view.response, hovered.map(|(_, entry)| (PALETTE.base + 2 * entry, 2)));
     }
 }
 
 impl Palette {
-    fn editor(&self, ui: &mut Ui, desk: &mut Desk) {
-        let color = desk.machine().ppu().palette()[self.chosen as usize];
+    fn editor(&self, ui: &mut Ui, context: &mut PanelContext) {
+        let color = context.machine().ppu().palette()[self.chosen as usize];
         ui.horizontal(|ui| {
             swatch(ui, theme::color_of(color));
             ui.label(format!("Entry {}", self.chosen));
             for &field in Color::LAYOUT.fields {
                 ui.weak(field.name.to_ascii_lowercase());
-                if let Some(new) = field_editor(ui, desk, field.name, field, color.into()) {
+                if let Some(new) = field_editor(ui, context, field.name, field, color.into()) {
                     let bytes = (new as u16).to_le_bytes().into();
-                    desk.edit(Edit::Memory { address: PALETTE.base + 2 * self.chosen, bytes });
+                    context.edit(Edit::Memory { address: PALETTE.base + 2 * self.chosen, bytes });
                 }
             }
         });

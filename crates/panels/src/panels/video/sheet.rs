@@ -7,10 +7,10 @@ use slope7_regs::memory::{TILES, VRAM};
 use slope7_regs::{Bpp, LayerCtrl, display, layer};
 
 use super::{entry_text, layer_ctrl};
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Canvas, Texture, facts, field_editor, hex_editor};
+use crate::widgets::{Canvas, Texture, field_editor, hex_editor, name_value_grid};
 
 pub struct Sheet {
     is_tiled: bool,
@@ -54,8 +54,8 @@ impl Sheet {
         layers.map(of_layer).chain(rest.into_iter().map(|(name, texels)| (name.into(), texels))).collect()
     }
 
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) -> Texels {
-        let presets = self.presets(desk.machine().ppu().display_registers());
+    fn controls(&mut self, ui: &mut Ui, context: &mut PanelContext) -> Texels {
+        let presets = self.presets(context.machine().ppu().display_registers());
         let followed =
             presets.iter().find(|(name, _)| Some(name) == self.preset.as_ref()).unwrap_or(&presets[0]);
         let before = self.custom.unwrap_or(followed.1);
@@ -67,9 +67,9 @@ impl Sheet {
         }
         ui.separator();
         texels.address =
-            hex_editor(ui, desk, "address", texels.address, theme::TEXT).unwrap_or(texels.address);
+            hex_editor(ui, context, "address", texels.address, theme::TEXT).unwrap_or(texels.address);
         if let Some(word) =
-            field_editor(ui, desk, "bpp", LayerCtrl::BPP, LayerCtrl::BPP.put(texels.bpp as u32))
+            field_editor(ui, context, "bpp", LayerCtrl::BPP, LayerCtrl::BPP.put(texels.bpp as u32))
         {
             texels.bpp = Bpp::from_field(LayerCtrl::BPP.get(word));
         }
@@ -94,30 +94,30 @@ impl Sheet {
 }
 
 impl Panel for Sheet {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let texels = ui.horizontal_wrapped(|ui| self.controls(ui, desk)).inner;
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let texels = ui.horizontal_wrapped(|ui| self.controls(ui, context)).inner;
         let Texels { address, bpp, palette, width, height, is_tiled } = texels;
         let name = if is_tiled { "Tile sheet" } else { "Bitmap" };
         let view = self.canvas.show(ui, name, vec2(width.min(1024) as f32, height.min(1024) as f32));
-        let key = (desk.slow_revision(), address, bpp.bits(), palette, width, height);
-        view.image(self.texture.get(ui, key, || texels.image(desk.machine())));
+        let key = (context.throttled_revision(), address, bpp.bits(), palette, width, height);
+        view.image(self.texture.get(ui, key, || texels.image(context.machine())));
 
         let place = view.hovered().map(|(x, y)| {
-            let (address, index) = texels.texel_at(desk.machine(), x, y);
+            let (address, index) = texels.texel_at(context.machine(), x, y);
             let position = match is_tiled {
                 true => ("tile", format!("{}, pixel {}, {}", texels.tile_at(x, y), x % 8, y % 8)),
                 false => ("position", format!("{x}, {y}")),
             };
-            let entry = entry_text(desk.machine(), (index != 0).then(|| palette + u32::from(index)));
+            let entry = entry_text(context.machine(), (index != 0).then(|| palette + u32::from(index)));
             view.outline_cell((x, y), if is_tiled { 8 } else { 1 }, Color32::WHITE);
             view.details(|ui| {
-                facts(
+                name_value_grid(
                     ui,
                     [position, ("texel", format!("{index} at {address:#010x}")), ("palette entry", entry)],
                 )
             });
             (address, 1)
         });
-        desk.address_menu(&view.response, place);
+        context.address_menu(&view.response, place);
     }
 }

@@ -5,10 +5,10 @@ use slope7_debug::Edit;
 use slope7_debug::views::{Sprite, fields_text, sprites};
 use slope7_regs::{Point, SpriteAttributes};
 
-use crate::desk::Desk;
+use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
-use crate::widgets::{Canvas, List, Row, Texture, facts, field_editor, halves, nothing};
+use crate::widgets::{Canvas, List, Row, Texture, field_editor, halves, name_value_grid, placeholder};
 
 const COLUMNS: [(&str, usize); 7] =
     [("", 2), ("#", 3), ("position", 11), ("size", 5), ("tile", 4), ("palette", 6), ("priority", 0)];
@@ -26,18 +26,18 @@ fn size(sprite: &Sprite) -> Vec2 {
 }
 
 impl Panel for Sprites {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let is_enabled = |sprite: &Sprite| sprite.attributes.contains(SpriteAttributes::ENABLE);
-        let enabled = sprites(desk.machine()).filter(is_enabled).count();
+        let enabled = sprites(context.machine()).filter(is_enabled).count();
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.shows_disabled, "Disabled ones too");
             ui.weak(format!("{enabled} of 128 are enabled"));
         });
         let listed: Vec<_> =
-            sprites(desk.machine()).filter(|sprite| self.shows_disabled || is_enabled(sprite)).collect();
+            sprites(context.machine()).filter(|sprite| self.shows_disabled || is_enabled(sprite)).collect();
         let Some(&chosen) = listed.iter().find(|sprite| sprite.number == self.chosen).or(listed.first())
         else {
-            return nothing(ui, "No sprite is enabled.");
+            return placeholder(ui, "No sprite is enabled.");
         };
         let [mut left, mut right] = halves(ui, 0.48);
         List::new(&COLUMNS, listed.len()).show(&mut left, |row, index| {
@@ -46,28 +46,28 @@ impl Panel for Sprites {
             }
             self.row(
                 row,
-                desk,
+                context,
                 &listed[index],
                 if is_enabled(&listed[index]) { theme::TEXT } else { theme::FAINT },
             );
         });
         let [mut preview, mut fields] = halves(&mut right, 0.5);
-        self.preview(&mut preview, desk, &chosen);
-        editor(&mut fields, desk, &chosen);
+        self.preview(&mut preview, context, &chosen);
+        editor(&mut fields, context, &chosen);
     }
 }
 
 impl Sprites {
-    fn texture(&mut self, ui: &Ui, desk: &Desk, sprite: &Sprite) -> TextureId {
-        let key = (desk.slow_revision(), sprite.attributes.bits());
-        self.textures.entry(sprite.number).or_default().get(ui, key, || sprite.image(desk.machine()))
+    fn texture(&mut self, ui: &Ui, context: &PanelContext, sprite: &Sprite) -> TextureId {
+        let key = (context.throttled_revision(), sprite.attributes.bits());
+        self.textures.entry(sprite.number).or_default().get(ui, key, || sprite.image(context.machine()))
     }
 
-    fn row(&mut self, row: &mut Row, desk: &mut Desk, sprite: &Sprite, color: Color32) {
+    fn row(&mut self, row: &mut Row, context: &mut PanelContext, sprite: &Sprite, color: Color32) {
         let (cell, (x, y), (width, height)) = (row.cell(), sprite.position, sprite.size);
         let thumbnail =
             Rect::from_center_size(cell.center(), size(sprite) * cell.height() / size(sprite).max_elem());
-        let texture = self.texture(row.ui, desk, sprite);
+        let texture = self.texture(row.ui, context, sprite);
         row.ui.painter().image(
             texture,
             thumbnail,
@@ -81,7 +81,8 @@ impl Sprites {
             row.text(sprite.attributes.get(field).to_string(), color);
         }
         if row.response.hovered() {
-            desk.shared.next_marks.area = Some(Rect::from_min_size(pos2(x as f32, y as f32), size(sprite)));
+            context.shared.next_highlights.area =
+                Some(Rect::from_min_size(pos2(x as f32, y as f32), size(sprite)));
         }
         if row
             .response
@@ -91,36 +92,40 @@ impl Sprites {
         {
             self.chosen = sprite.number;
         }
-        desk.address_menu(&row.response, Some((sprite.address, 8)));
+        context.address_menu(&row.response, Some((sprite.address, 8)));
     }
 
-    fn preview(&mut self, ui: &mut Ui, desk: &mut Desk, sprite: &Sprite) {
+    fn preview(&mut self, ui: &mut Ui, context: &mut PanelContext, sprite: &Sprite) {
         let view = self.canvas.show(ui, "Sprite", size(sprite));
-        view.image(self.texture(ui, desk, sprite));
+        view.image(self.texture(ui, context, sprite));
         let sample =
-            view.hovered().and_then(|(x, y)| desk.machine().ppu().sprite_sample(sprite.number, x, y));
+            view.hovered().and_then(|(x, y)| context.machine().ppu().sprite_sample(sprite.number, x, y));
         if let Some(sample) = sample {
             let texel = format!("{} at {:#010x}", sample.index, sample.texel_address);
             view.details(|ui| {
-                facts(ui, [("pixel", format!("{}, {}", sample.texel.0, sample.texel.1)), ("texel", texel)])
+                name_value_grid(
+                    ui,
+                    [("pixel", format!("{}, {}", sample.texel.0, sample.texel.1)), ("texel", texel)],
+                )
             });
         }
-        desk.address_menu(&view.response, sample.map(|sample| (sample.texel_address, 1)));
+        context.address_menu(&view.response, sample.map(|sample| (sample.texel_address, 1)));
     }
 }
 
-fn editor(ui: &mut Ui, desk: &mut Desk, sprite: &Sprite) {
+fn editor(ui: &mut Ui, context: &mut PanelContext, sprite: &Sprite) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         egui::Grid::new("fields").min_row_height(16.0).spacing([8.0, 1.0]).show(ui, |ui| {
             for (address, layout) in
                 [(sprite.address, Point::LAYOUT), (sprite.address + 4, SpriteAttributes::LAYOUT)]
             {
-                let word = desk.machine().peek_word(address).unwrap_or(0);
+                let word = context.machine().peek_word(address).unwrap_or(0);
                 for &field in layout.fields {
                     ui.weak(field.name).on_hover_text(field.doc);
-                    if let Some(new) = field_editor(ui, desk, &format!("sprite {}", field.name), field, word)
+                    if let Some(new) =
+                        field_editor(ui, context, &format!("sprite {}", field.name), field, word)
                     {
-                        desk.edit(Edit::word(address, new));
+                        context.edit(Edit::word(address, new));
                     }
                     ui.end_row();
                 }

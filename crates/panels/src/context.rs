@@ -1,4 +1,4 @@
-//! What the panels share, and how one sends the user to another.
+//! What every panel is given: the session, and the state through which panels link to each other.
 
 use std::fmt::Display;
 
@@ -10,43 +10,51 @@ use slope7_regs::memory::{RAM, ROM};
 
 use crate::{Tab, Transport};
 
-/// While the machine runs, costly views are worked out once in this many frames.
+/// While the machine runs, costly views are recomputed once in this many frames.
 const FRAMES_BETWEEN_REFRESHES: u64 = 6;
 
-/// What the pointer is over, for other panels to point out.
+/// What the pointer is over, for other panels to highlight.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Marks {
+pub struct Highlights {
     pub line: Option<u32>,
     /// A part of the picture.
     pub area: Option<Rect>,
 }
 
-/// What outlasts a frame of the window. A panel takes the request that is meant for it.
+/// State that the panels share. The first five fields are requests, which the panel concerned takes.
 #[derive(Default)]
-pub struct Shared {
+pub struct SharedState {
+    /// The line for Source to show.
     pub source: Option<SourceLine>,
+    /// The address for Disassembly to show.
     pub code: Option<u32>,
+    /// The address for Memory to show.
     pub memory: Option<u32>,
+    /// The pixel for Pixel to explain.
     pub explain: Option<(u8, u8)>,
-    /// The shape to choose, by its first cycle.
+    /// The shape for Blitter to select, by its first cycle.
     pub blit: Option<u64>,
     /// The pixel that is explained, until another run begins.
     pub pixel: Option<(u8, u8)>,
-    pub run: u64,
+    /// The [`Transport::run_id`] that `pixel` belongs to.
+    pub run_id: u64,
+    /// The panels to bring to the front.
     pub reveal: Vec<Tab>,
-    pub marks: Marks,
-    pub next_marks: Marks,
+    pub highlights: Highlights,
+    /// Collected while the panels are drawn, to be `highlights` the next time.
+    pub next_highlights: Highlights,
     pub watches: Vec<String>,
-    /// Why the last thing that the user asked for was not done.
-    pub complaint: Option<String>,
+    /// Why the user's last action failed, for the status bar.
+    pub error: Option<String>,
 }
 
-pub struct Desk<'a> {
+/// A panel's access to the session and to the other panels.
+pub struct PanelContext<'a> {
     pub transport: &'a mut Transport,
-    pub shared: &'a mut Shared,
+    pub shared: &'a mut SharedState,
 }
 
-impl Desk<'_> {
+impl PanelContext<'_> {
     pub fn session(&self) -> &Session {
         &self.transport.session
     }
@@ -64,21 +72,21 @@ impl Desk<'_> {
     }
 
     /// Like the revision, but it changes less often while the machine runs.
-    pub fn slow_revision(&self) -> (bool, u64, u64) {
+    pub fn throttled_revision(&self) -> (bool, u64, u64) {
         let is_paused = self.transport.is_paused() || self.machine().stop().is_some();
         let count =
             if is_paused { self.revision() } else { self.machine().frames() / FRAMES_BETWEEN_REFRESHES };
-        (is_paused, self.transport.runs(), count)
+        (is_paused, self.transport.run_id(), count)
     }
 
     /// Shows the error of `result`, if any, in the status bar.
     pub fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
-        result.map_err(|error| self.shared.complaint = Some(error.to_string())).ok()
+        result.map_err(|error| self.shared.error = Some(error.to_string())).ok()
     }
 
     pub fn edit(&mut self, edit: Edit) {
         if !self.session_mut().edit(edit) {
-            self.shared.complaint = Some("that place cannot be written".into());
+            self.shared.error = Some("that place cannot be written".into());
         }
     }
 
@@ -113,14 +121,14 @@ impl Desk<'_> {
     pub fn go_to_write(&mut self, writer: &Writer) {
         match writer.cycle() {
             Some(cycle) => self.transport.jump(cycle),
-            None => self.shared.complaint = Some(format!("that was {writer}")),
+            None => self.shared.error = Some(format!("that was {writer}")),
         }
         if let Writer::Program(write) = writer {
             self.show_place(&write.place);
         }
     }
 
-    /// The same for the last write to `address` before `cycle`.
+    /// Does [`Self::go_to_write`] for the last write to `address` before `cycle`.
     pub fn go_to_last_write(&mut self, address: u32, cycle: u64) {
         if let Some(writer) = self.session_mut().last_writer(address, cycle) {
             self.go_to_write(&writer);
@@ -159,7 +167,7 @@ impl Desk<'_> {
     }
 }
 
-/// A place in as few characters as name it.
+/// The shortest name for a place: its line, else its symbol, else its address.
 pub fn short_place(place: &Place) -> String {
     let address = || place.pc.map(|pc| format!("{pc:#010x}"));
     place
