@@ -31,7 +31,7 @@ use std::path::Path;
 pub use converted::{Converted, Layout};
 pub use error::Error;
 pub use options::{Depth, Form, FrameSize, Options};
-pub use output::{check_preview_path, identifier};
+pub use output::{check_preview_path, identifier, remove_other_art};
 pub use picture::Picture;
 
 /// Whether `path` is named like a PNG picture or a Tiled map.

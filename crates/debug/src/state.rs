@@ -110,7 +110,7 @@ impl Session {
 
     /// Writes [`Session::state`] to a file, all or nothing.
     pub fn save_state(&mut self, path: &Path) -> Result<(), FileError> {
-        slope7_files::write(path, &self.state())
+        slope7_files::save(path, slope7_files::Kind::State, &self.state())
     }
 
     /// Does [`Session::restore_state`] from a file.

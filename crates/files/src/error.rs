@@ -1,6 +1,8 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use crate::Kind;
+
 /// A failed read or write. The message names the file, the cause and the fix.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -16,6 +18,12 @@ pub enum FileError {
         .path.display(), *.limit as f64 / f64::from(1 << 20)
     )]
     TooLarge { path: PathBuf, limit: u64 },
+    /// A write would have replaced a file that is not earlier output of its kind.
+    #[error("{} would be overwritten, but {}; choose another name, or delete it first", .path.display(), .kind.refusal())]
+    Foreign { path: PathBuf, kind: Kind },
+    /// A write would have replaced a [`protect`](crate::protect)ed file.
+    #[error("{} would be overwritten, but the ROM or its art is made from it; choose another name", .path.display())]
+    Source { path: PathBuf },
 }
 
 impl FileError {
@@ -34,6 +42,7 @@ impl FileError {
         match self {
             Self::Read { cause, .. } | Self::Write { cause, .. } => cause.kind(),
             Self::TooLarge { .. } => ErrorKind::FileTooLarge,
+            Self::Foreign { .. } | Self::Source { .. } => ErrorKind::AlreadyExists,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use slope7_debug::trace::Tracer;
 use slope7_debug::{Session, Warning};
-use slope7_files::{AtomicFile, FileError};
+use slope7_files::{AtomicFile, FileError, Kind};
 use slope7_machine::{Machine, Rom};
 
 use crate::playback::Schedule;
@@ -55,8 +55,11 @@ pub fn trace(
     out: &Path,
     console: &mut Console<impl Write>,
 ) -> Result<Ending, Error> {
-    let mut run =
-        Run::new(Trace { tracer, file: AtomicFile::create(out)? }, Schedule { script, frames }, console);
+    let mut run = Run::new(
+        Trace { tracer, file: AtomicFile::create(out, Kind::Trace)? },
+        Schedule { script, frames },
+        console,
+    );
     let ending = run.finish()?;
     let Trace { mut tracer, mut file } = run.observed;
     tracer.finish(&mut file).map_err(|cause| FileError::writing(out, cause))?;

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use slope7_files::Kind;
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
 use crate::Error;
@@ -20,7 +21,7 @@ pub struct Picture {
 
 /// Writes the machine's picture as a PNG file, or says why not.
 pub fn save_screen(path: &Path, rgba: &[u8]) -> Result<(), String> {
-    slope7_files::write(path, &Picture::from_screen(rgba).to_png(Effort::Thorough))
+    slope7_files::save(path, Kind::Picture, &Picture::from_screen(rgba).to_png(Effort::Thorough))
         .map_err(|error| error.to_string())
 }
 
@@ -87,7 +88,7 @@ impl Picture {
 
     /// Writes a PNG file.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        Ok(slope7_files::write(path, &self.to_png(Effort::Thorough))?)
+        Ok(slope7_files::save(path, Kind::Picture, &self.to_png(Effort::Thorough))?)
     }
 }
 

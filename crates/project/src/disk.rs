@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use slope7_files::FileError;
+use slope7_files::{Checksum, FileError, Kind};
 use slope7_regs::memory;
 
 use crate::{BuildError, manifest};
@@ -13,10 +13,8 @@ pub const MAX_FILE_BYTES: u64 = 16 * memory::ROM.size as u64;
 
 /// Writes a file, and the folders that it needs.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), BuildError> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder).map_err(|cause| FileError::writing(folder, cause))?;
-    }
-    Ok(slope7_files::write(path, bytes)?)
+    let kind = read(path).map_or(Kind::New, |old| Kind::Replacing(Checksum::of(&old)));
+    Ok(slope7_files::update(path, kind, bytes)?)
 }
 
 /// Writes a file unless it already holds `bytes`, so that cargo sees no change.

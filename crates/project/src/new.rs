@@ -59,16 +59,10 @@ pub fn new(folder: &Path, language: Language) -> Result<(), BuildError> {
     // Made aside and then moved, so that a failure leaves no half project.
     let whole = disk::absolute(folder);
     let home = whole.ancestors().find(|ancestor| ancestor.is_dir()).unwrap_or(&whole);
-    let unwritable = |cause| BuildError::from(FileError::writing(folder, cause));
-    let draft = tempfile::Builder::new().prefix(".slope7-new-").tempdir_in(home).map_err(unwritable)?;
+    let draft = slope7_files::Scratch::inside(home)?;
     let name = slope7_assets::identifier(&whole.file_name().unwrap_or_default().to_string_lossy());
     fill(draft.path(), &name, language)?;
-    std::fs::create_dir_all(folder).map_err(unwritable)?;
-    // The user's own `.gitignore` or `.cargo` stays.
-    for name in entries(draft.path())?.iter().filter(|name| !present.contains(name)) {
-        std::fs::rename(draft.path().join(name), folder.join(name)).map_err(unwritable)?;
-    }
-    Ok(())
+    Ok(draft.move_into(folder)?)
 }
 
 fn entries(folder: &Path) -> Result<Vec<std::ffi::OsString>, FileError> {

@@ -81,6 +81,7 @@ impl Program {
             Self::LoneSource(file) => build_lone(&disk::absolute(file), inputs),
             Self::Flyover(file) => flyover::build(file, inputs),
         }?;
+        slope7_files::protect(inputs.iter());
         Ok(Built { sources: inputs.iter().cloned().collect(), ..built })
     }
 

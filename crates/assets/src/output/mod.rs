@@ -5,7 +5,7 @@ mod source;
 
 use std::path::{Path, PathBuf};
 
-use slope7_files::{AtomicFile, FileError};
+use slope7_files::{AtomicFile, Checksum, Kind};
 
 use crate::{Converted, Error, Picture, limits};
 use ledger::Ledger;
@@ -25,40 +25,52 @@ impl Converted {
     /// that this did not write, or that was edited since, nothing is written.
     pub fn write(&self, folder: &Path, name: &str) -> Result<Vec<String>, Error> {
         let files = self.files(name);
+        create_folder(folder)?;
         let mut ledger = Ledger::open(folder)?;
+        let mut writes = Vec::new();
         for (file, bytes) in &files {
-            ledger.claim(file, bytes)?;
+            writes.push((folder.join(file), ledger.claim(file, bytes)?, &bytes[..]));
         }
         // Saved first, so that an interrupted run leaves no file that the next would take for a user's.
-        create_folder(folder)?;
         ledger.save()?;
-        write_together(files.iter().map(|(file, bytes)| (folder.join(file), &bytes[..])))?;
+        write_together(writes)?;
         let names: Vec<String> = files.into_iter().map(|(file, _)| file).collect();
-        ledger.remove_stale(&format!("{name}."), &names)?;
+        ledger.tidy(|file| art_name(file) == name, &names)?;
         Ok(names)
     }
 
     /// Writes the [`preview`](Self::preview) as a PNG file, unless that would replace a user's own.
     pub fn write_preview(&self, path: &Path) -> Result<(), Error> {
-        check_preview_path(path, &self.sources)?;
+        let kind = check_preview_path(path, &self.sources)?;
         let preview = self.preview();
         path.parent().map_or(Ok(()), create_folder)?;
-        write(path, &preview.to_png(Some(&stamp(&preview))))
+        write_together(vec![(path.into(), kind, &preview.to_png(Some(&stamp(&preview))))])
     }
 }
 
+/// Removes from `folder` the unedited output of every conversion but those with these `names`.
+pub fn remove_other_art(folder: &Path, names: &[&str]) -> Result<(), Error> {
+    Ledger::open(folder)?.tidy(|file| !names.contains(&art_name(file)), &[])
+}
+
+/// `floor` for `floor.tiles.bin`.
+fn art_name(file: &str) -> &str {
+    file.split_once('.').map_or(file, |(name, _)| name)
+}
+
 /// Refuses `path` for a preview unless it is free, or holds an unedited preview that is none of `sources`.
-pub fn check_preview_path(path: &Path, sources: &[PathBuf]) -> Result<(), Error> {
+/// Gives the kind of write that replaces it.
+pub fn check_preview_path(path: &Path, sources: &[PathBuf]) -> Result<Kind, Error> {
     if !path.metadata().is_ok_and(|found| found.is_dir() || found.len() > 0) {
-        return Ok(());
+        return Ok(Kind::New);
     }
     let is_source = sources.iter().any(|source| source.canonicalize().ok() == path.canonicalize().ok());
+    let file = slope7_files::read(path, limits::PICTURE_FILE_BYTES).unwrap_or_default();
     let is_stamped = Picture::load(path).is_ok_and(|picture| {
         let stamp = stamp(&picture);
-        let file = slope7_files::read(path, limits::PICTURE_FILE_BYTES).unwrap_or_default();
         file.windows(stamp.len()).any(|text| text == stamp.as_bytes())
     });
-    if is_stamped && !is_source { Ok(()) } else { Err(not_ours(path)) }
+    if is_stamped && !is_source { Ok(Kind::Replacing(Checksum::of(&file))) } else { Err(not_ours(path)) }
 }
 
 /// Marks a preview as ours. Editors keep comments, so it depends on the pixels.
@@ -73,21 +85,17 @@ fn not_ours(path: &Path) -> Error {
 }
 
 fn create_folder(folder: &Path) -> Result<(), Error> {
-    std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, FileError::writing(folder, cause)))
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    write_together([(path.to_owned(), bytes)])
+    slope7_files::create_folder(folder).map_err(|cause| Error::file(folder, cause))
 }
 
 /// Puts no file in place until all are on the disk, so that a full one leaves no new palette with old
 /// tiles. A file that is already right is left alone, so that build tools see no change.
-fn write_together<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<(), Error> {
-    let is_stale = |(path, bytes): &(PathBuf, &[u8])| {
+fn write_together(files: Vec<(PathBuf, Kind, &[u8])>) -> Result<(), Error> {
+    let is_stale = |(path, _, bytes): &(PathBuf, Kind, &[u8])| {
         !(path.is_file() && slope7_files::read(path, bytes.len() as u64).is_ok_and(|old| old == *bytes))
     };
-    let draft = |(path, bytes): (PathBuf, &[u8])| {
-        AtomicFile::holding(&path, bytes).map_err(|cause| Error::file(&path, cause))
+    let draft = |(path, kind, bytes): (PathBuf, Kind, &[u8])| {
+        AtomicFile::holding(&path, kind, bytes).map_err(|cause| Error::file(&path, cause))
     };
     for draft in files.into_iter().filter(is_stale).map(draft).collect::<Result<Vec<_>, _>>()? {
         let path = draft.path().to_owned();

@@ -1,12 +1,14 @@
 use std::io;
 
-use slope7_files::AtomicFile;
+use slope7_files::{AtomicFile, Kind};
 use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES};
 
 use crate::picture::Picture;
 
 /// A file format that loops. Frames are encoded apart from each other, so on any thread.
 pub trait Animation: Sized {
+    /// What the file may replace.
+    const KIND: Kind;
     /// The unit of a frame's delay.
     const TICKS_PER_SECOND: u64;
     /// Players keep time only if a frame lasts at least this many of the machine's.

@@ -3,7 +3,7 @@
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-use slope7_files::AtomicFile;
+use slope7_files::{AtomicFile, Kind};
 
 use super::animation::Animation;
 use crate::picture::{Effort, Picture};
@@ -20,6 +20,7 @@ pub struct Apng {
 }
 
 impl Animation for Apng {
+    const KIND: Kind = Kind::Picture;
     const TICKS_PER_SECOND: u64 = 1000;
     const MIN_EVERY: u64 = 1;
     type Frame = Vec<u8>;

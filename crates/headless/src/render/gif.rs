@@ -6,7 +6,7 @@ use quantette::PaletteSize;
 use quantette::color_map::IndexedColorMap;
 use quantette::deps::palette::{Srgb, cast};
 use quantette::wu::{BinnerU8x3, WuU8x3};
-use slope7_files::AtomicFile;
+use slope7_files::{AtomicFile, Kind};
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
 use super::animation::Animation;
@@ -15,6 +15,7 @@ use crate::picture::{Picture, enlarge};
 pub struct Gif(gif::Encoder<AtomicFile>);
 
 impl Animation for Gif {
+    const KIND: Kind = Kind::Gif;
     const TICKS_PER_SECOND: u64 = 100;
     // Browsers stretch a delay of 1 to 10.
     const MIN_EVERY: u64 = 2;

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::Path;
 
 use slope7_debug::Linter;
-use slope7_files::{AtomicFile, FileError};
+use slope7_files::{AtomicFile, FileError, Kind};
 use slope7_machine::Rom;
 
 use crate::parallel::map_in_order;
@@ -45,12 +45,12 @@ pub struct Job<'a> {
 pub fn render(rom: &Rom, job: &Job, console: &mut Console<impl Write>) -> Result<Ending, Error> {
     let target = Target::choose(job)?;
     // Files are started first, so that a wrong path does not cost a whole run.
-    let report = job.report.map(AtomicFile::create).transpose()?;
+    let report = job.report.map(|path| AtomicFile::create(path, Kind::Report)).transpose()?;
     let mut run = Run::new(Linter::new(rom), Schedule { script: job.script, frames: job.frames }, console);
     match target {
         Target::Nothing => {}
         Target::Last(path) => {
-            let file = AtomicFile::create(path)?;
+            let file = AtomicFile::create(path, Kind::Picture)?;
             run.finish()?;
             fill(file, &run.picture().scaled(job.scale).to_png(Effort::Thorough))?;
         }
@@ -73,7 +73,11 @@ fn fill(mut file: AtomicFile, bytes: &[u8]) -> Result<(), FileError> {
 fn write_series(run: &mut Run<impl Write, Linter>, job: &Job, series: &Series) -> Result<(), Error> {
     series.create_folder()?;
     let write = |(number, picture): (u64, Picture)| {
-        slope7_files::write(&series.path(number), &picture.scaled(job.scale).to_png(Effort::Quick))
+        slope7_files::save(
+            &series.path(number),
+            Kind::Picture,
+            &picture.scaled(job.scale).to_png(Effort::Quick),
+        )
     };
     map_in_order(run.pictures(job.from, job.every.unwrap_or(1)), write, |written| Ok(written?))
 }
@@ -85,7 +89,7 @@ fn write_animation<A: Animation>(
 ) -> Result<(), Error> {
     let every = job.every.unwrap_or(A::MIN_EVERY);
     let failed = |cause| Error::File(FileError::writing(path, cause));
-    let mut animation = A::start(AtomicFile::create(path)?, job.scale).map_err(failed)?;
+    let mut animation = A::start(AtomicFile::create(path, A::KIND)?, job.scale).map_err(failed)?;
     let encode = |(number, picture): (u64, Picture)| {
         let start = number.saturating_sub(job.from);
         (A::encode(picture, job.scale), A::delay(start, start + every))

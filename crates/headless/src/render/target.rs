@@ -71,7 +71,7 @@ impl<'a> Series<'a> {
     }
 
     pub fn create_folder(&self) -> Result<(), FileError> {
-        std::fs::create_dir_all(self.folder).map_err(|cause| FileError::writing(self.folder, cause))
+        slope7_files::create_folder(self.folder)
     }
 
     pub fn path(&self, number: u64) -> PathBuf {

@@ -65,7 +65,7 @@ impl Script {
 
     /// Writes the script, all or nothing.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        Ok(slope7_files::write(path, self.to_string().as_bytes())?)
+        Ok(slope7_files::save(path, slope7_files::Kind::Recording, self.to_string().as_bytes())?)
     }
 
     /// What `PAD` reads while `FRAME` reads `frame`.

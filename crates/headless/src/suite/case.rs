@@ -169,7 +169,9 @@ impl Case {
         }
         if !same_text {
             let path = text.unwrap_or_else(|| self.place("txt"));
-            slope7_files::write(&path, &actual.console)?;
+            slope7_files::edit(&path, 1 << 24, |_| {
+                Ok::<_, Error>(String::from_utf8_lossy(&actual.console).into())
+            })?;
             written.push(path);
         }
         Ok(written)

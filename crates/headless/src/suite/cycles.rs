@@ -66,7 +66,9 @@ impl Tables {
             }
         }
         for table in self.0.values().flatten().filter(|table| table.changed) {
-            slope7_files::write(&table.path, (table.lines.join("\n") + "\n").as_bytes())?;
+            slope7_files::edit(&table.path, MAX_FILE_BYTES, |_| {
+                Ok::<_, Error>(table.lines.join("\n") + "\n")
+            })?;
         }
         Ok(())
     }

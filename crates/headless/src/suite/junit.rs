@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
-use slope7_files::{AtomicFile, FileError, printable};
+use slope7_files::{AtomicFile, FileError, Kind, printable};
 
 use super::{Outcome, Totals, Verdict};
 use crate::Error;
@@ -19,7 +19,10 @@ pub struct Junit {
 
 impl Junit {
     pub fn create(path: &Path) -> Result<Self, Error> {
-        Ok(Self { file: AtomicFile::create(path)?, cases: Writer::new_with_indent(Vec::new(), b' ', 2) })
+        Ok(Self {
+            file: AtomicFile::create(path, Kind::JUnit)?,
+            cases: Writer::new_with_indent(Vec::new(), b' ', 2),
+        })
     }
 
     pub fn add(&mut self, outcome: &Outcome) {

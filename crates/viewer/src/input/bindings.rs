@@ -4,7 +4,6 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use egui::Key;
-use slope7_files::FileError;
 use slope7_headless::Error;
 
 use super::Action;
@@ -72,13 +71,10 @@ impl Bindings {
     pub fn save(&self) -> Result<(), Error> {
         let file =
             self.file.as_ref().ok_or(Error::Invalid("There is no keys file that can be used.".into()))?;
-        let folder = file.with_file_name("");
-        std::fs::create_dir_all(&folder).map_err(|cause| FileError::writing(&folder, cause))?;
         let lines = self.keys.iter().map(|(action, key)| format!("{} = \"{}\"\n", action.name(), key.name()));
-        Ok(slope7_files::write(
-            file,
-            format!("version = {VERSION}\n\n{}", lines.collect::<String>()).as_bytes(),
-        )?)
+        slope7_files::edit(file, 1 << 20, |_| {
+            Ok(format!("version = {VERSION}\n\n{}", lines.collect::<String>()))
+        })
     }
 
     pub fn action(&self, key: Key) -> Option<Action> {
