@@ -1,5 +1,7 @@
 //! The built-in ROMs, with the sources that their debug information names.
 
+pub mod released;
+
 /// What a built-in ROM is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

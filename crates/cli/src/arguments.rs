@@ -6,35 +6,35 @@ use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueHint};
 use slope7_headless::{MAX_FRAMES, Program, Script, Source};
-use slope7_machine::Rom;
+use slope7_machine::Start;
 
 use crate::output::say;
 
 /// The `ROM` argument.
 #[derive(Args)]
 pub struct RomArgument {
-    /// An ELF file, a built-in ROM's name, or a source file, project folder, PNG or Tiled map to build first
+    /// An ELF file, a built-in ROM's name, a save state, or a source file, project folder, PNG or Tiled map to build first
     #[arg(value_name = "ROM", value_hint = ValueHint::AnyPath)]
     pub rom: PathBuf,
+    /// Start from this save state, and give it the ROM if it does not carry its own
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
 }
 
 impl RomArgument {
-    /// Reads or builds the ROM.
+    /// Reads or builds the ROM, and opens the save state if one is named.
     pub fn program(&self) -> Result<Program> {
-        Ok(Source::find(&self.rom)?.load()?)
+        let mut program = Source::find(&self.rom)?.load()?;
+        self.state.iter().try_for_each(|state| program.start_from(state))?;
+        Ok(program)
     }
 
-    /// Reads or builds the ROM, and passes on what the build had to say.
-    pub fn load(&self) -> Result<Rom> {
-        self.load_for(&[])
-    }
-
-    /// Does the same for a run that writes `outputs`, none of which may be among the ROM's sources.
-    pub fn load_for(&self, outputs: &[Option<&Path>]) -> Result<Rom> {
-        let program = self.program()?;
-        outputs.iter().flatten().try_for_each(|output| program.check_output(output))?;
+    /// Where the run starts and what the pads do in it. What the user should know of that is printed.
+    pub fn load(&self, input: &InputArgument) -> Result<(Start, Script)> {
+        let mut program = self.program()?;
+        let script = program.read_script(input.input.as_deref())?;
         program.notes.iter().for_each(say);
-        Ok(program.rom)
+        Ok((program.start, script))
     }
 }
 
@@ -47,18 +47,11 @@ pub struct FramesArgument {
 }
 
 /// The `--input` option.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct InputArgument {
     /// A script or recording for the pads, with lines such as `30 up a` and `60-89 left`
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-}
-
-impl InputArgument {
-    /// The script, or one that presses nothing.
-    pub fn load(&self, rom: &Rom) -> Result<Script> {
-        Ok(self.input.as_ref().map(|path| Script::read(path, rom)).transpose()?.unwrap_or_default())
-    }
 }
 
 /// Parses a number of frames.

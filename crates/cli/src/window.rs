@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use slope7_debug::gdb::Server;
+use slope7_gdb::Server;
 use slope7_headless::Program;
 
 /// What the window opens on.

@@ -1,13 +1,11 @@
 //! The control and status registers.
 
-use serde::{Deserialize, Serialize};
-
 use crate::execute::{Clock, Flow};
 use crate::{Bus, Cause, Cpu, Instruction, Kind, cost};
 
 macro_rules! csrs {
     ($($constant:ident $name:literal $number:literal,)*) => {
-        $(const $constant: u16 = $number;)*
+        $(pub(crate) const $constant: u16 = $number;)*
         /// The number and name of every CSR.
         pub const CSR_NAMES: &[(u16, &str)] = &[$(($number, $name)),*];
     };
@@ -28,7 +26,7 @@ const STATUS_MACHINE_MODE: u32 = 3 << 11;
 const EXTERNAL: u32 = 11;
 const RV32IM: u32 = 0x4000_1100;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Csrs {
     /// `mstatus.MIE`.
     pub enabled: bool,

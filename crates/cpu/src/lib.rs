@@ -13,9 +13,8 @@ mod disassemble;
 mod execute;
 mod op;
 mod registers;
+mod state;
 mod trap;
-
-use serde::{Deserialize, Serialize};
 
 pub use bus::{Bus, Link, Width};
 pub use code::Code;
@@ -49,7 +48,7 @@ pub enum Pause {
 }
 
 /// The CPU's whole state.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cpu {
     pc: u32,
     x: registers::Registers,

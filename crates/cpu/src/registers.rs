@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
-
 /// The ABI names of x0 to x31.
 pub const REGISTER_NAMES: [&str; 32] = [
     "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5", "a6",
@@ -14,8 +12,7 @@ pub const REGISTER_NAMES: [&str; 32] = [
 pub(crate) const DISCARD: u8 = 32;
 
 /// There is room for every `u8`, so that indexing needs no bounds check.
-#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
-#[serde(from = "[u32; 32]", into = "[u32; 32]")]
+#[derive(Clone, Debug, Eq)]
 pub(crate) struct Registers([u32; 256]);
 
 impl Default for Registers {

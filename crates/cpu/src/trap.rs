@@ -1,12 +1,10 @@
 //! Exceptions and the interrupt.
 
-use serde::{Deserialize, Serialize};
-
 use crate::execute::{Clock, Flow};
 use crate::{Bus, Cpu, Pause, cost};
 
 /// Why a trap is taken. The value is what `mcause` gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Cause {
     /// A jump or branch to an address that is not a multiple of 4.
@@ -31,8 +29,18 @@ pub enum Cause {
     Interrupt = 0x8000_000B,
 }
 
+impl Cause {
+    /// The cause for which `mcause` gets this value.
+    pub fn from_mcause(mcause: u32) -> Option<Self> {
+        use Cause::*;
+        let fetches = [MisalignedJump, FetchFault, IllegalInstruction, Breakpoint];
+        let others = [MisalignedLoad, LoadFault, MisalignedStore, StoreFault, EnvironmentCall, Interrupt];
+        fetches.into_iter().chain(others).find(|&cause| cause as u32 == mcause)
+    }
+}
+
 /// An exception or an interrupt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trap {
     /// What `mcause` gets.
     pub cause: Cause,

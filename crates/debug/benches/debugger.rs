@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use slope7_debug::{Direction, Linter, Motion, Session, Step};
-use slope7_machine::{Machine, Rom};
+use slope7_machine::{Machine, Rom, Start};
 use slope7_regs::timing::FRAME_CYCLES;
 use slope7_roms::Kind;
 
@@ -57,10 +57,12 @@ fn measure(rom: &Rom) -> [f64; COLUMNS.len()] {
         session.seek(random.u64(end / 2..end));
         milliseconds(|| session.pixel_origin(random.u8(..), random.u8(..224)))
     });
-    let (size, state) = (session.history_bytes() as f64 / f64::from(1 << 20), session.state());
-    let [save, _] = times(SAMPLES, |_| milliseconds(|| session.state()));
-    let [load, _] =
-        times(SAMPLES, |_| milliseconds(|| session.restore_state(&state).expect("it was just saved")));
+    let (size, state) =
+        (session.history_bytes() as f64 / f64::from(1 << 20), session.machine().save_state(b""));
+    let [save, _] = times(SAMPLES, |_| milliseconds(|| session.machine().save_state(session.console())));
+    let [load, _] = times(SAMPLES, |_| {
+        milliseconds(|| session.reload(Start::from_state(&state, |_| None).expect("it was just saved")))
+    });
     [plain, render, play, record, back, worst_back, origin, worst_origin, save, load, size]
 }
 

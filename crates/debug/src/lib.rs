@@ -24,21 +24,21 @@
 //! ```
 
 mod breakpoint;
+mod ending;
 mod events;
 mod expression;
-pub mod gdb;
 mod history;
 mod origin;
 mod program;
 mod record;
 mod session;
-mod state;
 pub mod trace;
 pub mod views;
 mod warnings;
 mod watch;
 
 pub use breakpoint::{Breakpoint, Hit};
+pub use ending::Ending;
 pub use events::{Event, Transfer, What};
 pub use expression::SyntaxError;
 pub use history::Edit;
@@ -46,6 +46,5 @@ pub use origin::{Ingredient, PixelOrigin, Write, Writer, parse_pixel};
 pub use program::{Place, Program, SourceLine, SourceLookup};
 pub use record::{Budget, BusOwner, FrameRecord, FunctionCycles, PortOwner, Span};
 pub use session::{Direction, Halt, Motion, Session, StackFrame, Step};
-pub use state::{BadState, StateError, fingerprint};
 pub use warnings::{Linter, Mistake, Warning};
 pub use watch::{Blit, Site};

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use slope7_machine::{Machine, Rom, Stop};
+use slope7_machine::{Start, Stop};
 use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES, next_vblank};
 
 /// How long a number of cycles took.
@@ -32,29 +32,32 @@ impl Timing {
     }
 }
 
-/// Runs `frames` frames, starting the ROM again whenever it exits. The error describes a fault.
-pub fn bench(rom: &Rom, frames: u64) -> Result<Timing, String> {
-    let mut machine = Machine::new(rom);
+/// Runs `frames` frames, going back to `start` whenever the ROM exits. The error describes a fault.
+pub fn bench(start: impl Into<Start>, frames: u64) -> Result<Timing, String> {
+    let start = start.into();
+    let mut machine = start.machine();
     let mut left = frames.saturating_mul(FRAME_CYCLES);
     let mut cycles = 0;
-    let start = Instant::now();
+    let began = Instant::now();
     while left > 0 {
+        let end = start.cycle().saturating_add(left);
         let stop = loop {
-            let stop = machine.run_until(next_vblank(machine.cycle()).min(left));
+            let stop = machine.run_until(next_vblank(machine.cycle()).min(end));
             black_box((machine.take_console(), machine.picture()));
-            if stop.is_some() || machine.cycle() >= left {
+            if stop.is_some() || machine.cycle() >= end {
                 break stop;
             }
         };
         if let Some(Stop::Fault(fault)) = stop {
             return Err(machine.describe(&fault));
         }
-        cycles += machine.cycle();
+        let ran = machine.cycle() - start.cycle();
+        cycles += ran;
         // A ROM that exits at once must not be restarted thousands of times a frame.
-        left = left.saturating_sub(machine.cycle().max(FRAME_CYCLES));
+        left = left.saturating_sub(ran.max(FRAME_CYCLES));
         if left > 0 {
-            machine.reset();
+            machine = start.machine();
         }
     }
-    Ok(Timing { cycles, elapsed: start.elapsed() })
+    Ok(Timing { cycles, elapsed: began.elapsed() })
 }

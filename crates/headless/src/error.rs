@@ -1,7 +1,10 @@
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use slope7_files::FileError;
+use slope7_machine::{RomError, StateError};
+use slope7_project::BuildError;
+use slope7_replay::ScriptError;
 
 /// Why a job could not be done. The message names the file, the cause and the fix.
 #[derive(Debug, thiserror::Error)]
@@ -9,6 +12,18 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// A source did not build.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    /// The ROM that the user called `name` is refused.
+    #[error("{name}: {cause}")]
+    Rom { name: String, cause: RomError },
+    /// A save state is refused.
+    #[error("{}: {cause}", .path.display())]
+    State { path: PathBuf, cause: StateError },
+    /// An input script is refused.
+    #[error("{}: {cause}", .path.display())]
+    Script { path: PathBuf, cause: ScriptError },
     /// A file's contents, or what was asked for, make no sense.
     #[error("{0}")]
     Invalid(String),
@@ -27,7 +42,7 @@ impl Error {
         match self {
             Self::File(error) => error.kind() == io::ErrorKind::BrokenPipe,
             Self::Output(error) => error.kind() == io::ErrorKind::BrokenPipe,
-            Self::Invalid(_) => false,
+            _ => false,
         }
     }
 }

@@ -6,20 +6,19 @@ use std::path::Path;
 use slope7_debug::trace::Tracer;
 use slope7_debug::{Session, Warning};
 use slope7_files::{AtomicFile, FileError, Kind};
-use slope7_machine::{Machine, Rom};
+use slope7_machine::{Machine, Start};
 
-use crate::playback::Schedule;
 use crate::run::{Observed, Run};
 use crate::{Console, Ending, Error, Script};
 
-/// Runs `rom` for `frames` frames, unless it stops, and returns the run with its history.
+/// Runs from `start` for `frames` frames, unless it stops, and returns the run with its history.
 pub fn session(
-    rom: &Rom,
+    start: &Start,
     script: &Script,
     frames: u64,
     console: &mut Console<impl Write>,
 ) -> Result<(Session, Ending), Error> {
-    let mut run = Run::new(Session::new(rom), Schedule { script, frames }, console);
+    let mut run = Run::new(Session::new(start), script, frames, console);
     let ending = run.finish()?;
     Ok((run.observed, ending))
 }
@@ -55,11 +54,8 @@ pub fn trace(
     out: &Path,
     console: &mut Console<impl Write>,
 ) -> Result<Ending, Error> {
-    let mut run = Run::new(
-        Trace { tracer, file: AtomicFile::create(out, Kind::Trace)? },
-        Schedule { script, frames },
-        console,
-    );
+    let mut run =
+        Run::new(Trace { tracer, file: AtomicFile::create(out, Kind::Trace)? }, script, frames, console);
     let ending = run.finish()?;
     let Trace { mut tracer, mut file } = run.observed;
     tracer.finish(&mut file).map_err(|cause| FileError::writing(out, cause))?;

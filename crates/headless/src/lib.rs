@@ -11,13 +11,13 @@ mod playback;
 mod progress;
 pub mod render;
 mod run;
-pub mod script;
 mod source;
 pub mod suite;
 
 pub use bench::{Timing, bench};
 pub use console::Console;
 pub use error::Error;
-pub use playback::{Ending, MAX_FRAMES, Playback};
-pub use script::Script;
+pub use playback::{MAX_FRAMES, Playback};
+pub use slope7_debug::Ending;
+pub use slope7_replay::Script;
 pub use source::{Program, Source};

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use slope7_files::Kind;
+use slope7_files::{FileError, Kind};
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
 use crate::Error;
@@ -19,10 +19,9 @@ pub struct Picture {
     pub pixels: Vec<[u8; 3]>,
 }
 
-/// Writes the machine's picture as a PNG file, or says why not.
-pub fn save_screen(path: &Path, rgba: &[u8]) -> Result<(), String> {
+/// Writes the machine's picture as a PNG file.
+pub fn save_screen(path: &Path, rgba: &[u8]) -> Result<(), FileError> {
     slope7_files::save(path, Kind::Picture, &Picture::from_screen(rgba).to_png(Effort::Thorough))
-        .map_err(|error| error.to_string())
 }
 
 /// How hard a PNG file is compressed.

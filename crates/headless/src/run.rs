@@ -8,7 +8,7 @@ use slope7_machine::Machine;
 
 use crate::playback::Schedule;
 use crate::progress::Progress;
-use crate::{Console, Ending, Error};
+use crate::{Console, Ending, Error, Script};
 
 /// A machine and whatever observes it.
 pub(crate) trait Observed {
@@ -61,14 +61,20 @@ pub(crate) struct Run<'a, W, O> {
 }
 
 impl<'a, W: Write, O: Observed> Run<'a, W, O> {
-    pub fn new(observed: O, schedule: Schedule<'a>, console: &'a mut Console<W>) -> Self {
+    pub fn new(observed: O, script: &'a Script, frames: u64, console: &'a mut Console<W>) -> Self {
+        let schedule = Schedule::new(observed.machine(), script, frames);
         Self { observed, schedule, console, progress: Progress::new(schedule.frames), ending: None }
+    }
+
+    /// The number of the last complete picture. The first of a run is 1.
+    pub fn pictures_done(&self) -> u64 {
+        self.schedule.pictures(self.observed.machine())
     }
 
     /// Runs until a picture whose number is `wanted` is complete, or to the end.
     pub fn seek(&mut self, wanted: impl Fn(u64) -> bool) -> Result<Option<u64>, Error> {
         while self.ending.is_none() {
-            let before = self.observed.machine().frames();
+            let before = self.pictures_done();
             let (cycle, pads) = self.schedule.next_step(self.observed.machine());
             let text = self.observed.step(cycle, pads)?;
             self.ending = self.schedule.ending(self.observed.machine());
@@ -82,7 +88,7 @@ impl<'a, W: Write, O: Observed> Run<'a, W, O> {
                 // A warning that cannot be shown is still in the report.
                 _ = writeln!(io::stderr(), "warning: {}", printable(&warning.to_string()));
             }
-            let number = self.observed.machine().frames();
+            let number = self.pictures_done();
             if self.ending.is_some() {
                 self.console.finish()?;
             } else if !self.console.is_mid_line() {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use slope7_machine::{Rom, rom::MAX_FILE_BYTES};
+use slope7_machine::{MAX_STATE_BYTES, Rom, Start, is_state, rom::MAX_FILE_BYTES};
 use slope7_project::{BuildError, Built};
+use slope7_replay::{MAX_SCRIPT_BYTES, RomNote, Script, open_state, start_for_script};
 use slope7_roms::BuiltIn;
 
 use crate::Error;
@@ -13,7 +14,7 @@ use crate::Error;
 pub enum Source {
     /// It ships inside the program.
     BuiltIn(&'static BuiltIn),
-    /// An ELF file, or something to build into one.
+    /// An ELF file, a save state, or something to build into one.
     Path(PathBuf),
 }
 
@@ -22,12 +23,10 @@ pub enum Source {
 pub struct Program {
     /// Where it came from.
     pub source: Source,
-    /// The ROM.
-    pub rom: Rom,
-    /// What building it had to say.
+    /// The ROM, at power-on or at a save state.
+    pub start: Start,
+    /// What building or opening it had to say.
     pub notes: Vec<String>,
-    /// The files that it was built from.
-    pub built_from: Vec<PathBuf>,
 }
 
 impl Source {
@@ -71,38 +70,76 @@ impl Source {
             Self::Path(path) if slope7_project::is_buildable(path) => {
                 self.take_build(slope7_project::build(path))
             }
-            Self::Path(path) => self.parse(&slope7_files::read(path, MAX_FILE_BYTES)?),
+            Self::Path(path) if has_state_extension(path) => Ok(self.program(read_state(path, None)?)),
+            Self::Path(path) => match slope7_files::read(path, MAX_FILE_BYTES)? {
+                file if is_state(&file) => Ok(self.program(open_state_at(path, &file, None)?)),
+                file => self.parse(&file),
+            },
         }
     }
 
     /// Takes the result of building this source.
     pub fn take_build(&self, result: Result<Built, BuildError>) -> Result<Program, Error> {
-        let built = result.map_err(|error| Error::Invalid(error.to_string()))?;
-        Ok(Program { notes: built.notes, built_from: built.sources, ..self.parse(&built.elf)? })
+        let built = result?;
+        Ok(Program { notes: built.notes, ..self.parse(&built.elf)? })
     }
 
     fn parse(&self, elf: &[u8]) -> Result<Program, Error> {
-        let rom = Rom::parse(elf).map_err(|error| {
-            let other_kind = self.path().filter(|_| !elf.starts_with(b"\x7FELF")).and_then(other_kind);
-            Error::Invalid(format!("{self}: {}", other_kind.map_or(error.to_string(), Into::into)))
+        let rom = Rom::parse(elf).map_err(|cause| {
+            match self.path().filter(|_| !elf.starts_with(b"\x7FELF")).and_then(other_kind) {
+                Some(advice) => Error::Invalid(format!("{self}: {advice}")),
+                None => Error::Rom { name: self.to_string(), cause },
+            }
         })?;
-        Ok(Program { source: self.clone(), rom, notes: Vec::new(), built_from: Vec::new() })
+        Ok(self.program(Start::from(&rom)))
+    }
+
+    fn program(&self, start: Start) -> Program {
+        Program { source: self.clone(), start, notes: Vec::new() }
     }
 }
 
 impl Program {
-    /// Refuses an output that would replace one of the files that this was built from.
-    pub fn check_output(&self, output: &Path) -> Result<(), Error> {
-        let Ok(place) = output.canonicalize() else { return Ok(()) };
-        if self.built_from.iter().any(|file| file.canonicalize().is_ok_and(|file| file == place)) {
-            let problem = format!(
-                "{} is built from this file, so it is not overwritten; use another name",
-                self.source
-            );
-            return Err(Error::in_file(output, problem));
-        }
+    /// The ROM.
+    pub fn rom(&self) -> &Rom {
+        self.start.rom()
+    }
+
+    /// Starts from the save state at `path` instead.
+    pub fn start_from(&mut self, path: &Path) -> Result<(), Error> {
+        let start = read_state(path, Some(self.rom()))?;
+        self.note(path, RomNote::for_state(&start, self.rom()));
+        self.start = start;
         Ok(())
     }
+
+    /// Reads the script to play, which may bring the ROM that it was recorded with. With no script,
+    /// the pads stay as they are at the start.
+    pub fn read_script(&mut self, path: Option<&Path>) -> Result<Script, Error> {
+        let Some(path) = path else { return Ok(Script::holding_pads_of(&self.start)) };
+        let text = slope7_files::read_text(path, MAX_SCRIPT_BYTES)?;
+        let script = text.parse().map_err(|cause| Error::Script { path: path.into(), cause })?;
+        let (start, note) = start_for_script(&script, self.start.clone());
+        self.start = start;
+        self.note(path, note);
+        Ok(script)
+    }
+
+    fn note(&mut self, path: &Path, note: Option<RomNote>) {
+        self.notes.extend(note.map(|note| format!("note: {} {note}", path.display())));
+    }
+}
+
+fn has_state_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("state"))
+}
+
+fn read_state(path: &Path, rom_at_hand: Option<&Rom>) -> Result<Start, Error> {
+    open_state_at(path, &slope7_files::read(path, MAX_STATE_BYTES)?, rom_at_hand)
+}
+
+fn open_state_at(path: &Path, file: &[u8], rom_at_hand: Option<&Rom>) -> Result<Start, Error> {
+    open_state(file, rom_at_hand).map_err(|cause| Error::State { path: path.into(), cause })
 }
 
 /// What to do instead, for the files that people are likely to try.

@@ -1,10 +1,10 @@
 //! DMA: copies that take the bus from the CPU.
 
-use serde::{Deserialize, Serialize};
 use slope7_cpu::{Bus as _, Code, Width};
 use slope7_ppu::{Agent, BusFault, Rule};
 use slope7_regs::memory::{DISPLAY_REGISTERS, PALETTE, RAM, REGISTERS, SPRITES};
 use slope7_regs::{DmaMode, DmaUnit, dma};
+use slope7_state::{DmaTransfer, InvalidState, Registers};
 
 use crate::Probe;
 use crate::bus::{Bus, Target};
@@ -15,7 +15,7 @@ const STREAM_RETRY: u64 = 64;
 /// A read and a write.
 const UNIT_CYCLES: u64 = 2;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Dma {
     source: u32,
     target: u32,
@@ -49,6 +49,17 @@ impl Dma {
     #[inline]
     pub fn has_work(&self) -> bool {
         self.mode.is_some()
+    }
+
+    pub fn state(&self) -> Option<DmaTransfer> {
+        self.mode.map(|go| DmaTransfer { go, unit_read: self.held })
+    }
+
+    pub fn from_state(registers: &Registers, transfer: Option<DmaTransfer>) -> Result<Self, InvalidState> {
+        let [source, target, count] = [dma::SRC, dma::DST, dma::COUNT].map(|offset| registers.get(offset));
+        let mode = transfer.map(|transfer| transfer.go);
+        InvalidState::check(mode.is_none_or(|mode| DmaMode::LAYOUT.mask() & mode == mode), "DMA")?;
+        Ok(Self { source, target, count, mode, held: transfer.and_then(|transfer| transfer.unit_read) })
     }
 }
 

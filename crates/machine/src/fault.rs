@@ -1,6 +1,5 @@
 //! Why a machine stops, and saying so.
 
-use serde::{Deserialize, Serialize};
 use slope7_cpu::{Cause, Trap};
 use slope7_ppu::BusFault;
 use slope7_regs::memory::{self, region_of};
@@ -12,7 +11,7 @@ use crate::Machine;
 const NEAR: u32 = 64 << 10;
 
 /// Why a machine has stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// The ROM wrote this code to `EXIT`.
     Exit(u8),
@@ -21,7 +20,7 @@ pub enum Stop {
 }
 
 /// A broken rule. [`Machine::describe`] puts it in words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// The last cycle that ran.
     pub cycle: u64,
@@ -32,7 +31,7 @@ pub struct Fault {
 }
 
 /// The two kinds of fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultCause {
     /// DMA, HDMA or the blitter made an access that it may not.
     Bus(BusFault),

@@ -93,6 +93,7 @@ impl Machine {
                 if !rest.is_empty() || !offset.is_multiple_of(4) {
                     return false;
                 }
+                system.interrupts.latch(self.now);
                 for (offset, &word) in (offset..).step_by(4).zip(words) {
                     if is_system_register(offset) {
                         system.set_system_register(offset, u32::from_le_bytes(word), self.now);

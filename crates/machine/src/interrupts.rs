@@ -1,17 +1,17 @@
 //! The interrupt controller.
 
-use serde::{Deserialize, Serialize};
 use slope7_regs::timing::{
     self, Beam, FRAME_CYCLES, FRAME_LINES, HBLANK_START, LINE_CYCLES, LINE_DOTS, VBLANK_START,
 };
-use slope7_regs::{BeamPosition, Irq, lookup, system};
+use slope7_regs::{BeamPosition, Irq, system};
+use slope7_state::Registers;
 
 const NEVER: u64 = u64::MAX;
 const CAUSES: [Irq; 4] = [Irq::VBLANK, Irq::HBLANK, Irq::RASTER, Irq::BLIT];
 const RASTER: usize = 2;
 const BLIT: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Interrupts {
     enabled: u32,
     raster: u32,
@@ -21,8 +21,20 @@ pub(crate) struct Interrupts {
 
 impl Interrupts {
     pub fn new() -> Self {
-        let raster = lookup(system::RASTER).map_or(0, |raster| raster.register.reset);
-        Self { enabled: 0, raster, pending_from: [VBLANK_START, HBLANK_START, NEVER, NEVER] }
+        Self::from_state(&Registers::default(), 0)
+    }
+
+    /// The controller whose registers read like this in `cycle`.
+    pub fn from_state(registers: &Registers, cycle: u64) -> Self {
+        let (enabled, raster) = (registers.get(system::IRQ_ENABLE), registers.get(system::RASTER));
+        let mut interrupts = Self { enabled, raster, pending_from: [0; 4] };
+        interrupts.write(system::IRQ_PENDING, !registers.get(system::IRQ_PENDING), cycle);
+        interrupts
+    }
+
+    /// Takes the causes that occur as `cycle` begins as past, so that an edit of `RASTER` leaves them set.
+    pub fn latch(&mut self, cycle: u64) {
+        self.pending_from.iter_mut().filter(|from| **from <= cycle).for_each(|from| *from = 0);
     }
 
     #[inline]

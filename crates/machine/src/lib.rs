@@ -31,7 +31,7 @@ mod pads;
 mod probe;
 pub mod rom;
 mod run;
-mod state;
+mod saved;
 mod system;
 
 pub use slope7_cpu as cpu;
@@ -39,11 +39,12 @@ use slope7_cpu::{Code, Cpu};
 pub use slope7_ppu as ppu;
 use slope7_ppu::{Ppu, VectorLevel};
 use slope7_regs::{memory as map, timing};
+pub use slope7_state as state;
 
 pub use fault::{Fault, FaultCause, Stop};
 pub use probe::{BusUse, Probe};
 pub use rom::{Rom, RomError, Symbol};
-pub use state::Chips;
+pub use saved::{CONSOLE_BYTES, MAX_STATE_BYTES, Start, StateError, is_state};
 
 /// A machine with a ROM in it.
 pub struct Machine {

@@ -1,9 +1,8 @@
 //! The pads, which the machine samples as vblank starts.
 
-use serde::{Deserialize, Serialize};
 use slope7_regs::timing::next_vblank;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pads {
     before: u32,
     after: u32,
@@ -11,6 +10,11 @@ pub(crate) struct Pads {
 }
 
 impl Pads {
+    /// Pads that read as `current` in cycle `now`, and as `next` from the next vblank on.
+    pub fn from_state(current: u32, next: u32, now: u64) -> Self {
+        Self { before: current, after: next & slope7_regs::Pads::LAYOUT.mask(), changes_at: next_vblank(now) }
+    }
+
     pub fn read(&self, cycle: u64) -> u32 {
         if cycle < self.changes_at { self.before } else { self.after }
     }

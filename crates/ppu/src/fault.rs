@@ -1,10 +1,9 @@
 //! Accesses that stop the machine.
 
-use serde::{Deserialize, Serialize};
 use slope7_regs::memory;
 
 /// A unit that reads or writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Agent {
     /// The CPU.
     Cpu,
@@ -28,7 +27,7 @@ impl std::fmt::Display for Agent {
 }
 
 /// The rule that an access broke. It displays as that rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rule {
     /// A read of this many bytes was misaligned.
     #[error("a read of {0} bytes must be aligned to {0}")]
@@ -62,7 +61,7 @@ pub enum Rule {
 }
 
 /// An access by DMA, HDMA or the blitter that stops the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{agent} fault at address {address:#010x} ({}): {rule}", memory::region_of(*.address).map_or("unmapped", |region| region.name))]
 pub struct BusFault {
     /// The last cycle that runs.

@@ -50,7 +50,6 @@ pub use fearless_simd::Level as VectorLevel;
 pub use hdma::TableMemory;
 pub use port::Port;
 pub use probe::{Access, BlitPixel, Probe};
-pub use state::{InvalidState, PpuState};
 
 /// The accelerator.
 pub struct Ppu {

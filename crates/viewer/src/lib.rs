@@ -15,7 +15,7 @@ mod window;
 
 use std::path::PathBuf;
 
-use slope7_debug::gdb::Server;
+use slope7_gdb::Server;
 use slope7_headless::Program;
 
 pub use window::{WindowError, run};

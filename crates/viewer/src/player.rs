@@ -19,7 +19,7 @@ pub struct Player {
 impl Player {
     /// It starts out paused.
     pub fn new(program: Program) -> Self {
-        let transport = Transport::new(Session::new(&program.rom));
+        let transport = Transport::new(Session::new(&program.start));
         let mut player = Self { source: program.source, transport, console: Console::stdout(), ending: None };
         player.find_sources();
         player
@@ -27,7 +27,7 @@ impl Player {
 
     /// Powers on with another ROM, or another build of the same.
     pub fn load(&mut self, program: Program) {
-        self.transport.session.reload(&program.rom);
+        self.transport.session.reload(&program.start);
         self.transport.restarted();
         self.source = program.source;
         self.find_sources();

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use slope7_files::Kind;
 use slope7_headless::picture::Picture;
 use slope7_headless::{Error, Script};
 use slope7_machine::Rom;
@@ -22,7 +23,7 @@ impl Saves {
 
     pub fn state(&self, player: &mut Player) -> Result<PathBuf, Error> {
         let path = self.unused_name(&player.source().name(), player.frames(), STATE_EXTENSION);
-        player.transport.session.save_state(&path)?;
+        slope7_files::save(&path, Kind::State, &slope7_replay::state_of(&mut player.transport.session))?;
         Ok(path)
     }
 
@@ -40,7 +41,8 @@ impl Saves {
 
     pub fn recording(&self, recording: &Recording) -> Result<PathBuf, Error> {
         let path = self.unused_name(&recording.name, recording.frames, "input");
-        Script::from_changes(&recording.rom, &recording.changes).write(&path)?;
+        let script = Script::from_changes(&recording.rom, &recording.changes);
+        slope7_files::save(&path, Kind::Recording, script.to_string().as_bytes())?;
         Ok(path)
     }
 

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use slope7_headless::{Ending, bench};
 
-use crate::arguments::{RomArgument, frames};
+use crate::arguments::{InputArgument, RomArgument, frames};
 use crate::output::{conclude, print};
 
 /// Time a ROM, drawing every frame in full on one thread
@@ -23,7 +23,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let timing = match bench(&self.rom.load()?, self.frames) {
+        let (start, _) = self.rom.load(&InputArgument::default())?;
+        let timing = match bench(start, self.frames) {
             Ok(timing) => timing,
             Err(fault) => return Ok(conclude(&Ending::Fault(fault))),
         };

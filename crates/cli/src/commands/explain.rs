@@ -27,9 +27,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let rom = self.rom.load()?;
+        let (start, script) = self.rom.load(&self.input)?;
         let (mut session, ending) =
-            inspect::session(&rom, &self.input.load(&rom)?, self.length.frames, &mut Console::stdout())?;
+            inspect::session(&start, &script, self.length.frames, &mut Console::stdout())?;
         match session.complete_pixel_origin(self.pixel.0, self.pixel.1) {
             Some(origin) => {
                 print(&format!("{}{origin}", if session.console().is_empty() { "" } else { "\n" }))?

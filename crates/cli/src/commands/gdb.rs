@@ -3,11 +3,11 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use slope7_debug::Session;
-use slope7_debug::gdb::{Notice, Server};
+use slope7_gdb::{Host, Notice, Server};
 use slope7_headless::picture::save_screen;
-use slope7_headless::{Console, Ending};
+use slope7_headless::{Console, Ending, MAX_FRAMES};
 
-use crate::arguments::RomArgument;
+use crate::arguments::{InputArgument, RomArgument};
 use crate::output::{conclude, say};
 use crate::window::{self, Opening};
 
@@ -26,6 +26,11 @@ In GDB, `monitor help` lists the commands for frames, lines, screenshots and pix
 pub struct Arguments {
     #[command(flatten)]
     rom: RomArgument,
+    #[command(flatten)]
+    input: InputArgument,
+    /// Wait for GDB when this many pictures are complete, with the history behind it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
+    frame: Option<u64>,
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "P", default_value_t = 3333)]
     port: u16,
@@ -36,15 +41,20 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let (program, port) = (self.rom.program()?, self.port);
-        let mut server = Server::bind(port, save_screen)
+        let (mut program, port) = (self.rom.program()?, self.port);
+        let script = program.read_script(self.input.input.as_deref())?;
+        let source = program.source.clone();
+        let reread_rom = Box::new(move || Some(source.load().ok()?.rom().clone()));
+        let mut server = Server::bind(port, Host { save_picture: save_screen, reread_rom })
             .map_err(|cause| anyhow!("cannot listen on port {port}: {cause}; choose another with --port"))?;
         say(format_args!("waiting for GDB: target remote {}", server.address()?));
         if self.window {
             return window::open(Opening::Gdb(program, server.into()));
         }
         program.notes.iter().for_each(say);
-        let mut session = Session::new(&program.rom);
+        let mut session = Session::new(&program.start);
+        script.play_in(&mut session);
+        self.frame.inspect(|&frame| _ = session.play_to_frame(frame));
         let mut console = Console::stdout();
         loop {
             let notice = server.poll(&mut session, PATIENCE);

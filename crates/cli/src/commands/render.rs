@@ -48,10 +48,9 @@ impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let (out, report) = (self.out.as_deref(), self.report.as_deref());
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), out, report])?;
-        let rom = self.rom.load_for(&[out, report])?;
-        let script = &self.input.load(&rom)?;
+        let (start, script) = &self.rom.load(&self.input)?;
         let Self { length: FramesArgument { frames }, from, every, scale, .. } = self;
         let job = Job { frames, script, out, report, from, every, scale: scale.into() };
-        Ok(conclude(&render(&rom, &job, &mut Console::stdout())?))
+        Ok(conclude(&render(start, &job, &mut Console::stdout())?))
     }
 }

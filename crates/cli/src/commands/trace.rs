@@ -51,9 +51,9 @@ impl Arguments {
             from.saturating_add(1)
         );
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), Some(out)])?;
-        let rom = self.rom.load_for(&[Some(out)])?;
+        let (start, script) = self.rom.load(&self.input)?;
         let units = self.unit.iter().copied().reduce(Units::union).unwrap_or(Units::USUAL);
-        let tracer = Tracer::new(&rom, format, units, from);
-        Ok(conclude(&inspect::trace(tracer, &self.input.load(&rom)?, frames, out, &mut Console::stdout())?))
+        let tracer = Tracer::new(start, format, units, from);
+        Ok(conclude(&inspect::trace(tracer, &script, frames, out, &mut Console::stdout())?))
     }
 }

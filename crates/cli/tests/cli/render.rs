@@ -102,7 +102,7 @@ fn a_script_as_notepad_saves_it_drives_the_pad() {
 }
 
 #[test]
-fn a_recording_replays_exactly_and_only_on_its_rom() {
+fn a_recording_replays_exactly_and_plays_on_a_rebuilt_rom_with_a_note() {
     let elf = showing(system::PAD);
     let rom = slope7_machine::Rom::parse(&elf).unwrap();
     let mut machine = slope7_machine::Machine::new(&rom);
@@ -115,10 +115,10 @@ fn a_recording_replays_exactly_and_only_on_its_rom() {
     });
     assert_eq!(seen[4], rgb(0x30));
     let folder = Folder::with_rom(&elf);
-    recording.write(&folder.path("play.input")).unwrap();
-    folder.call("render rom.elf --frames 6 --input play.input --out %d.png", 0);
+    folder.write("play.input", recording.to_string());
+    assert_eq!(folder.call("render rom.elf --frames 6 --input play.input --out %d.png", 0).err, "");
     assert_eq!([1, 2, 3, 4, 5, 6].map(|number| folder.colour(&format!("{number}.png"))), seen);
 
     folder.write("rom.elf", showing(system::FRAME));
-    assert!(folder.call("render rom.elf --frames 6 --input play.input", 2).err.contains("another ROM"));
+    assert!(folder.call("render rom.elf --frames 6 --input play.input", 0).err.contains("another build"));
 }

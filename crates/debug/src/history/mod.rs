@@ -13,13 +13,12 @@ mod written;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use slope7_machine::Chips;
+use slope7_machine::state::Chips;
 use slope7_regs::Sources;
 use slope7_regs::timing::{FRAME_CYCLES, vblanks_at};
 
 pub use inputs::Edit;
 pub(crate) use inputs::Inputs;
-pub(crate) use pages::CONSOLE_BYTES;
 use pages::{Packer, Pages};
 pub(crate) use replica::Replica;
 pub(crate) use written::Written;
@@ -62,7 +61,7 @@ impl Snapshot {
     }
 
     fn cycle(&self) -> u64 {
-        self.chips.cycle()
+        self.chips.cycle
     }
 
     fn restore(&self, replica: &mut Replica, packer: &mut Packer) {

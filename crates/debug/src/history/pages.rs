@@ -4,14 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use lz4_flex::block::{compress, decompress_into};
+use slope7_machine::CONSOLE_BYTES;
 use slope7_regs::memory::{RAM, VIDEO};
 
 const PAGE: usize = 4096;
 /// What a page costs beside its bytes.
 const OVERHEAD: usize = 80;
 
-/// The most of the console that a snapshot keeps.
-pub(crate) const CONSOLE_BYTES: usize = 64 << 10;
 const SIZES: [usize; 3] = [RAM.size as usize, VIDEO.size as usize, CONSOLE_BYTES];
 
 struct Page {

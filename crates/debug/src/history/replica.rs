@@ -1,11 +1,10 @@
 //! A machine that follows a session's inputs.
 
-use slope7_machine::{Machine, Rom};
+use slope7_machine::{CONSOLE_BYTES, Machine, Rom, Start};
 use slope7_regs::Sources;
 use slope7_regs::timing::{next_vblank, vblanks_at};
 
 use super::inputs::Inputs;
-use super::pages::CONSOLE_BYTES;
 use crate::watch::{Sink, Watch};
 
 pub(crate) struct Replica {
@@ -22,6 +21,10 @@ pub(crate) struct Replica {
 impl Replica {
     pub fn new(machine: Machine) -> Self {
         Self { machine, watch: Watch::default(), console: Vec::new(), edits: 0, is_astray: false }
+    }
+
+    pub fn at(start: &Start) -> Self {
+        Self { console: start.console().into(), ..Self::new(start.machine()) }
     }
 
     /// One for looking elsewhere in time. It draws no layers, which makes it much faster.

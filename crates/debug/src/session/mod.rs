@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use slope7_machine::{Machine, Rom, Stop};
+use slope7_machine::{Machine, Start, Stop};
 use slope7_regs::memory::{REGISTERS, SPRITES};
 use slope7_regs::timing::{FRAME_CYCLES, next_vblank, vblanks_at};
 use slope7_regs::{Pads, Sources};
@@ -19,7 +19,6 @@ pub use stack::StackFrame;
 
 use crate::events::Filter;
 use crate::expression::{Expression, Moment};
-use crate::gdb::Remote;
 use crate::history::{History, Replica};
 use crate::{Breakpoint, Edit, FrameRecord, Program, SourceLookup, SyntaxError, Warning};
 
@@ -40,7 +39,6 @@ pub struct Session {
     record: Option<Arc<FrameRecord>>,
     pub(crate) muted: Sources,
     breakpoints: Vec<Breakpoint>,
-    pub(crate) remote: Remote,
     journey: Option<motion::Journey>,
     /// How many inlined functions that begin at the pc count as not entered yet.
     unentered: usize,
@@ -48,12 +46,9 @@ pub struct Session {
 }
 
 impl Session {
-    /// Powers on.
-    pub fn new(rom: &Rom) -> Self {
-        Self::starting_from(Replica::new(Machine::new(rom)))
-    }
-
-    fn starting_from(present: Replica) -> Self {
+    /// Powers on with a ROM, or goes on from a save state.
+    pub fn new(start: impl Into<Start>) -> Self {
+        let present = Replica::at(&start.into());
         let rom = present.machine.rom();
         Self {
             program: Program::new(rom),
@@ -65,28 +60,25 @@ impl Session {
             record: None,
             muted: Sources::empty(),
             breakpoints: Vec::new(),
-            remote: Remote::default(),
             journey: None,
             unentered: 0,
             revision: 0,
         }
     }
 
-    /// Powers on with `rom`, the same or a rebuilt one. Breakpoints and layer switches stay.
-    pub fn reload(&mut self, rom: &Rom) {
-        self.start_over(Replica::new(Machine::new(rom)));
-    }
-
-    pub(crate) fn start_over(&mut self, present: Replica) {
-        let old = std::mem::replace(self, Self::starting_from(present));
+    /// Starts a new history with any ROM or save state, and returns the session as it was. Breakpoints
+    /// and layer switches stay.
+    pub fn reload(&mut self, start: impl Into<Start>) -> Self {
+        let old = std::mem::replace(self, Self::new(start));
         self.program.find_sources_like(&old.program);
-        for breakpoint in old.breakpoints {
+        for breakpoint in &old.breakpoints {
             let mut again = Breakpoint::new(breakpoint.text(), &self.program);
             again.is_enabled = breakpoint.is_enabled;
             self.breakpoints.push(again);
         }
-        (self.remote, self.revision) = (old.remote, old.revision + 1);
+        self.revision = old.revision + 1;
         self.set_muted(old.muted);
+        old
     }
 
     /// Source files that are not where they were compiled are asked of `lookup`, then sought in `folder`.
@@ -137,6 +129,13 @@ impl Session {
         self.machine().stop()
     }
 
+    /// Goes to the moment at which `FRAME` becomes `frame`, as [`Session::play_until`] does.
+    pub fn play_to_frame(&mut self, frame: u64) -> Option<Stop> {
+        self.play_until(
+            frame.checked_sub(1).map_or(0, |before| next_vblank(before.saturating_mul(FRAME_CYCLES))),
+        )
+    }
+
     /// Like [`Session::play_until`], but goes no further than a frame past the timeline's end.
     pub fn seek(&mut self, cycle: u64) {
         self.play_until(cycle.min(self.history.end + FRAME_CYCLES));
@@ -160,12 +159,35 @@ impl Session {
     /// Sets `PAD` from the next start of vblank on. If the history has other buttons there, its future
     /// is dropped. So call this only while the player is in control, not to replay the past.
     pub fn set_pads(&mut self, pads: u32) {
-        let (frame, pads) = (vblanks_at(self.cycle().saturating_sub(1)) + 1, pads & Pads::LAYOUT.mask());
+        let (frame, pads) = (self.next_pad_frame(), pads & Pads::LAYOUT.mask());
         if self.history.inputs.pads_at(frame) != pads {
             self.drop_future();
             self.history.inputs.hold_from(frame, pads);
             self.present.replay(self.cycle(), &self.history.inputs);
         }
+    }
+
+    /// Sets `PAD` for every frame from the next start of vblank on, and drops the history's future.
+    /// `changes` has the values of `FRAME` at which it changes, ascending, with its new values.
+    pub fn schedule_pads(&mut self, changes: &[(u64, u32)]) {
+        self.drop_future();
+        let first = self.next_pad_frame();
+        self.history.inputs.hold_from(first, 0);
+        for &(frame, pads) in changes {
+            self.history.inputs.hold_from(frame.max(first), pads & Pads::LAYOUT.mask());
+        }
+        self.present.replay(self.cycle(), &self.history.inputs);
+    }
+
+    /// The first value of `FRAME` for which the ROM has had no chance to read `PAD`.
+    fn next_pad_frame(&self) -> u64 {
+        vblanks_at(self.cycle().saturating_sub(1)) + 1
+    }
+
+    /// The pads of the whole timeline, its future too, as [`Session::schedule_pads`] takes them. There
+    /// are none if the run did not begin at power-on.
+    pub fn pad_schedule(&self) -> Option<&[(u64, u32)]> {
+        (!self.history.inputs.is_cut).then_some(&self.history.inputs.pads)
     }
 
     /// The values of `FRAME` at which `PAD` has changed up to now, with its new values: a recording.

@@ -6,7 +6,7 @@ use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, LINE_CYCLES, next_vblank};
 use super::Session;
 use super::goal::{Goal, Position};
 use crate::history::INTERVAL;
-use crate::{Hit, SourceLine};
+use crate::{Breakpoint, Hit, SourceLine};
 
 /// A step looks this far first, and then ever further, since most end soon.
 const FIRST_LOOK: u64 = 64;
@@ -93,18 +93,25 @@ pub(super) struct Journey {
     reach: u64,
     /// A step back by source line has found the end of the line to go to, and now seeks its start.
     previous_line: Option<Position>,
+    /// Breakpoints that last only as long as this motion.
+    pub own_breakpoints: Vec<Breakpoint>,
 }
 
 impl Journey {
     fn new(direction: Direction, goal: Goal, origin: u64) -> Self {
         let reach = if matches!(goal, Goal::None | Goal::Cycle(_)) { FRAME_CYCLES } else { FIRST_LOOK };
-        Self { direction, goal, origin, reach, previous_line: None }
+        Self { direction, goal, origin, reach, previous_line: None, own_breakpoints: Vec::new() }
     }
 }
 
 impl Session {
     /// Begins a motion, in place of any other. [`Session::advance`] carries it out.
     pub fn start(&mut self, motion: Motion, direction: Direction) {
+        self.start_with(motion, direction, Vec::new());
+    }
+
+    /// Like [`Session::start`], with more breakpoints that last only as long as this motion.
+    pub fn start_with(&mut self, motion: Motion, direction: Direction, own_breakpoints: Vec<Breakpoint>) {
         let now = self.cycle();
         let by = |cycles| {
             Goal::Cycle(if direction == Direction::Forward {
@@ -123,7 +130,7 @@ impl Session {
             Motion::Step(Step::Blit) => Goal::Blit,
             Motion::Step(step) => Goal::Leave(self.position(), step),
         };
-        self.journey = Some(Journey::new(direction, goal, now));
+        self.journey = Some(Journey { own_breakpoints, ..Journey::new(direction, goal, now) });
     }
 
     /// Whether a motion is under way.
@@ -149,7 +156,7 @@ impl Session {
             journey.reach = (journey.reach * LOOK_GROWTH).min(INTERVAL);
             match halt {
                 Some(halt) => match self.next_leg(&journey, &halt) {
-                    Some(next) => journey = next,
+                    Some(next) => journey = Journey { own_breakpoints: journey.own_breakpoints, ..next },
                     None => return Some(halt),
                 },
                 None if is_brief && self.cycle() != next_vblank(before) => {}

@@ -74,25 +74,25 @@ impl Session {
         found.map(|cycle| (cycle, Halt::Ebreak))
     }
 
-    fn all_breakpoints(&self) -> impl Iterator<Item = &Breakpoint> {
-        self.remote.breakpoints.iter().chain(&self.breakpoints)
+    fn all_breakpoints<'a>(&'a self, journey: &'a Journey) -> impl Iterator<Item = &'a Breakpoint> {
+        journey.own_breakpoints.iter().chain(&self.breakpoints)
     }
 
     /// The first place among `cycles`, in the journey's direction, where it ends.
     pub(super) fn search(&mut self, cycles: Range<u64>, journey: &Journey) -> Option<(u64, Halt)> {
         if matches!((journey.direction, &journey.goal), (Direction::Forward, Goal::None))
-            && !self.all_breakpoints().any(|breakpoint| breakpoint.rule().is_some())
+            && !self.all_breakpoints(journey).any(|breakpoint| breakpoint.rule().is_some())
         {
             return self.search_records(cycles, journey.origin);
         }
         let (filter, mut found) =
-            (filter(self.all_breakpoints().filter_map(Breakpoint::rule), &journey.goal), None);
+            (filter(self.all_breakpoints(journey).filter_map(Breakpoint::rule), &journey.goal), None);
         self.history.reach(&mut self.scout, cycles.start);
         for start in cycles.clone().step_by(PIECE as usize) {
             let log = Log::of(&filter, &mut self.scout, cycles.end.min(start + PIECE), &self.history.inputs);
             for (cycle, reason, event) in self.candidates(&log, start..self.scout.cycle(), journey) {
                 if found.as_ref().is_none_or(|&(last, _)| last < cycle)
-                    && let Some(halt) = self.judge(cycle, reason, event, &log)
+                    && let Some(halt) = self.judge(cycle, reason, event, &log, journey)
                 {
                     found = Some((cycle, halt));
                     if journey.direction == Direction::Forward {
@@ -122,7 +122,7 @@ impl Session {
         let mut found = Vec::from_iter(goal.map(|event| (event.cycle + 1, Reason::Goal, None)));
 
         found.extend(ebreaks(&log.events).map(|cycle| (cycle, Reason::Ebreak, None)));
-        for (index, breakpoint) in self.all_breakpoints().enumerate() {
+        for (index, breakpoint) in self.all_breakpoints(journey).enumerate() {
             let Some(rule) = breakpoint.rule() else { continue };
             let reason = Reason::Breakpoint(index);
             if let Trigger::Beam(offset) = rule.trigger {
@@ -139,12 +139,19 @@ impl Session {
         found
     }
 
-    fn judge(&mut self, cycle: u64, reason: Reason, event: Option<&Event>, log: &Log) -> Option<Halt> {
+    fn judge(
+        &mut self,
+        cycle: u64,
+        reason: Reason,
+        event: Option<&Event>,
+        log: &Log,
+        journey: &Journey,
+    ) -> Option<Halt> {
         let breakpoint = match reason {
             Reason::Goal => return Some(Halt::Stepped),
             Reason::Ebreak => return Some(Halt::Ebreak),
             Reason::Breakpoint(index) => {
-                self.remote.breakpoints.iter().chain(&self.breakpoints).nth(index)?
+                journey.own_breakpoints.iter().chain(&self.breakpoints).nth(index)?
             }
         };
         let Rule { trigger, condition } = breakpoint.rule()?;

@@ -7,7 +7,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use slope7_machine::ppu::Agent;
-use slope7_machine::{Machine, Rom};
+use slope7_machine::{Machine, Start};
+use slope7_regs::Sources;
 use slope7_regs::memory::{RAM, REGISTERS, ROM, SPRITES, VIDEO};
 use slope7_regs::timing::{FRAME_CYCLES, vblanks_at};
 
@@ -124,18 +125,21 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    /// Powers on. Frames before `first_frame`, counted from 0, are run but not traced.
-    pub fn new(rom: &Rom, format: Format, units: Units, first_frame: u64) -> Self {
+    /// The first `skipped_frames` frames from `start` on are run but not traced.
+    pub fn new(start: impl Into<Start>, format: Format, units: Units, skipped_frames: u64) -> Self {
+        let start = start.into();
+        let mut machine = start.machine();
+        machine.mute(Sources::all());
         let writer = match format {
             Format::Vcd => Writer::Waves(vcd::Waves::new(units)),
             _ => Writer::Lines(lines::Lines::new(units, format == Format::JsonLines)),
         };
         Self {
-            replica: Replica::scout(rom),
+            replica: Replica::new(machine),
             inputs: Inputs::default(),
-            program: Program::new(rom),
+            program: Program::new(start.rom()),
             filter: units.filter(),
-            first_cycle: first_frame.saturating_mul(FRAME_CYCLES),
+            first_cycle: start.cycle().saturating_add(skipped_frames.saturating_mul(FRAME_CYCLES)),
             writer,
             printed: Vec::new(),
         }
@@ -158,7 +162,7 @@ impl Tracer {
             let now = self.replica.cycle();
             let end = cycle.min((now + 1).next_multiple_of(FRAME_CYCLES));
             if now < self.first_cycle {
-                self.replica.replay(end, &self.inputs);
+                self.replica.replay(end.min(self.first_cycle), &self.inputs);
             } else {
                 let registers = self.machine().ppu().display_registers().clone();
                 let record = FrameRecord::take(&mut self.replica, end, &self.filter, &self.inputs);

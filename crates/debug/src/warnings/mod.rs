@@ -7,7 +7,7 @@ mod shapes;
 use std::collections::HashMap;
 use std::fmt;
 
-use slope7_machine::{Machine, Rom};
+use slope7_machine::{Machine, Start};
 use slope7_regs::timing::Beam;
 
 pub use mistake::Mistake;
@@ -110,11 +110,12 @@ pub struct Linter {
 }
 
 impl Linter {
-    /// Powers on.
-    pub fn new(rom: &Rom) -> Self {
+    /// Powers on with a ROM, or goes on from a save state.
+    pub fn new(start: impl Into<Start>) -> Self {
+        let start = start.into();
         Self {
-            machine: Machine::new(rom),
-            program: Program::new(rom),
+            machine: start.machine(),
+            program: Program::new(start.rom()),
             watch: Watch::default(),
             warnings: Warnings::default(),
         }

@@ -11,11 +11,10 @@ use std::path::Path;
 
 use slope7_debug::Linter;
 use slope7_files::{AtomicFile, FileError, Kind};
-use slope7_machine::Rom;
+use slope7_machine::Start;
 
 use crate::parallel::map_in_order;
 use crate::picture::{Effort, Picture};
-use crate::playback::Schedule;
 use crate::run::Run;
 use crate::{Console, Ending, Error, Script};
 use animation::Animation;
@@ -42,11 +41,11 @@ pub struct Job<'a> {
 }
 
 /// Does the job. Files are written even if the machine faults.
-pub fn render(rom: &Rom, job: &Job, console: &mut Console<impl Write>) -> Result<Ending, Error> {
+pub fn render(start: &Start, job: &Job, console: &mut Console<impl Write>) -> Result<Ending, Error> {
     let target = Target::choose(job)?;
     // Files are started first, so that a wrong path does not cost a whole run.
     let report = job.report.map(|path| AtomicFile::create(path, Kind::Report)).transpose()?;
-    let mut run = Run::new(Linter::new(rom), Schedule { script: job.script, frames: job.frames }, console);
+    let mut run = Run::new(Linter::new(start), job.script, job.frames, console);
     match target {
         Target::Nothing => {}
         Target::Last(path) => {
@@ -109,7 +108,7 @@ impl<W: Write> Run<'_, W, Linter> {
         let mut first = true;
         std::iter::from_fn(move || {
             let found = self.seek(|number| number >= from && (number - from).is_multiple_of(every));
-            let stand_in = std::mem::take(&mut first).then(|| self.observed.machine.frames());
+            let stand_in = std::mem::take(&mut first).then(|| self.pictures_done());
             found.map(|number| number.or(stand_in).map(|number| (number, self.picture()))).transpose()
         })
     }

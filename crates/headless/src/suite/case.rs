@@ -8,7 +8,7 @@ use slope7_files::FileError;
 use super::cycles::Tables;
 use super::{Options, Outcome, Verdict, diff};
 use crate::picture::Picture;
-use crate::{Ending, Error, Playback, Script, Source};
+use crate::{Ending, Error, Playback, Source};
 
 /// The most console text that is kept and compared.
 const MAX_CONSOLE_BYTES: usize = 16 << 20;
@@ -65,15 +65,9 @@ impl Case {
     }
 
     fn play(&self, options: &Options) -> Result<Actual, Error> {
-        let program = self.source.load()?;
-        if options.accept {
-            let mut results = ["png", "txt"].into_iter().filter_map(|extension| self.beside(extension));
-            results.try_for_each(|result| program.check_output(&result))?;
-        }
-        let rom = program.rom;
-        let script =
-            self.beside("input").map(|path| Script::read(&path, &rom)).transpose()?.unwrap_or_default();
-        let mut playback = Playback::new(&rom, &script, options.frames);
+        let mut program = self.source.load()?;
+        let script = program.read_script(self.beside("input").as_deref())?;
+        let mut playback = Playback::new(&program.start, &script, options.frames);
         let mut console = Vec::new();
         loop {
             let ending = playback.step();

@@ -2,6 +2,7 @@
 
 mod check;
 mod error;
+mod fingerprint;
 mod symbols;
 mod write;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use slope7_regs::memory::ROM;
 
 pub use error::RomError;
+pub use fingerprint::Fingerprint;
 pub use symbols::{Symbol, SymbolEntry};
 pub use write::write_elf;
 

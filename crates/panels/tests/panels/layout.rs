@@ -99,12 +99,12 @@ fn every_panel_comes_to_rest_at_any_size_and_changes_no_run() {
     for name in ["sway", "test-blitter"] {
         let mut rig = Rig::built_in(name);
         rig.play(4);
-        let before = (rig.session().revision(), rig.session().state());
+        let before = (rig.session().revision(), rig.session().machine().state(b""));
         for size in [vec2(1280.0, 720.0), vec2(330.0, 260.0), vec2(20.0, 20.0)] {
             rig.0.set_size(size);
             Tab::ALL.iter().for_each(|&tab| rig.reveal(tab));
         }
-        assert!(before == (rig.session().revision(), rig.session().state()));
+        assert!(before == (rig.session().revision(), rig.session().machine().state(b"")));
     }
 }
 

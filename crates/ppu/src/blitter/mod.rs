@@ -7,17 +7,17 @@ mod queue;
 mod rows;
 mod shape;
 mod slots;
+mod state;
 mod transpose;
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
 pub(crate) use forecast::{Forecast, Reach};
 pub(crate) use queue::Queue;
 pub use shape::{DrawnRow, Shape};
-use shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
+use shape::{Geometry, SHAPE_SETUP};
 use slots::Slots;
 
 use crate::display::Display;
@@ -35,7 +35,7 @@ const SHAPE_REGISTERS: [(u32, u32); 21] = {
 };
 
 /// What the blitter does in its next slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Idle,
     Faulted(BusFault),
@@ -52,7 +52,7 @@ enum Phase {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct List {
     /// The address of the current command's header, and of the next word.
     command: u32,
@@ -89,7 +89,7 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Blitter {
     registers: Shape,
     working: Shape,
@@ -257,23 +257,6 @@ impl Blitter {
     fn finish_shape(&self, slots: &Slots, probe: &mut impl Probe) -> Phase {
         probe.shape_finished(slots.last_cycle());
         if self.list.is_some() { Phase::Header } else { Phase::Idle }
-    }
-
-    pub fn is_valid(&self) -> bool {
-        let geometry = Geometry::new(&self.working);
-        let is_masked = |shape: &Shape| {
-            shape.words().iter().zip(SHAPE_REGISTERS).all(|(word, (_, mask))| word & !mask == 0)
-        };
-        let is_reachable = match self.phase {
-            Phase::Idle | Phase::Faulted(_) => true,
-            Phase::Header => self.list.is_some(),
-            Phase::Load(header) => self.list.is_some() && ListHeader::LOAD.get(header) != 0,
-            Phase::Setup { spent } => spent < SHAPE_SETUP,
-            Phase::Row { row, spent } => {
-                row < geometry.rows && spent < ROW_SETUP + geometry.slots(geometry.row(row))
-            }
-        };
-        is_reachable && is_masked(&self.registers) && is_masked(&self.working)
     }
 }
 

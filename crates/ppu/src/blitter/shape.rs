@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use serde::{Deserialize, Serialize};
 use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
 
 use crate::Rule;
@@ -15,7 +14,7 @@ pub(super) const SHAPE_SETUP: u32 = 4;
 pub(super) const ROW_SETUP: u32 = 2;
 
 /// The registers `CTRL` to `V_ROW` in their order, then `OFFSET`: all that defines a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Shape {
     pub ctrl: u32,

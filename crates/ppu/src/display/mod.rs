@@ -14,6 +14,7 @@ mod pipeline;
 mod pixel;
 mod registers;
 mod sprites;
+mod state;
 mod unpack;
 
 use fearless_simd::Level;
@@ -33,6 +34,7 @@ pub(crate) use layer::plane_sampler;
 use layer::{Layer, Scratch};
 pub use registers::DisplayRegisters;
 pub use sprites::SpriteSample;
+pub(crate) use state::sprite_line_from_state;
 
 use crate::video::VideoMemory;
 use crate::{Port, Probe};
@@ -195,8 +197,8 @@ impl Display {
     }
 
     /// Takes up the place of a display that has drawn every dot before `cycle`.
-    pub fn restore(&mut self, cycle: u64, registers: &[u32; 128], sprite_line: &[u16]) {
-        self.registers = DisplayRegisters::from_words(registers);
+    pub fn restore(&mut self, cycle: u64, registers: DisplayRegisters, sprite_line: &[u16]) {
+        self.registers = registers;
         self.layers.iter_mut().for_each(|layer| layer.hear_of_write(false, None));
         self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);

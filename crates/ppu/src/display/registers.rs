@@ -98,12 +98,4 @@ impl DisplayRegisters {
     pub(crate) fn moves_layer(offset: u32) -> bool {
         offset >= layer::BLOCK.base && offset % layer::BLOCK.stride >= layer::SCROLL_X
     }
-
-    pub(crate) fn words(&self) -> &[u32; COUNT] {
-        &self.0
-    }
-
-    pub(crate) fn from_words(words: &[u32; COUNT]) -> Self {
-        Self(std::array::from_fn(|i| words[i] & MASKS[i]))
-    }
 }

@@ -1,8 +1,8 @@
 //! HDMA: eight channels that write tables into the display in hblank.
 
+mod state;
 mod turn;
 
-use serde::{Deserialize, Serialize};
 use slope7_regs::timing::{FRAME_CYCLES, HBLANK_START, LINE_CYCLES, VBLANK_START};
 use slope7_regs::{HdmaLength, hdma, hdma_channel};
 
@@ -27,14 +27,14 @@ impl TableMemory for Vec<u32> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Setup {
     table: u32,
     target: u32,
     last_word: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Channel {
     /// The frame's copy of the registers, in which `table` advances.
     setup: Setup,
@@ -45,7 +45,7 @@ struct Channel {
 }
 
 /// What a channel does in its next cycle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Step {
     Idle,
     Header,
@@ -57,7 +57,7 @@ enum Step {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Hdma {
     registers: [Setup; 8],
     enabled: u8,
@@ -130,18 +130,6 @@ impl Hdma {
             (self.active, self.waiting, self.step) = (0, 0, Step::Idle);
             self.next_pass = first_pass_from(cycle);
         }
-    }
-
-    pub fn is_valid(&self, cycle: u64) -> bool {
-        let word = match self.step {
-            Step::Record { word, .. } => word,
-            _ => 0,
-        };
-        let setups = self.channels.iter().map(|channel| &channel.setup).chain(&self.registers);
-        (cycle..=first_pass_from(cycle)).contains(&self.next_pass)
-            && self.next_pass % LINE_CYCLES == HBLANK_START
-            && word < 16
-            && setups.into_iter().all(|setup| setup.last_word < 16)
     }
 }
 

@@ -99,7 +99,7 @@ fn draw_thumbnails(context: &Context) -> Arc<[OnceLock<TextureHandle>]> {
         for (rom, thumbnail) in ALL.iter().zip(to_fill.iter()) {
             let Ok(program) = Source::BuiltIn(rom).load() else { continue };
             let script = Script::default();
-            let mut playback = Playback::new(&program.rom, &script, THUMBNAIL_FRAME);
+            let mut playback = Playback::new(&program.start, &script, THUMBNAIL_FRAME);
             while playback.step().is_none() {}
             let image =
                 ColorImage::from_rgba_premultiplied([SCREEN_WIDTH, HEIGHT], playback.machine.picture());

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Vec2, ViewportCommand};
 use slope7_debug::Direction;
-use slope7_debug::gdb::{Notice, Server};
+use slope7_gdb::{Notice, Server};
 use slope7_headless::{Ending, Source};
 use slope7_panels::Debugger;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use slope7_headless::Error;
+use slope7_headless::{Error, Program};
 
 use super::Viewer;
 use crate::saves::Recording;
@@ -39,8 +39,11 @@ impl Viewer {
 
     pub(super) fn load_state(&mut self, path: &Path) {
         let Some(player) = &mut self.player else { return };
-        match player.transport.session.load_state(path) {
+        let start = player.session().machine().rom().into();
+        let mut program = Program { source: player.source().clone(), start, notes: Vec::new() };
+        match program.start_from(path) {
             Ok(()) => {
+                player.transport.session.reload(program.start);
                 player.transport.restarted();
                 self.finish_recording();
                 self.notices.tell(format!("Loaded {}", path.display()));

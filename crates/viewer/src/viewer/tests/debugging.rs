@@ -48,7 +48,10 @@ fn a_recording_replays_exactly_even_after_rewinding() {
     session.click("Stop recording");
 
     let rom = session.player().session().machine().rom();
-    let script = Script::read(&session.folder.path().join("pad-21.input"), rom).unwrap();
+    let script = std::fs::read_to_string(session.folder.path().join("pad-21.input"))
+        .unwrap()
+        .parse::<Script>()
+        .unwrap();
     assert_eq!([3, 10, 15, 19].map(|frame| script.pads_at(frame)), [0x10, 1, 0x8_0000, 0x20]);
     let mut playback = Playback::new(rom, &script, 22);
     (0..21).for_each(|_| _ = playback.step());

@@ -17,7 +17,18 @@ static DESCRIPTION: LazyLock<String> = LazyLock::new(|| {
             "sp" | "gp" | "tp" => "data_ptr",
             _ => "int",
         };
-        format!(r#"<reg name="{name}" bitsize="32" regnum="{number}" type="{kind}"/>"#)
+        // GDB knows the rest by the names. LLDB must be told, or it shows no locals and no stack.
+        let role = match name {
+            "pc" | "sp" | "ra" => format!(r#" generic="{name}""#),
+            "s0" => r#" generic="fp""#.into(),
+            _ => String::new(),
+        };
+        let dwarf = if number < PC {
+            format!(r#" dwarf_regnum="{number}" ehframe_regnum="{number}""#)
+        } else {
+            String::new()
+        };
+        format!(r#"<reg name="{name}" bitsize="32" regnum="{number}" type="{kind}"{role}{dwarf}/>"#)
     };
     let cpu: String = REGISTER_NAMES
         .into_iter()

@@ -1,7 +1,7 @@
 //! Input scripts: what the pads hold in each frame. People write them, and a recording is one too.
 //!
 //! ```
-//! use slope7_headless::Script;
+//! use slope7_replay::Script;
 //!
 //! let script: Script = "10 up\n20-29 a 2:left\n40 -".parse().unwrap();
 //! assert_eq!([9, 10, 20, 30, 40].map(|frame| script.pads_at(frame)), [0, 1, 0x4_0011, 1, 0]);
@@ -10,33 +10,33 @@
 mod parse;
 
 use std::fmt;
-use std::path::Path;
 
-use slope7_machine::Rom;
+use slope7_debug::Session;
+use slope7_machine::rom::Fingerprint;
+use slope7_machine::{Rom, Start};
 use slope7_regs::timing::vblanks_at;
 use slope7_regs::{Buttons, Pads};
 
-use crate::Error;
 pub use parse::ScriptError;
 
 /// The newest version of the format.
 const VERSION: u32 = 1;
 /// The largest script file: room for days of play.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+pub const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 
 /// The value of `PAD` for each value of `FRAME`. The default holds nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Script {
-    /// The SHA-256 of the only ROM that it is for, in lower-case hexadecimal.
-    rom: Option<String>,
+    /// The ROM that it was recorded with.
+    rom: Option<Fingerprint>,
     /// The frames in which the pads change, ascending, with the new value.
     changes: Vec<(u64, u32)>,
 }
 
 impl Script {
-    /// An empty recording, tied to `rom`.
+    /// An empty recording of `rom`.
     pub fn recording(rom: &Rom) -> Self {
-        Self { rom: Some(fingerprint(rom)), changes: Vec::new() }
+        Self { rom: Some(rom.fingerprint()), changes: Vec::new() }
     }
 
     /// The recording of a run of `rom` whose pads changed as `Session::pad_changes` tells.
@@ -44,28 +44,21 @@ impl Script {
         Self { changes: changes.into(), ..Self::recording(rom) }
     }
 
-    /// Reads a script to be played on `rom`.
-    pub fn read(path: &Path, rom: &Rom) -> Result<Self, Error> {
-        let text = slope7_files::read_text(path, MAX_FILE_BYTES)?;
-        let script: Self = text.parse().map_err(|error| Error::in_file(path, error))?;
-        if let Some(recorded) = &script.rom
-            && let actual = fingerprint(rom)
-            && *recorded != actual
-        {
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "was recorded with another ROM (SHA-256 {recorded:.12}…, not {actual:.12}…); \
-                     use that ROM, or delete the `rom` line to play it on this one"
-                ),
-            ));
-        }
-        Ok(script)
+    /// A script that keeps the pads as they are at `start`.
+    pub fn holding_pads_of(start: &Start) -> Self {
+        let mut script = Self::default();
+        script.hold_from(0, start.state().map_or(0, |state| state.chips.next_pad));
+        script
     }
 
-    /// Writes the script, all or nothing.
-    pub fn write(&self, path: &Path) -> Result<(), Error> {
-        Ok(slope7_files::save(path, slope7_files::Kind::Recording, self.to_string().as_bytes())?)
+    /// The ROM that it was recorded with, if it names one.
+    pub fn rom(&self) -> Option<Fingerprint> {
+        self.rom
+    }
+
+    /// Makes the script decide the session's pads from its next vblank on.
+    pub fn play_in(&self, session: &mut Session) {
+        session.schedule_pads(&self.changes);
     }
 
     /// What `PAD` reads while `FRAME` reads `frame`.
@@ -86,10 +79,6 @@ impl Script {
             self.changes.push((frame, pads));
         }
     }
-}
-
-fn fingerprint(rom: &Rom) -> String {
-    slope7_debug::fingerprint(rom).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl fmt::Display for Script {

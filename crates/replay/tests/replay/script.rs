@@ -1,9 +1,9 @@
 //! The input script format.
 
-use slope7_headless::Script;
 use slope7_regs::timing::{FRAME_CYCLES, VBLANK_START};
+use slope7_replay::Script;
 
-const SAMPLE: &str = include_str!("data/version-1.input");
+const SAMPLE: &str = include_str!("../data/version-1/every-button.input");
 
 fn script(text: &str) -> Script {
     text.parse().unwrap()
@@ -95,7 +95,16 @@ fn a_session_that_was_rewound_replays_from_its_recording() {
     }
     let script: Script =
         Script::from_changes(&rom, session.pad_changes().unwrap()).to_string().parse().unwrap();
-    let mut playback = slope7_headless::Playback::new(&rom, &script, session.machine().frames());
-    while playback.step().is_none() {}
-    assert!(playback.machine.picture() == session.machine().picture());
+    let mut machine = slope7_machine::Machine::new(&rom);
+    while machine.frames() < session.machine().frames() {
+        machine.set_pads(script.pads_at(machine.frames()));
+        machine.run_frame();
+    }
+    assert!(machine.picture() == session.machine().picture());
+
+    let mut again = slope7_debug::Session::new(&rom);
+    script.play_in(&mut again);
+    again.play_to_frame(machine.frames());
+    assert!(again.machine().picture() == machine.picture());
+    assert_eq!((again.cycle(), again.pad_changes()), (machine.cycle(), session.pad_changes()));
 }

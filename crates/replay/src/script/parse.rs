@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use slope7_machine::rom::Fingerprint;
 use slope7_regs::{Buttons, Pads};
 
 use super::{Script, VERSION};
@@ -16,7 +17,7 @@ pub struct ScriptError {
 /// What the lines so far have said.
 #[derive(Default)]
 struct Lines {
-    rom: Option<String>,
+    rom: Option<Fingerprint>,
     /// What is held from each frame until the next one here.
     holds: BTreeMap<u64, u32>,
     /// The edges of the ranges: a frame, the buttons, and 1 for a start or -1 for an end.
@@ -53,7 +54,7 @@ impl Lines {
         match words.next().map(|first| first.trim_end_matches(':')) {
             None => {}
             Some("version") => check_version(&words.collect::<String>())?,
-            Some("rom") => self.rom = Some(check_hash(words.collect())?),
+            Some("rom") => self.rom = Some(parse_fingerprint(&words.collect::<String>())?),
             Some(frames) => {
                 let (first, last) = parse_frames(frames)?;
                 let pads = words.try_fold(0, |pads, word| parse_button(word).map(|button| pads | button))?;
@@ -101,11 +102,9 @@ fn check_version(word: &str) -> Result<(), String> {
     }
 }
 
-fn check_hash(word: String) -> Result<String, String> {
-    if word.len() == 64 && word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Ok(word);
-    }
-    Err("`rom` takes the ROM's SHA-256 as 64 hexadecimal digits; mend or delete the line".into())
+fn parse_fingerprint(word: &str) -> Result<Fingerprint, &'static str> {
+    Fingerprint::from_hex(word)
+        .ok_or("`rom` takes the ROM's SHA-256 as 64 hexadecimal digits; mend or delete the line")
 }
 
 fn parse_frames(word: &str) -> Result<(u64, Option<u64>), String> {
