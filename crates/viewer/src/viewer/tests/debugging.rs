@@ -132,7 +132,9 @@ fn typing_in_the_debugger_presses_no_button_and_breakpoints_count_only_there() {
 
 #[test]
 fn gdb_drives_the_windows_machine() {
-    let server = Server::bind(0, save_screen).unwrap();
+    let server =
+        Server::bind(0, slope7_gdb::Host { save_picture: save_screen, reread_rom: Box::new(|| None) })
+            .unwrap();
     let mut gdb = TcpStream::connect(server.address().unwrap()).unwrap();
     gdb.set_read_timeout(Some(Duration::from_millis(5))).unwrap();
     let mut session = Session::of(SUM_PAD, Mode::Gdb(server.into()));
