@@ -54,6 +54,14 @@ pub struct InputArgument {
     pub input: Option<PathBuf>,
 }
 
+/// The `--frame` option of a run that keeps its history.
+#[derive(Args, Default)]
+pub struct StartFrameArgument {
+    /// Start when this many pictures are complete, with the history behind it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
+    pub frame: Option<u64>,
+}
+
 /// Parses a number of frames.
 pub fn frames() -> RangedU64ValueParser {
     (1..=MAX_FRAMES).into()

@@ -17,8 +17,3 @@ pub use folder::{FolderLock, Scratch, create_cache, create_folder, is_writable};
 pub use read::{read, read_text, to_utf8};
 pub use replace::{Checksum, Kind, check, protect};
 pub use text::printable;
-
-/// Rewrites a settings file, until its caller uses [`edit`].
-pub fn write(path: &std::path::Path, text: &[u8]) -> Result<(), FileError> {
-    edit(path, 16 << 20, |_| Ok(String::from_utf8_lossy(text).into()))
-}

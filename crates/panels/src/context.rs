@@ -43,6 +43,8 @@ pub struct SharedState {
     pub highlights: Highlights,
     /// Collected while the panels are drawn, to be `highlights` the next time.
     pub next_highlights: Highlights,
+    /// The panel in use, which gets the keys.
+    pub keyboard_panel: Option<Tab>,
     pub watches: Vec<String>,
     /// Why the user's last action failed, for the status bar.
     pub error: Option<String>,
@@ -67,8 +69,9 @@ impl PanelContext<'_> {
         self.session().machine()
     }
 
+    /// Changes whenever anything that is shown may have, also from one session to another.
     pub fn revision(&self) -> u64 {
-        self.session().revision()
+        self.transport.revision()
     }
 
     /// Like the revision, but it changes less often while the machine runs.

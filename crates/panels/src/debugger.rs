@@ -1,17 +1,18 @@
 //! The bars and the docked panels together.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::rc::Rc;
 
-use egui::{Id, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType};
+use egui::{Id, Key, Modifiers, Response, RichText, Ui, WidgetInfo, WidgetText, WidgetType};
 use egui_dock::{DockArea, DockState, TabViewer};
 use slope7_debug::Breakpoint;
 
 use crate::context::{PanelContext, SharedState};
+use crate::focus::Focus;
 use crate::layout::Layout;
-use crate::panels::Panel;
-use crate::settings::{RomSettings, SavedBreakpoint, Settings, SettingsError};
-use crate::{Tab, Transport, bars, theme};
+use crate::panels::{Panel, focus_search};
+use crate::settings::{RomSettings, SavedBreakpoint, Settings};
+use crate::{PlatformError, Storage, Stored, Tab, Transport, bars, theme};
 
 /// The debugger's user interface.
 pub struct Debugger {
@@ -20,21 +21,23 @@ pub struct Debugger {
     enlarged: Option<DockState<Tab>>,
     panels: HashMap<Tab, Box<dyn Panel>>,
     shared: SharedState,
-    /// None after the file could not be used, which must then not be overwritten.
-    file: Option<PathBuf>,
+    focus: Focus,
+    storage: Rc<dyn Storage>,
     rom: Option<String>,
+    /// What was last read or written, to tell what this window has changed since.
     saved: (Layout, RomSettings),
 }
 
 impl Debugger {
-    /// `file` keeps the layout and the breakpoints from one start to the next.
-    pub fn new(file: Option<PathBuf>) -> Self {
+    /// `storage` keeps the layout and the breakpoints from one start to the next.
+    pub fn new(storage: Rc<dyn Storage>) -> Self {
         let mut debugger = Self {
             dock: DockState::new(Vec::new()),
             enlarged: None,
             panels: HashMap::new(),
             shared: SharedState::default(),
-            file,
+            focus: Focus::default(),
+            storage,
             rom: None,
             saved: Default::default(),
         };
@@ -71,6 +74,16 @@ impl Debugger {
         }
     }
 
+    /// Whether a panel other than the picture is in use, so that plain keys are its own.
+    pub fn has_keyboard(&self) -> bool {
+        self.focus.panel().is_some()
+    }
+
+    /// Gives the keys back to the game and the viewer.
+    pub fn release_keyboard(&mut self) {
+        self.focus.give_to(Tab::Picture);
+    }
+
     /// Fills `ui`. `start` and `end` put the host's own buttons at the two ends of the toolbar.
     pub fn show(
         &mut self,
@@ -86,6 +99,12 @@ impl Debugger {
         if std::mem::replace(&mut self.shared.run_id, transport.run_id()) != transport.run_id() {
             self.shared.pixel = None;
         }
+        if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F)) {
+            self.reveal(Tab::Source);
+            self.focus.give_to(Tab::Source);
+            focus_search(ui);
+        }
+        self.shared.keyboard_panel = self.focus.panel();
         let mut wants_default_layout = false;
         let mut context = PanelContext { transport, shared: &mut self.shared };
         theme::compact(ui);
@@ -95,7 +114,7 @@ impl Debugger {
         });
         bars::status(ui, &mut context);
 
-        let mut tabs = Tabs { context, panels: &mut self.panels, toggled: None };
+        let mut tabs = Tabs { context, panels: &mut self.panels, focus: &mut self.focus, toggled: None };
         let is_enlarged = self.enlarged.is_some();
         DockArea::new(self.enlarged.as_mut().unwrap_or(&mut self.dock))
             .style(theme::dock(ui))
@@ -106,6 +125,7 @@ impl Debugger {
             .show_leaf_collapse_buttons(false)
             .show_inside(ui, &mut tabs);
         let toggled = tabs.toggled;
+        self.focus.follow_run(transport.is_playing());
         if let Some(tab) = toggled {
             self.enlarged = (!is_enlarged).then(|| DockState::new(vec![tab]));
         }
@@ -125,21 +145,15 @@ impl Debugger {
     }
 
     fn read_settings(&mut self) -> Settings {
-        let read = self.file.as_deref().map(Settings::read).transpose();
-        read.unwrap_or_else(|error| {
-            self.give_up_file(&error);
-            None
-        })
-        .unwrap_or_default()
+        Settings::load(&*self.storage).inspect_err(|error| self.report(error)).unwrap_or_default()
     }
 
-    fn give_up_file(&mut self, error: &SettingsError) {
+    fn report(&mut self, error: &PlatformError) {
         self.shared.error = Some(format!("The layout and breakpoints are not kept: {error}"));
-        self.file = None;
     }
 
     fn save(&mut self, ui: &Ui, transport: &Transport) {
-        let (Some(file), Some(name)) = (&self.file, &self.rom) else { return };
+        let Some(name) = &self.rom else { return };
         let lasting = transport
             .session
             .breakpoints()
@@ -152,14 +166,18 @@ impl Debugger {
         if now == self.saved {
             return;
         }
-        let result = Settings::change(file, |settings| {
-            settings.layout = now.0.clone();
-            if now.1 != self.saved.1 {
-                settings.roms.insert(name.clone(), now.1.clone());
+        // Only what this window has changed is written, since another may have changed the rest.
+        let result = Settings::update(&*self.storage, |settings| {
+            if now.0 != self.saved.0 {
+                settings.layout = now.0.clone();
             }
+            settings.roms.entry(name.clone()).or_default().merge(&self.saved.1, &now.1);
+            settings.roms.retain(|_, rom| *rom != RomSettings::default());
         });
         self.saved = now;
-        result.unwrap_or_else(|error| self.give_up_file(&error));
+        if let Err(error) = result {
+            self.report(&error);
+        }
     }
 }
 
@@ -185,6 +203,7 @@ fn panels_menu(ui: &mut Ui, dock: &mut DockState<Tab>, context: &mut PanelContex
 struct Tabs<'a> {
     context: PanelContext<'a>,
     panels: &'a mut HashMap<Tab, Box<dyn Panel>>,
+    focus: &'a mut Focus,
     /// The tab that was double-clicked, to enlarge or restore it.
     toggled: Option<Tab>,
 }
@@ -208,6 +227,7 @@ impl TabViewer for Tabs<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         theme::compact(ui);
         if ui.available_size().min_elem() > 0.0 {
+            self.focus.enter_panel(ui, *tab);
             self.panels.entry(*tab).or_insert_with(|| tab.create()).show(ui, &mut self.context);
         }
     }
@@ -218,6 +238,9 @@ impl TabViewer for Tabs<'_> {
             "{}\nDouble-click to fill the window, and again to go back.",
             tab.summary()
         ));
+        if response.clicked() {
+            self.focus.give_to(*tab);
+        }
         if response.double_clicked() {
             self.toggled = Some(*tab);
         }

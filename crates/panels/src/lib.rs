@@ -2,14 +2,16 @@
 //! emulation logic.
 //!
 //! A [`Transport`] runs, steps and pauses the session. A [`Debugger`] lays out the bars and the docked
-//! panels around it, and keeps the layout and the breakpoints in a file.
+//! panels around it, and keeps the layout and the breakpoints in a [`Storage`].
 
 mod bars;
 mod context;
 mod debugger;
+mod focus;
 mod layout;
 mod panels;
 mod settings;
+mod storage;
 pub mod theme;
 mod transport;
 mod widgets;
@@ -17,5 +19,6 @@ mod widgets;
 pub use bars::SHORTCUTS;
 pub use debugger::Debugger;
 pub use panels::Tab;
+pub use storage::{MemoryStorage, PlatformError, Storage, Stored, TextChange};
 pub use transport::Transport;
 pub use widgets::paint_beam;

@@ -1,24 +1,13 @@
-//! The file that keeps the layout, and each ROM's breakpoints and watches.
+//! `debugger.json`: the layout, and each ROM's breakpoints and watches.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use slope7_files::FileError;
 
 use crate::layout::Layout;
+use crate::{PlatformError, Stored};
 
 const VERSION: u32 = 1;
-const MAX_FILE_BYTES: u64 = 16 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub enum SettingsError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("{file}: {problem}; mend or delete that file")]
-    Invalid { file: String, problem: String },
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedBreakpoint {
@@ -34,7 +23,29 @@ pub struct RomSettings {
     pub watches: Vec<String>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+impl RomSettings {
+    /// Makes the changes that lead from `before` to `after`, and keeps what another window has added.
+    pub fn merge(&mut self, before: &Self, after: &Self) {
+        merge_list(&mut self.breakpoints, &before.breakpoints, &after.breakpoints, |it| &it.text);
+        merge_list(&mut self.watches, &before.watches, &after.watches, |text| text);
+    }
+}
+
+fn merge_list<T: Clone + PartialEq>(stored: &mut Vec<T>, before: &[T], after: &[T], key: fn(&T) -> &String) {
+    if stored == before {
+        return after.clone_into(stored);
+    }
+    let has_key = |list: &[T], item: &T| list.iter().any(|other| key(other) == key(item));
+    stored.retain(|item| has_key(after, item) || !has_key(before, item));
+    for changed in after.iter().filter(|item| !before.contains(item)) {
+        match stored.iter_mut().find(|item| key(item) == key(changed)) {
+            Some(item) => item.clone_from(changed),
+            None => stored.push(changed.clone()),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     version: u32,
@@ -42,29 +53,24 @@ pub struct Settings {
     pub roms: BTreeMap<String, RomSettings>,
 }
 
-impl Settings {
-    /// The defaults if there is no such file.
-    pub fn read(file: &Path) -> Result<Self, SettingsError> {
-        let invalid = |problem| SettingsError::Invalid { file: file.display().to_string(), problem };
-        let text = match slope7_files::read_text(file, MAX_FILE_BYTES) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            text => text?,
-        };
-        let settings: Self = serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: VERSION, layout: Layout::default(), roms: BTreeMap::new() }
+    }
+}
+
+impl Stored for Settings {
+    const NAME: &str = "debugger.json";
+
+    fn parse(text: &str) -> Result<Self, PlatformError> {
+        let settings: Self = serde_json::from_str(text)?;
         if settings.version > VERSION {
-            return Err(invalid(format!("this release reads only version {VERSION}")));
+            return Err(format!("this release reads only versions up to {VERSION}").into());
         }
-        Ok(settings)
+        Ok(Self { version: VERSION, ..settings })
     }
 
-    /// Changes the file as it is now, since another window may have written to it.
-    pub fn change(file: &Path, change: impl FnOnce(&mut Self)) -> Result<(), SettingsError> {
-        let mut settings = Self { version: VERSION, ..Self::read(file)? };
-        change(&mut settings);
-        settings.roms.retain(|_, rom| *rom != RomSettings::default());
-        let folder = file.with_file_name("");
-        std::fs::create_dir_all(&folder).map_err(|cause| FileError::writing(&folder, cause))?;
-        let text = serde_json::to_vec_pretty(&settings).expect("settings have only text for keys");
-        Ok(slope7_files::write(file, &text)?)
+    fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("settings have only text for keys")
     }
 }

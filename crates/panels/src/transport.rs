@@ -23,6 +23,8 @@ pub struct Transport {
     jump_origins: Vec<u64>,
     /// Changes with each reset, reload and loaded state.
     run_id: u64,
+    /// Until this cycle the session's own pads count, unless the user presses a button first.
+    scripted_until: u64,
 }
 
 impl Transport {
@@ -38,6 +40,7 @@ impl Transport {
             temporary_breakpoint: None,
             jump_origins: Vec::new(),
             run_id: 0,
+            scripted_until: 0,
         }
     }
 
@@ -116,17 +119,44 @@ impl Transport {
 
     /// Gives the user's buttons to the machine, unless that would change a past that is being replayed.
     fn press_pads(&mut self) {
-        let is_replaying = self.is_debugging && self.session.cycle() < *self.session.timeline().end();
-        if !is_replaying || self.pads != 0 {
+        if self.pads != 0 || self.session.cycle() >= self.pads_known_until() {
+            self.scripted_until = 0;
             self.session.set_pads(self.pads);
         }
+    }
+
+    /// Leaves the pads to what the session has scheduled, until `cycle` or until the user presses a button.
+    pub fn follow_scheduled_pads(&mut self, cycle: u64) {
+        self.scripted_until = cycle;
+    }
+
+    /// The cycle up to which the run goes on with the buttons of a script or of the past.
+    pub fn pads_known_until(&self) -> u64 {
+        self.scripted_until.max(if self.is_debugging { *self.session.timeline().end() } else { 0 })
     }
 
     /// Call this after the session has been given another run, by a reload or a saved state.
     pub fn restarted(&mut self) {
         self.set_paused(!self.is_playing());
         self.jump_origins.clear();
-        self.run_id += 1;
+        (self.run_id, self.scripted_until) = (self.run_id + 1, 0);
+    }
+
+    /// Puts another session under the controls, and returns the old one.
+    pub fn replace_session(&mut self, session: Session) -> Session {
+        // Pausing also takes the temporary breakpoint out of the old session.
+        let was_playing = self.is_playing();
+        self.set_paused(true);
+        let old = std::mem::replace(&mut self.session, session);
+        self.restarted();
+        self.set_paused(!was_playing);
+        old
+    }
+
+    /// Changes whenever anything that can be shown may have.
+    pub fn revision(&self) -> u64 {
+        // Each session counts for itself.
+        self.run_id << 40 | self.session.revision()
     }
 
     /// Why the last motion ended, while the machine is still there.

@@ -1,41 +1,24 @@
-//! The Slope7 window.
+//! The Slope7 viewer and debugger, as an `egui` application.
 //!
-//! `viewer::Viewer` holds all that the user sees and does, and knows only `egui`. `window` puts it on
-//! the screen with `winit` and `pixels`. `player::Player` holds the session, which the
-//! debugger's panels share.
+//! It has no files, threads or clocks of its own, and builds for WebAssembly. A shell gives it a
+//! [`Platform`], and then calls the [`Viewer`]: [`claim_keys`](Viewer::claim_keys) with new input,
+//! [`tick`](Viewer::tick) to run the machine, and [`show`](Viewer::show) to draw.
 
 mod input;
-mod loader;
+mod launch;
 mod pacer;
+mod platform;
 mod player;
-mod saves;
+mod preferences;
+mod recording;
+mod replay;
 mod ui;
+mod undo;
 mod viewer;
-mod window;
 
-use std::path::PathBuf;
-
-use slope7_gdb::Server;
-use slope7_headless::Program;
-
-pub use window::{WindowError, run};
-
-/// What the window opens on.
-pub enum Start {
-    /// The first built-in ROM, running, beside the gallery.
-    Gallery,
-    /// This ROM.
-    Program(Program),
-    /// This ELF file, source file or project, loaded again whenever it changes.
-    Watch(PathBuf),
-}
-
-/// What the window is for.
-pub enum Mode {
-    /// Playing. A key opens the debugger.
-    Play,
-    /// The debugger is open, and the machine is paused before its first cycle.
-    Debug,
-    /// The same, and GDB drives the machine too.
-    Gdb(Box<Server>),
-}
+pub use input::{Control, Gamepad, GamepadLayout};
+pub use launch::{Launch, LoadedRom, RomInfo};
+pub use platform::{Job, LoadEvent, LoadReporter, LoadRequest, Output, Platform};
+pub use slope7_debug::SourceLookup;
+pub use slope7_panels::{MemoryStorage, PlatformError, Storage, TextChange, Transport};
+pub use viewer::Viewer;

@@ -1,36 +1,36 @@
-//! Keeps the machine's time by the clock, whatever the monitor's rate.
+//! Runs the machine at its own frame rate, whatever the monitor's.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES};
 
 const FRAME: Duration = Duration::from_nanos(FRAME_CYCLES * 1_000_000_000 / CLOCK_HZ);
-/// Time lost beyond this, as in a suspend, is given up rather than raced through.
+/// Time lost beyond this, as in a suspend, is skipped and not caught up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 const MEASURING_TIME: Duration = Duration::from_secs(1);
 
-/// Says when frames are due, and measures how many were run.
+/// Says when frames are due, and measures how many were run. Times are those of `Platform::now`.
 pub struct Pacer {
-    next: Instant,
-    measuring_since: Instant,
+    next: Duration,
+    measuring_since: Duration,
     measured_frames: u32,
     rate: Option<f32>,
 }
 
 impl Pacer {
     /// The first frame is due at once.
-    pub fn new(now: Instant) -> Self {
+    pub fn new(now: Duration) -> Self {
         Self { next: now, measuring_since: now, measured_frames: 0, rate: None }
     }
 
     /// When the next frame is due.
-    pub fn next(&self) -> Instant {
+    pub fn next(&self) -> Duration {
         self.next
     }
 
     /// How many frames have come due since the last call.
-    pub fn take_due(&mut self, now: Instant) -> u32 {
-        let Some(late) = now.checked_duration_since(self.next) else { return 0 };
+    pub fn take_due(&mut self, now: Duration) -> u32 {
+        let Some(late) = now.checked_sub(self.next) else { return 0 };
         if late > LONGEST_CATCH_UP {
             self.next = now;
         }
@@ -50,7 +50,7 @@ impl Pacer {
         }
     }
 
-    /// Frames a second of late.
+    /// Frames a second, over the last second.
     pub fn rate(&self) -> Option<f32> {
         self.rate
     }
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn any_monitor_gets_60_point_1_frames_a_second() {
         for hertz in [24, 50, 60, 75, 144, 360] {
-            let start = Instant::now();
+            let start = Duration::from_secs(7);
             let mut pacer = Pacer::new(start);
             let refreshes = (0..=100 * hertz).map(|n| start + Duration::from_secs(1) * n / hertz);
             assert_eq!(refreshes.map(|now| pacer.take_due(now)).sum::<u32>(), 6010, "at {hertz} Hz");
@@ -71,8 +71,8 @@ mod tests {
     }
 
     #[test]
-    fn a_long_stall_is_not_raced_through() {
-        let start = Instant::now();
+    fn a_long_stall_is_not_caught_up() {
+        let start = Duration::from_secs(7);
         let mut pacer = Pacer::new(start);
         assert_eq!(pacer.take_due(start + Duration::from_secs(3600)), 1);
         assert_eq!(pacer.take_due(start + Duration::from_secs(3600)), 0);

@@ -1,62 +1,56 @@
-//! All that the viewer does with a session.
+//! The ROM that is running, with its session.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use slope7_debug::views::paused_picture;
-use slope7_debug::{Direction, Motion, Session, Step};
-use slope7_headless::{Console, Ending, Program, Source};
+use slope7_debug::{Breakpoint, Direction, Ending, Motion, Session, Step};
 use slope7_panels::Transport;
+use slope7_replay::Script;
 
-/// A ROM in a session, with its console on standard output.
+use crate::RomInfo;
+use crate::replay::Destination;
+
 pub struct Player {
-    source: Source,
+    pub info: RomInfo,
     pub transport: Transport,
-    console: Console,
     ending: Option<Ending>,
 }
 
 impl Player {
     /// It starts out paused.
-    pub fn new(program: Program) -> Self {
-        let transport = Transport::new(Session::new(&program.start));
-        let mut player = Self { source: program.source, transport, console: Console::stdout(), ending: None };
-        player.find_sources();
-        player
+    pub fn new(info: RomInfo, mut session: Session) -> Self {
+        session.find_sources(info.sources_of(session.machine().rom()));
+        Self { info, transport: Transport::new(session), ending: None }
     }
 
-    /// Powers on with another ROM, or another build of the same.
-    pub fn load(&mut self, program: Program) {
-        self.transport.session.reload(&program.start);
-        self.transport.restarted();
-        self.source = program.source;
-        self.find_sources();
-    }
-
-    fn find_sources(&mut self) {
-        let folder =
-            self.source.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
-        self.transport.session.find_sources(folder.unwrap_or(Path::new("")), slope7_roms::source);
-    }
-
-    pub fn reset(&mut self) {
-        let rom = self.session().machine().rom().clone();
-        self.transport.session.reload(&rom);
-        self.transport.restarted();
-    }
-
-    pub fn source(&self) -> &Source {
-        &self.source
-    }
-
-    /// What the debugger keeps its breakpoints under: the same from any folder.
-    pub fn lasting_name(&self) -> String {
-        let path = self.source.path().and_then(|path| path.canonicalize().ok());
-        path.map_or_else(|| self.source.to_string(), |path| path.display().to_string())
+    /// Goes on with another session, which gets this one's breakpoints and layer switches. Returns the old run.
+    pub fn replace(&mut self, info: RomInfo, mut session: Session) -> (RomInfo, Session) {
+        session.find_sources(info.sources_of(session.machine().rom()));
+        let old = self.transport.replace_session(session);
+        let session = &mut self.transport.session;
+        let set_again = |old: &Breakpoint| {
+            let mut new = Breakpoint::new(old.text(), session.program());
+            new.is_enabled = old.is_enabled;
+            new
+        };
+        *session.breakpoints_mut() = old.breakpoints().iter().map(set_again).collect();
+        session.set_muted(old.muted());
+        self.ending = None;
+        (std::mem::replace(&mut self.info, info), old)
     }
 
     pub fn session(&self) -> &Session {
         &self.transport.session
+    }
+
+    /// This moment, for a new build to be played to. There is none if the run began at a save state.
+    pub fn place(&self) -> Option<Destination> {
+        let session = self.session();
+        Some(Destination {
+            script: Script::from_changes(session.machine().rom(), session.pad_schedule()?),
+            cycle: session.cycle(),
+            scripted_until: self.transport.pads_known_until(),
+        })
     }
 
     /// Pauses a frame further on: in play at its next complete picture, in the debugger at the same dot.
@@ -70,17 +64,18 @@ impl Player {
         }
     }
 
-    /// Passes on what the ROM has printed, and the reason if it has faulted.
-    pub fn catch_up(&mut self) {
-        // The window goes on when nobody reads its console any more.
-        _ = self.console.print(&self.transport.session.take_console());
-        if self.session().machine().stop().is_some() != self.ending.is_some() {
-            self.ending = Ending::of(self.session().machine());
-            _ = self.console.finish();
-            if let Some(Ending::Fault(description)) = &self.ending {
-                crate::ui::log(description);
-            }
+    /// Brings [`Player::ending`] up to date, and returns it if the ROM has just stopped.
+    pub fn update_ending(&mut self) -> Option<&Ending> {
+        if self.session().machine().stop().is_some() == self.ending.is_some() {
+            return None;
         }
+        self.ending = Ending::of(self.session().machine());
+        self.ending()
+    }
+
+    /// Why the ROM has stopped, if it has.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
     }
 
     /// Whether it is paused with a picture partly drawn.
@@ -101,10 +96,5 @@ impl Player {
     /// How many pictures are complete.
     pub fn frames(&self) -> u64 {
         self.session().machine().frames()
-    }
-
-    /// Why the ROM has stopped, if it has.
-    pub fn ending(&self) -> Option<&Ending> {
-        self.ending.as_ref()
     }
 }

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::arguments::RomArgument;
-use crate::window::{self, Opening};
+use crate::window::{self, Opening, WindowArguments};
 
 /// Open the debugger on a ROM, paused before its first cycle
 #[derive(clap::Args)]
@@ -11,18 +11,19 @@ use crate::window::{self, Opening};
 Examples:
   slope7 debug racer
   slope7 debug game --watch
+  slope7 debug game --input tests/jump.input --frame 300
 
 0 runs and pauses, 1 to 9 step, and Shift with any of them goes backward. F1 lists the keys.")]
 pub struct Arguments {
     #[command(flatten)]
     rom: RomArgument,
-    /// Rebuild and reload whenever the ROM or its sources are saved, keeping the breakpoints
-    #[arg(long)]
-    watch: bool,
+    #[command(flatten)]
+    window: WindowArguments,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        window::open(Opening::Debug { rom: self.rom.rom, watch: self.watch })
+        let opening = self.window.opening(Some(&self.rom.rom), self.rom.state.as_deref())?;
+        window::open(Opening { debugger: true, ..opening })
     }
 }

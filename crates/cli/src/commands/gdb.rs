@@ -5,9 +5,9 @@ use anyhow::{Result, anyhow};
 use slope7_debug::Session;
 use slope7_gdb::{Host, Notice, Server};
 use slope7_headless::picture::save_screen;
-use slope7_headless::{Console, Ending, MAX_FRAMES};
+use slope7_headless::{Console, Ending};
 
-use crate::arguments::{InputArgument, RomArgument};
+use crate::arguments::{InputArgument, RomArgument, StartFrameArgument};
 use crate::output::{conclude, say};
 use crate::window::{self, Opening};
 
@@ -28,9 +28,8 @@ pub struct Arguments {
     rom: RomArgument,
     #[command(flatten)]
     input: InputArgument,
-    /// Wait for GDB when this many pictures are complete, with the history behind it
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
-    frame: Option<u64>,
+    #[command(flatten)]
+    frame: StartFrameArgument,
     /// The port on 127.0.0.1; 0 takes any free one
     #[arg(long, value_name = "P", default_value_t = 3333)]
     port: u16,
@@ -41,7 +40,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
-        let (mut program, port) = (self.rom.program()?, self.port);
+        let (mut program, port, frame) = (self.rom.program()?, self.port, self.frame.frame);
         let script = program.read_script(self.input.input.as_deref())?;
         let source = program.source.clone();
         let reread_rom = Box::new(move || Some(source.load().ok()?.rom().clone()));
@@ -49,12 +48,20 @@ impl Arguments {
             .map_err(|cause| anyhow!("cannot listen on port {port}: {cause}; choose another with --port"))?;
         say(format_args!("waiting for GDB: target remote {}", server.address()?));
         if self.window {
-            return window::open(Opening::Gdb(program, server.into()));
+            let (program, script, gdb) = (Some(program), self.input.input.map(|_| script), Some(server));
+            return window::open(Opening {
+                program,
+                script,
+                frame,
+                debugger: true,
+                gdb,
+                ..Opening::default()
+            });
         }
         program.notes.iter().for_each(say);
         let mut session = Session::new(&program.start);
         script.play_in(&mut session);
-        self.frame.inspect(|&frame| _ = session.play_to_frame(frame));
+        frame.inspect(|&frame| _ = session.play_to_frame(frame));
         let mut console = Console::stdout();
         loop {
             let notice = server.poll(&mut session, PATIENCE);

@@ -5,7 +5,6 @@ mod starts;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use slope7_machine::Rom;
@@ -13,13 +12,12 @@ use slope7_machine::Rom;
 use crate::Site;
 use lines::Lines;
 
-const LARGEST_SOURCE: u64 = 8 << 20;
 /// Paths of the SDK's own files. Their callers are the ones to blame.
 const SDK: [&str; 6] =
     ["/crates/sdk/", "/crates/regs/", "slope7-sdk/", "slope7-regs/", "slope7.h", "slope7_regs.h"];
 
-/// Finds a source file that is not on disk, by the path that debug information gives it.
-pub type SourceLookup = fn(&str) -> Option<&'static str>;
+/// Reads a source file, by the path that debug information gives it.
+pub type SourceLookup = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
 
 /// A line of source code. It displays like `racer.rs:42`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -84,30 +82,27 @@ impl fmt::Display for Place {
 pub struct Program {
     rom: Rom,
     lines: OnceLock<Lines>,
-    folder: PathBuf,
     lookup: SourceLookup,
     sources: Mutex<HashMap<String, Option<Arc<str>>>>,
 }
 
 impl Program {
-    /// Sources are read from where they were compiled.
+    /// It has no source text until it is given a [`SourceLookup`].
     pub fn new(rom: &Rom) -> Self {
         Self {
             rom: rom.clone(),
             lines: OnceLock::new(),
-            folder: PathBuf::new(),
-            lookup: |_| None,
+            lookup: Arc::new(|_| None),
             sources: Mutex::default(),
         }
     }
 
-    /// Sources that have moved are asked of `lookup`, and then looked for in `folder`.
-    pub(crate) fn find_sources(&mut self, folder: &Path, lookup: SourceLookup) {
-        (self.folder, self.lookup, self.sources) = (folder.into(), lookup, Mutex::default());
+    pub(crate) fn find_sources(&mut self, lookup: SourceLookup) {
+        (self.lookup, self.sources) = (lookup, Mutex::default());
     }
 
     pub(crate) fn find_sources_like(&mut self, other: &Self) {
-        self.find_sources(&other.folder, other.lookup);
+        self.find_sources(other.lookup.clone());
     }
 
     /// The ROM.
@@ -138,15 +133,7 @@ impl Program {
 
     /// The text of one of [`Program::files`], safe to show.
     pub fn source(&self, file: &str) -> Option<Arc<str>> {
-        let read = || {
-            let tails = file.match_indices('/').map(|(slash, _)| &file[slash + 1..]);
-            let moved = std::iter::once(file).chain(tails).map(|tail| self.folder.join(tail));
-            let on_disk = |path: PathBuf| {
-                path.is_file().then(|| slope7_files::read_text(&path, LARGEST_SOURCE).ok())?
-            };
-            let text = on_disk(file.into()).or_else(|| (self.lookup)(file).map(String::from));
-            Some(slope7_files::printable(&text.or_else(|| moved.into_iter().find_map(on_disk))?).into())
-        };
+        let read = || Some(slope7_files::printable(&(self.lookup)(file)?).into());
         let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
         sources.entry(file.into()).or_insert_with(read).clone()
     }

@@ -6,7 +6,6 @@ mod search;
 mod stack;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::sync::Arc;
 
 use slope7_machine::{Machine, Start, Stop};
@@ -81,9 +80,9 @@ impl Session {
         old
     }
 
-    /// Source files that are not where they were compiled are asked of `lookup`, then sought in `folder`.
-    pub fn find_sources(&mut self, folder: &Path, lookup: SourceLookup) {
-        self.program.find_sources(folder, lookup);
+    /// Says how to read the program's source files.
+    pub fn find_sources(&mut self, lookup: SourceLookup) {
+        self.program.find_sources(lookup);
     }
 
     /// The machine as it is now, with the right pictures.

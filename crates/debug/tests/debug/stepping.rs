@@ -116,13 +116,11 @@ fn into_and_out_follow_calls_and_inlined_functions() {
 }
 
 #[test]
-fn sources_come_from_a_folder_or_a_lookup() {
+fn sources_come_from_a_lookup_and_are_safe_to_show() {
     let mut session = steps();
     let file = session.program().files()[0].clone();
     assert_eq!(session.program().source(&file), None);
-    session.find_sources(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data").as_ref(), |_| None);
-    assert_eq!(session.program().source(&file).as_deref(), Some(include_str!("../data/steps.c")));
-    session.find_sources("".as_ref(), |_| Some("\x1b"));
+    session.find_sources(std::sync::Arc::new(|_| Some("\x1b".into())));
     assert_eq!(session.program().source(&file).as_deref(), Some(r"\u{1b}"));
 }
 

@@ -1,6 +1,6 @@
 //! Where the machine is in time, why it stopped, and the frame's budget.
 
-use egui::{Button, DragValue, Label, Panel, RichText, Sides, Ui};
+use egui::{Button, DragValue, Panel, RichText, TextStyle, Ui, WidgetText};
 use slope7_debug::{Edit, Halt};
 use slope7_machine::Stop;
 use slope7_regs::timing::{Beam, FRAME_LINES, LINE_DOTS};
@@ -8,6 +8,9 @@ use slope7_regs::timing::{Beam, FRAME_LINES, LINE_DOTS};
 use super::timeline::timeline;
 use crate::context::PanelContext;
 use crate::theme;
+
+/// An error may quote any amount of what the user has pasted.
+const MOST_CHARACTERS: usize = 1000;
 
 pub fn status(ui: &mut Ui, context: &mut PanelContext) {
     Panel::bottom("time").resizable(false).frame(super::frame()).show(ui, |ui| {
@@ -22,16 +25,28 @@ pub fn status(ui: &mut Ui, context: &mut PanelContext) {
         let record = context.session_mut().record();
         let budget = RichText::new(format!("Frame {}: {}", record.frame, record.budget())).small().weak();
         let (text, color) = state(context);
-        let state = |ui: &mut Ui| {
+        // A long message takes more lines, and pushes the budget onto one of its own.
+        ui.spacing_mut().interact_size.y = 15.0;
+        ui.horizontal_wrapped(|ui| {
             if context.transport.halt() == Some(&Halt::Ebreak) && ui.small_button("Skip the ebreak").clicked()
             {
                 context.edit(Edit::Pc(context.machine().cpu().pc().wrapping_add(4)));
                 context.transport.set_paused(true);
             }
-            ui.add(Label::new(RichText::new(text).color(color)).truncate())
-        };
-        Sides::new().shrink_left().height(15.0).show(ui, state, |ui| ui.label(budget));
+            ui.colored_label(color, format!("{text:.MOST_CHARACTERS$}"));
+            right_aligned(ui, budget);
+        });
     });
+}
+
+/// Ends a wrapped row with `text`, or puts that on the next row if there is no room.
+fn right_aligned(ui: &mut Ui, text: RichText) {
+    let galley = WidgetText::from(text).into_galley(ui, None, ui.max_rect().width(), TextStyle::Small);
+    if galley.size().x > ui.available_size_before_wrap().x {
+        ui.end_row();
+    }
+    ui.add_space((ui.available_size_before_wrap().x - galley.size().x - 1.0).max(0.0));
+    ui.label(galley);
 }
 
 fn state(context: &PanelContext) -> (String, egui::Color32) {

@@ -5,8 +5,8 @@ use slope7_debug::Direction::{Backward, Forward};
 use slope7_debug::{Motion, Step};
 
 use crate::context::PanelContext;
-use crate::theme;
 use crate::widgets::named;
+use crate::{Tab, theme};
 
 /// Each motion with its key, its name, and what it does going forward.
 const MOTIONS: [(Motion, Key, &str, &str); 10] = [
@@ -34,6 +34,8 @@ pub const SHORTCUTS: &[(&str, &str)] = &[
     ("9", "Step a blit"),
     ("Shift with 0 to 9", "The same, backward"),
     ("B", "Back to before the last jump in time"),
+    ("Ctrl+F", "Find in the source"),
+    ("Escape", "Give the keys back to the game"),
 ];
 
 pub fn toolbar(
@@ -59,6 +61,7 @@ fn handle_keys(ui: &Ui, context: &mut PanelContext) {
     if ui.text_edit_focused() {
         return;
     }
+    let takes_letters = context.shared.keyboard_panel.is_some_and(Tab::takes_letters);
     for event in ui.input(|input| input.events.clone()) {
         let Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else { continue };
         // Shift changes what a digit's key means.
@@ -66,7 +69,7 @@ fn handle_keys(ui: &Ui, context: &mut PanelContext) {
         match digit {
             Some((Motion::Run, ..)) if repeat => {}
             Some(&(motion, ..)) => begin(context, motion, modifiers.shift),
-            None if key == Key::B => context.transport.jump_back(),
+            None if key == Key::B && !takes_letters => context.transport.jump_back(),
             None => {}
         }
     }

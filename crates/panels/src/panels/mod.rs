@@ -8,6 +8,7 @@ mod video;
 use egui::Ui;
 
 use crate::context::PanelContext;
+pub use code::focus_search;
 
 pub trait Panel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext);
@@ -95,6 +96,11 @@ tabs! {
 }
 
 impl Tab {
+    /// Whether letters typed at the panel go into its text field, with no click on that.
+    pub(crate) fn takes_letters(self) -> bool {
+        matches!(self, Self::Breakpoints | Self::Watch)
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tab| tab.name() == name)
     }

@@ -8,7 +8,7 @@ use egui::{
 use super::named;
 use crate::theme;
 
-const ROW_HEIGHT: f32 = 16.0;
+pub const ROW_HEIGHT: f32 = 16.0;
 
 /// Columns are given by their headings and their widths in characters. One of width 0 takes the rest.
 pub struct List<'a> {

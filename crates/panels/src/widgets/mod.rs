@@ -12,7 +12,7 @@ use slope7_regs::timing::{Beam, HEIGHT, WIDTH};
 
 pub use cache::{Cached, Changes, Texture};
 pub use canvas::{Canvas, View};
-pub use list::{List, Row};
+pub use list::{List, ROW_HEIGHT, Row};
 pub use value::{field_editor, hex_editor, value_editor};
 
 use crate::theme;

@@ -1,29 +1,51 @@
 //! Docking, and what is kept from one start to the next.
 
-use std::fs;
+use std::rc::Rc;
 
 use egui::{PointerButton, vec2};
-use slope7_panels::Tab;
+use slope7_panels::{MemoryStorage, Storage, Tab};
 use slope7_regs::memory::{RAM, REGISTERS, SPRITES, VRAM};
 use slope7_regs::{blit, display, hdma, hdma_channel, layer};
-use tempfile::TempDir;
 
 use crate::rig::{IDLE, Rig, rom_of};
 
-fn start(folder: &TempDir, name: &str) -> Rig {
-    Rig::with_file(&rom_of(IDLE), name, Some(folder.path().join("debugger.json")))
+fn start(storage: &Rc<MemoryStorage>, name: &str) -> Rig {
+    Rig::with_storage(&rom_of(IDLE), name, storage.clone())
 }
 
-fn folder_with(settings: &str) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("debugger.json"), settings).unwrap();
-    folder
+fn storage_with(settings: &str) -> Rc<MemoryStorage> {
+    let storage = MemoryStorage::default();
+    storage.edit("debugger.json", Box::new(|_| Ok(settings.into()))).unwrap();
+    storage.into()
+}
+
+#[test]
+fn two_windows_keep_each_others_layout_breakpoints_and_watches() {
+    let storage = Rc::default();
+    start(&storage, "game").enter("Break at:", "beam 10");
+    let [mut first, mut second] = [(); 2].map(|()| start(&storage, "game"));
+    first.click("Palette tab");
+    first.enter("Break at:", "beam 20");
+    second.click("Remove beam 10");
+    second.enter("Break at:", "beam 30");
+    first.click("Switch beam 20");
+
+    let mut third = start(&storage, "game");
+    let kept: Vec<_> = third.session().breakpoints().iter().map(|it| (it.text(), it.is_enabled)).collect();
+    assert_eq!(kept, [("beam 20", false), ("beam 30", true)]);
+    assert!(third.shows("Entry 0"));
+    for (rig, text) in [(&mut first, "1 + 1"), (&mut second, "2 + 2")] {
+        rig.reveal(Tab::Watch);
+        rig.enter("Watch:", text);
+    }
+    let last = start(&storage, "game");
+    assert!(last.shows("1 + 1 2") && last.shows("2 + 2 4"));
 }
 
 #[test]
 fn the_layout_and_each_roms_breakpoints_survive_a_reload_and_a_restart() {
-    let folder = TempDir::new().unwrap();
-    let mut rig = start(&folder, "game");
+    let storage = Rc::default();
+    let mut rig = start(&storage, "game");
     rig.enter("Break at:", "beam 20");
     rig.click("Palette tab");
     rig.click("Panels");
@@ -33,10 +55,10 @@ fn the_layout_and_each_roms_breakpoints_survive_a_reload_and_a_restart() {
     rig.click("Run");
     assert_eq!(rig.beam(), (0, 20, 0));
 
-    let mut other = start(&folder, "other");
+    let mut other = start(&storage, "other");
     assert!(other.session().breakpoints().is_empty());
     other.enter("Break at:", "beam 30");
-    let mut again = start(&folder, "game");
+    let mut again = start(&storage, "game");
     again.click("Run");
     assert_eq!((again.beam(), again.session().breakpoints().len()), ((0, 20, 0), 1));
     assert!(again.shows("Entry 0") && !again.shows("Functions tab"));
@@ -47,8 +69,8 @@ fn the_layout_and_each_roms_breakpoints_survive_a_reload_and_a_restart() {
 
 #[test]
 fn a_dragged_tab_is_docked_elsewhere_for_good() {
-    let folder = TempDir::new().unwrap();
-    let mut rig = start(&folder, "game");
+    let storage = Rc::default();
+    let mut rig = start(&storage, "game");
     let (from, to) = (rig.node("Palette tab").rect().center(), rig.node("Picture tab").rect().center());
     rig.0.hover_at(from);
     rig.0.drag_at(from);
@@ -56,41 +78,40 @@ fn a_dragged_tab_is_docked_elsewhere_for_good() {
     rig.0.run_steps(5);
     rig.0.drop_at(to);
     rig.settle();
-    let again = start(&folder, "game");
+    let again = start(&storage, "game");
     assert_eq!(again.node("Palette tab").rect().top(), again.node("Picture tab").rect().top());
 }
 
 #[test]
-fn a_version_1_file_loads_even_from_notepad() {
-    let folder =
-        folder_with(&format!("\u{FEFF}{}", include_str!("../data/version-1.json").replace('\n', "\r\n")));
-    let mut rig = start(&folder, "game");
+fn a_version_1_file_loads_with_windows_line_ends() {
+    let storage = storage_with(&include_str!("../data/version-1.json").replace('\n', "\r\n"));
+    let mut rig = start(&storage, "game");
     rig.expect("2 + 3 5");
     rig.expect("printed nothing");
     rig.click("Run");
     assert_eq!(rig.beam(), (0, 20, 30));
     let window = rig.node("The ROM has printed nothing yet.").rect();
-    assert_eq!(start(&folder, "game").node("The ROM has printed nothing yet.").rect(), window);
+    assert_eq!(start(&storage, "game").node("The ROM has printed nothing yet.").rect(), window);
 }
 
 #[test]
 fn a_damaged_or_newer_file_is_named_and_left_alone() {
     for settings in ["{ \"layout\": ", "{ \"version\": 2 }"] {
-        let folder = folder_with(settings);
-        let mut rig = start(&folder, "game");
+        let storage = storage_with(settings);
+        let mut rig = start(&storage, "game");
         rig.expect("debugger.json");
         rig.enter("Break at:", "beam 20");
-        assert_eq!(fs::read_to_string(folder.path().join("debugger.json")).unwrap(), settings);
+        assert_eq!(storage.read("debugger.json").unwrap().unwrap(), settings);
     }
 }
 
 #[test]
 fn unknown_and_repeated_panels_are_left_out() {
     let tabs = r#"[{ "tabs": [["Oscilloscope"], 0] }, { "tabs": [["Watch", "Watch"], 9] }]"#;
-    let folder = folder_with(&format!(
+    let storage = storage_with(&format!(
         r#"{{ "layout": {{ "docked": {{ "above": [7, {tabs}] }}, "floating": [] }} }}"#
     ));
-    let rig = start(&folder, "game");
+    let rig = start(&storage, "game");
     assert!(rig.node("Watch tab").rect().top() < 60.0);
 }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod frame;
+mod keys;
 mod layout;
 mod rig;
 mod time;

@@ -1,6 +1,7 @@
 //! The debugger in a window that is never drawn.
 
-use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
@@ -9,7 +10,7 @@ use egui_kittest::{Harness, Node};
 use slope7_debug::{Edit, Session};
 use slope7_machine::Rom;
 use slope7_machine::rom::write_elf;
-use slope7_panels::{Debugger, Tab, Transport};
+use slope7_panels::{Debugger, MemoryStorage, Tab, Transport};
 use slope7_regs::memory::{REGISTERS, ROM};
 use slope7_regs::timing::Beam;
 
@@ -32,17 +33,17 @@ pub fn rom_of(code: &[u32]) -> Rom {
 
 impl Rig {
     pub fn new(code: &[u32]) -> Self {
-        Self::with_file(&rom_of(code), "game", None)
+        Self::with_storage(&rom_of(code), "game", Rc::default())
     }
 
     pub fn built_in(name: &str) -> Self {
-        Self::with_file(&Rom::parse(slope7_roms::find(name).unwrap().elf).unwrap(), name, None)
+        Self::with_storage(&Rom::parse(slope7_roms::find(name).unwrap().elf).unwrap(), name, Rc::default())
     }
 
-    pub fn with_file(rom: &Rom, name: &str, file: Option<PathBuf>) -> Self {
-        let (mut debugger, mut transport) = (Debugger::new(file), Transport::new(Session::new(rom)));
+    pub fn with_storage(rom: &Rom, name: &str, storage: Rc<MemoryStorage>) -> Self {
+        let (mut debugger, mut transport) = (Debugger::new(storage), Transport::new(Session::new(rom)));
         transport.is_debugging = true;
-        transport.session.find_sources("".as_ref(), slope7_roms::source);
+        transport.session.find_sources(Arc::new(|file| slope7_roms::source(file).map(Into::into)));
         debugger.attach(&mut transport, name);
         let show = |ui: &mut egui::Ui, (debugger, transport): &mut (Debugger, Transport)| {
             debugger.show(ui, transport, |_| {}, |_| {});

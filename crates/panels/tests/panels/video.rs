@@ -67,3 +67,27 @@ fn enabled_sprites_are_listed_and_edited() {
     rig.enter("sprite Y", "-7");
     rig.expect("5 -4, -7 8×8");
 }
+
+#[test]
+fn the_outline_has_four_sides_on_a_wide_plane() {
+    let mut rig = scene();
+    let ctrl = LayerCtrl::empty().with(LayerCtrl::WIDTH, 9).with(LayerCtrl::HEIGHT, 6);
+    rig.set(layer::at(0, layer::CTRL), &[ctrl.bits()]);
+    rig.set(slope7_regs::display::MAIN, &[1]);
+    rig.play(2);
+    rig.reveal(Tab::Maps);
+    // The 4096×512 plane fits the panel's width. Segments under a pixel long would not be drawn.
+    let room = rig.node("Plane").rect();
+    let scale = room.width() / 4096.0;
+    let plane = egui::Rect::from_center_size(room.center(), egui::vec2(4096.0, 512.0) * scale).expand(1.5);
+    let mut drawn = egui::Vec2::ZERO;
+    for clipped in &rig.0.output().shapes {
+        if let egui::Shape::LineSegment { points: [from, to], stroke } = clipped.shape
+            && stroke.color == slope7_panels::theme::ACCENT
+            && plane.contains(from) & plane.contains(to) & (from.distance(to) >= 2.0)
+        {
+            drawn += (to - from).abs();
+        }
+    }
+    assert!((drawn - egui::vec2(512.0, 446.0) * scale).length() < 1.0, "{drawn:?} at {scale}");
+}

@@ -25,6 +25,10 @@ pub enum Command {
     Keys,
     /// Always Escape: closes what is on top, or leaves the full screen.
     Back,
+    /// Always Ctrl-Z: goes back to the run before a reset, a loaded state or another ROM.
+    Undo,
+    /// Always Ctrl-Shift-Z.
+    Redo,
     /// Always Ctrl-Q.
     Quit,
 }
@@ -84,8 +88,17 @@ impl Action {
         pad(0).chain(pad(1)).chain(commands)
     }
 
+    /// The buttons of a pad, with their labels.
+    pub fn buttons() -> impl Iterator<Item = (Buttons, &'static str)> {
+        BUTTONS.iter().map(|&(button, label, _)| (button, label))
+    }
+
     pub fn label(self) -> &'static str {
-        Self::all().find(|&(action, ..)| action == self).map_or("", |(_, label, _)| label)
+        match self {
+            Self::Command(Command::Undo) => "Undo the reset or load",
+            Self::Command(Command::Redo) => "Redo it",
+            _ => Self::all().find(|&(action, ..)| action == self).map_or("", |(_, label, _)| label),
+        }
     }
 
     /// What the keys file calls it.

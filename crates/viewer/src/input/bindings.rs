@@ -1,158 +1,117 @@
-//! Which key does what, and the file that keeps it.
+//! Which key, and which control of a gamepad, does what.
 
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
 use egui::Key;
-use slope7_headless::Error;
+use slope7_regs::Buttons;
 
-use super::Action;
+use super::{Action, Control, Gamepad, GamepadLayout};
 
-const VERSION: i64 = 1;
-const MAX_FILE_BYTES: u64 = 1 << 20;
+/// How a binding names its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoundKey {
+    /// The key that is where a US keyboard has this one.
+    Position(Key),
+    /// The key that types this, wherever the layout has it.
+    Label(Key),
+}
 
-/// A key for each action. No key has two.
+/// One key of the keyboard, by both of its names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyPress {
+    pub label: Key,
+    pub position: Key,
+}
+
+/// The contents of `keys.toml`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bindings {
-    keys: Vec<(Action, Key)>,
-    /// None after a file could not be understood, which must not be overwritten.
-    file: Option<PathBuf>,
+    /// Every action, in the order of [`Action::all`]. No key is there twice.
+    pub(super) keys: Vec<(Action, Option<BoundKey>)>,
+    /// The layouts that the user has changed, by the gamepad's name.
+    pub(super) gamepads: BTreeMap<String, GamepadLayout>,
 }
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self { keys: Action::all().map(|(action, _, key)| (action, key)).collect(), file: None }
+        let keys = Action::all().map(|(action, _, key)| (action, Some(BoundKey::Position(key))));
+        Self { keys: keys.collect(), gamepads: BTreeMap::new() }
     }
 }
 
 impl Bindings {
-    /// The defaults, changed as `file` says if it exists.
-    pub fn load(file: PathBuf) -> Result<Self, Error> {
-        let mut bindings = Self::default();
-        match slope7_files::read_text(&file, MAX_FILE_BYTES) {
-            Ok(text) => bindings.apply(&text).map_err(|problem| {
-                Error::Invalid(format!(
-                    "{}: {}\nMend or delete that file.",
-                    file.display(),
-                    problem.trim_end()
-                ))
-            })?,
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            Err(error) => return Err(error.into()),
-        }
-        Ok(Self { file: Some(file), ..bindings })
+    /// What a key does. A binding by label goes first, since no default is one.
+    pub fn action(&self, press: KeyPress) -> Option<Action> {
+        let bound_to =
+            |key| self.keys.iter().find(|(_, bound)| *bound == Some(key)).map(|&(action, _)| action);
+        bound_to(BoundKey::Label(press.label)).or(bound_to(BoundKey::Position(press.position)))
     }
 
-    fn apply(&mut self, text: &str) -> Result<(), String> {
-        let mut taken = Vec::new();
-        for (name, value) in text.parse::<toml::Table>().map_err(|error| error.to_string())? {
-            if name == "version" {
-                if value.as_integer() != Some(VERSION) {
-                    return Err(format!("this release reads only `version = {VERSION}`"));
-                }
-                continue;
-            }
-            let action =
-                self.keys.iter().map(|&(action, _)| action).find(|a| a.name().eq_ignore_ascii_case(&name));
-            let action =
-                action.ok_or_else(|| format!("`{name}` is not an action, such as `pad1-up` or `pause`"))?;
-            let key = value.as_str().and_then(parse_key).filter(|&key| key != Key::Escape);
-            let key = key
-                .ok_or_else(|| format!("`{name}` needs a key other than Escape, such as \"W\" or \"Up\""))?;
-            if taken.contains(&key) {
-                return Err(format!("the key {} is given to two actions", key.name()));
-            }
-            taken.push(key);
-            self.bind(action, key);
-        }
-        Ok(())
+    pub fn key(&self, action: Action) -> Option<BoundKey> {
+        self.keys.iter().find(|(other, _)| *other == action)?.1
     }
 
-    pub fn save(&self) -> Result<(), Error> {
-        let file =
-            self.file.as_ref().ok_or(Error::Invalid("There is no keys file that can be used.".into()))?;
-        let lines = self.keys.iter().map(|(action, key)| format!("{} = \"{}\"\n", action.name(), key.name()));
-        slope7_files::edit(file, 1 << 20, |_| {
-            Ok(format!("version = {VERSION}\n\n{}", lines.collect::<String>()))
-        })
+    /// Gives the key that was pressed to `action`, by its position.
+    pub fn rebind(&mut self, action: Action, press: KeyPress) {
+        let position = BoundKey::Position(press.position);
+        self.assign(action, Some(position), &[BoundKey::Label(press.label), position]);
     }
 
-    pub fn action(&self, key: Key) -> Option<Action> {
-        self.keys.iter().find(|binding| binding.1 == key).map(|binding| binding.0)
-    }
-
-    pub fn key(&self, action: Action) -> Option<Key> {
-        self.keys.iter().find(|binding| binding.0 == action).map(|binding| binding.1)
-    }
-
-    /// Gives `key` to `action`. An action that had it gets the old key in exchange.
-    pub fn bind(&mut self, action: Action, key: Key) {
-        let Some(old) = self.key(action) else { return };
-        for binding in &mut self.keys {
-            if binding.0 == action {
-                binding.1 = key;
-            } else if binding.1 == key {
-                binding.1 = old;
+    /// Gives `key` to `action`. Actions that have one of `taken` lose it, and the first gets the key
+    /// that `action` had in exchange.
+    pub(super) fn assign(&mut self, action: Action, key: Option<BoundKey>, taken: &[BoundKey]) {
+        let mut spare = self.key(action).filter(|old| !taken.contains(old));
+        for (other, bound) in &mut self.keys {
+            if *other == action {
+                *bound = key;
+            } else if bound.is_some_and(|bound| taken.contains(&bound)) {
+                *bound = spare.take();
             }
         }
     }
 
-    pub fn restore_defaults(&mut self) {
-        self.keys = Self::default().keys;
+    /// The user's layout for a gamepad, or else its own.
+    pub fn layout<'a>(&'a self, gamepad: &'a Gamepad) -> &'a GamepadLayout {
+        self.gamepads.get(&gamepad.name).unwrap_or(&gamepad.layout)
     }
-}
 
-fn parse_key(name: &str) -> Option<Key> {
-    Key::from_name(name)
-        .or_else(|| Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name)))
+    /// Makes `control` press `button` on all gamepads of that name. The button that it pressed before
+    /// gets the old controls in exchange.
+    pub fn rebind_gamepad(&mut self, gamepad: &Gamepad, button: Buttons, control: Control) {
+        let layout = self.gamepads.entry(gamepad.name.clone()).or_insert_with(|| gamepad.layout.clone());
+        let displaced = layout.get(&control).copied();
+        if displaced == Some(button) {
+            return;
+        }
+        layout.retain(|_, pressed| {
+            *pressed != button || displaced.inspect(|&other| *pressed = other).is_some()
+        });
+        layout.insert(control, button);
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use slope7_regs::Buttons;
-
     use super::*;
-    use crate::input::Command;
 
-    fn load(text: &str) -> Result<Bindings, Error> {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, text).unwrap();
-        Bindings::load(file.path().into())
+    #[test]
+    fn pads_go_by_position_on_any_layout() {
+        let action = |label, position| Bindings::default().action(KeyPress { label, position });
+        // German, French and Colemak. On the last, the key that types R must not reset.
+        assert_eq!(action(Key::Y, Key::Z), Some(Action::Button(0, Buttons::B)));
+        assert_eq!(action(Key::Z, Key::Y), Some(Action::Button(1, Buttons::START)));
+        assert_eq!(action(Key::Q, Key::A), Some(Action::Button(0, Buttons::Y)));
+        assert_eq!(action(Key::R, Key::S), Some(Action::Button(0, Buttons::X)));
     }
 
     #[test]
-    fn any_key_survives_saving() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("new folder/keys.toml");
-        let mut bindings = Bindings::load(file.clone()).unwrap();
-        for (&key, (action, ..)) in Key::ALL.iter().zip(Action::all().collect::<Vec<_>>().into_iter().cycle())
-        {
-            if key != Key::Escape {
-                bindings.bind(action, key);
-                bindings.save().unwrap();
-                assert_eq!(Bindings::load(file.clone()).unwrap(), bindings);
-            }
-        }
-    }
-
-    #[test]
-    fn a_version_1_file_from_notepad_loads_and_a_taken_key_is_swapped() {
-        let bindings = load("\u{FEFF}version = 1\r\nPad1-A = \"space\"\r\nfull-screen = 'F'\r\n").unwrap();
-        assert_eq!(bindings.action(Key::Space), Some(Action::Button(0, Buttons::A)));
-        assert_eq!(bindings.action(Key::X), Some(Action::Command(Command::Pause)));
-        assert_eq!(bindings.action(Key::F), Some(Action::Command(Command::FullScreen)));
-    }
-
-    #[test]
-    fn mistakes_are_named() {
-        for (text, named) in [
-            ("jump = \"X\"", "`jump`"),
-            ("pause = \"Any\"", "`pause`"),
-            ("pause = \"P\"\nstep = \"p\"", "two actions"),
-            ("version = 2", "`version = 1`"),
-            ("\npause = P", "line 2"),
-        ] {
-            assert!(load(text).unwrap_err().to_string().contains(named), "{text}");
-        }
+    fn a_key_in_use_is_swapped() {
+        let (mut bindings, [a, b]) =
+            (Bindings::default(), [Buttons::A, Buttons::B].map(|it| Action::Button(0, it)));
+        bindings.rebind(a, KeyPress { label: Key::Y, position: Key::Z });
+        assert_eq!(
+            [a, b].map(|it| bindings.key(it)),
+            [Key::Z, Key::X].map(|key| Some(BoundKey::Position(key)))
+        );
     }
 }

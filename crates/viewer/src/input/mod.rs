@@ -2,17 +2,14 @@
 
 mod action;
 mod bindings;
-#[cfg(target_os = "linux")]
-mod evdev;
 mod gamepads;
-#[cfg(any(target_os = "macos", windows))]
-mod gilrs;
 mod keyboard;
+mod keys_file;
 
 pub use action::{Action, Command};
-pub use bindings::Bindings;
-pub use gamepads::Gamepads;
-pub use keyboard::{Keyboard, Taken};
+pub use bindings::{Bindings, KeyPress};
+pub use gamepads::{Control, Gamepad, GamepadLayout, Gamepads};
+pub use keyboard::{KeyFocus, KeyOutcome, Keyboard};
 
 use slope7_regs::{Buttons, Pads};
 

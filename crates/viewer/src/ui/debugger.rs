@@ -4,19 +4,19 @@ use std::cell::Cell;
 
 use egui::Ui;
 
-use super::toolbar::{self, SAVING};
+use super::toolbar::{self, KeyNames, SAVE_MENU};
 use crate::input::Command;
 use crate::viewer::Viewer;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Some(player) = &mut viewer.player else { return };
-    let (bindings, is_recording) = (&viewer.keyboard.bindings, viewer.recording.is_some());
+    let (keys, is_recording) = (KeyNames(&viewer.keyboard, &viewer.bindings), viewer.recording.is_some());
     let chosen = Cell::new(None);
     let choose = |command: Option<Command>| chosen.set(command.or(chosen.get()));
-    let button = |ui: &mut Ui, command, text| choose(toolbar::button(ui, bindings, command, text, false));
+    let button = |ui: &mut Ui, command, text| choose(toolbar::button(ui, keys, command, text, false));
     let start = |ui: &mut Ui| {
-        let commands = [&[Command::Open, Command::Gallery, Command::Screenshot], &SAVING[..]].concat();
-        choose(toolbar::menu(ui, bindings, "File", &commands, is_recording));
+        let commands = [&[Command::Open, Command::Gallery, Command::Screenshot], &SAVE_MENU[..]].concat();
+        choose(toolbar::menu(ui, keys, "File", &commands, is_recording));
         button(ui, Command::Reset, "Reset");
     };
     let end = |ui: &mut Ui| {
@@ -24,8 +24,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         button(ui, Command::Debugger, "Close");
     };
     viewer.debugger.show(ui, &mut player.transport, start, end);
-    viewer.catch_up();
+    viewer.report_session();
     if let Some(command) = chosen.get() {
-        viewer.obey(command);
+        viewer.execute(command);
     }
 }

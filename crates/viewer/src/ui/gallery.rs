@@ -1,17 +1,18 @@
 //! The built-in ROMs, each with a picture that the emulator draws of it.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use egui::{
     Align2, ColorImage, Context, Image, Panel, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextStyle,
 };
 use egui::{TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2};
-use slope7_headless::{Playback, Script, Source};
-use slope7_regs::timing::{HEIGHT, WIDTH as SCREEN_WIDTH};
+use slope7_machine::Machine;
+use slope7_regs::timing::{FRAME_CYCLES, HEIGHT, WIDTH as SCREEN_WIDTH};
 use slope7_roms::{ALL, BuiltIn, Kind};
 
 use super::theme;
-use crate::viewer::Viewer;
+use crate::{Job, RomInfo, Viewer};
 
 pub const WIDTH: f32 = 296.0;
 const THUMBNAIL: Vec2 = vec2(128.0, 112.0);
@@ -33,20 +34,22 @@ impl Gallery {
     }
 
     /// The built-in ROM one `step` on from `current`, or the first if that is not one of them.
-    pub fn neighbour(&self, current: Option<&Source>, step: isize) -> Option<&'static BuiltIn> {
+    pub fn neighbour(&self, current: Option<&RomInfo>, step: isize) -> Option<&'static BuiltIn> {
         let index = ALL.iter().position(|rom| is(current, rom));
         ALL.get(index.map_or(0, |index| (index as isize + step).rem_euclid(ALL.len() as isize) as usize))
     }
 }
 
-fn is(source: Option<&Source>, rom: &BuiltIn) -> bool {
-    matches!(source, Some(Source::BuiltIn(built_in)) if built_in.name == rom.name)
+fn is(info: Option<&RomInfo>, rom: &BuiltIn) -> bool {
+    info.and_then(|info| info.built_in).is_some_and(|built_in| built_in.name == rom.name)
 }
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     // The window's first picture does not wait for the thumbnails, or share the processor with them.
     if viewer.gallery.thumbnails.is_none() && ui.ctx().cumulative_frame_nr() > 0 {
-        viewer.gallery.thumbnails = Some(draw_thumbnails(ui.ctx()));
+        let thumbnails: Arc<[_]> = ALL.iter().map(|_| OnceLock::new()).collect();
+        viewer.platform.spawn(draw_thumbnails(ui.ctx().clone(), thumbnails.clone()));
+        viewer.gallery.thumbnails = Some(thumbnails);
     }
     Panel::left("gallery").exact_size(WIDTH).resizable(false).frame(theme::panel()).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -66,7 +69,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn card(ui: &mut Ui, viewer: &mut Viewer, index: usize) {
     let rom = &ALL[index];
-    let playing = is(viewer.player.as_ref().map(|player| player.source()), rom);
+    let playing = is(viewer.player.as_ref().map(|player| &player.info), rom);
     let (rect, response) =
         ui.allocate_exact_size(THUMBNAIL + vec2(4.0, 4.0 + CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, playing, rom.name));
@@ -87,25 +90,20 @@ fn card(ui: &mut Ui, viewer: &mut Viewer, index: usize) {
         response.scroll_to_me(None);
     }
     if response.on_hover_text(rom.summary).clicked() {
-        viewer.open(Source::BuiltIn(rom));
+        viewer.open_built_in(rom);
     }
 }
 
-/// Runs each ROM for a moment on another thread, and fills in its picture.
-fn draw_thumbnails(context: &Context) -> Arc<[OnceLock<TextureHandle>]> {
-    let thumbnails: Arc<[_]> = ALL.iter().map(|_| OnceLock::new()).collect();
-    let (context, to_fill) = (context.clone(), thumbnails.clone());
-    std::thread::spawn(move || {
-        for (rom, thumbnail) in ALL.iter().zip(to_fill.iter()) {
-            let Ok(program) = Source::BuiltIn(rom).load() else { continue };
-            let script = Script::default();
-            let mut playback = Playback::new(&program.start, &script, THUMBNAIL_FRAME);
-            while playback.step().is_none() {}
-            let image =
-                ColorImage::from_rgba_premultiplied([SCREEN_WIDTH, HEIGHT], playback.machine.picture());
-            thumbnail.get_or_init(|| context.load_texture(rom.name, image, TextureOptions::LINEAR));
-            context.request_repaint();
-        }
-    });
-    thumbnails
+/// Runs each ROM for a moment, and fills in its picture.
+fn draw_thumbnails(context: Context, thumbnails: Arc<[OnceLock<TextureHandle>]>) -> Job {
+    let mut roms = ALL.iter().enumerate();
+    Box::new(move || {
+        let Some((index, rom)) = roms.next() else { return ControlFlow::Break(()) };
+        let mut machine = Machine::new(&RomInfo::built_in(rom).rom);
+        machine.run_until(THUMBNAIL_FRAME * FRAME_CYCLES);
+        let image = ColorImage::from_rgba_premultiplied([SCREEN_WIDTH, HEIGHT], machine.picture());
+        thumbnails[index].get_or_init(|| context.load_texture(rom.name, image, TextureOptions::LINEAR));
+        context.request_repaint();
+        ControlFlow::Continue(())
+    })
 }

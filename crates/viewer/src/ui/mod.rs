@@ -10,11 +10,10 @@ mod theme;
 mod toolbar;
 
 use egui::{CentralPanel, Frame, TextureId, Ui, Vec2, vec2};
-use slope7_headless::Source;
 
-use crate::viewer::Viewer;
+use crate::{LoadRequest, Viewer};
 pub use gallery::Gallery;
-pub use notices::{Notices, log};
+pub use notices::Notices;
 pub use theme::apply_theme;
 
 /// A new window is at least this wide, so that the bars fit.
@@ -26,8 +25,9 @@ const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 720.0);
 /// Lays out one frame. `screen` is the texture with the machine's picture.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
     viewer.full_screen = ui.input(|input| input.viewport().fullscreen == Some(true));
+    viewer.track_size();
     if let Some(path) = ui.input(|input| input.raw.dropped_files.first().and_then(|file| file.path.clone())) {
-        viewer.open(Source::Path(path));
+        viewer.open(LoadRequest::Path(path));
     }
     // A small window keeps its room for the picture.
     let is_debugging = viewer.debugger_open && viewer.player.is_some();
@@ -48,24 +48,23 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
             screen::show(ui, screen, player.shows_beam().then(|| player.session().cycle()));
         }
     });
-    let ending = viewer
-        .player
-        .as_ref()
-        .and_then(|player| status::ending(player.ending()?))
-        .filter(|_| !has_bars && !is_debugging);
-    viewer.notices.show(ui, stage.response.rect, ending);
+    // With no status bar, what it would say goes over the picture.
+    let ending = viewer.player.as_ref().and_then(|player| status::ending(player.ending()?));
+    let status = viewer.activity().map(Into::into).or(ending.filter(|_| !is_debugging)).filter(|_| !has_bars);
+    viewer.notices.show(ui, viewer.platform.now(), stage.response.rect, status);
     keys::show(ui, viewer);
 }
 
-/// A size for a new window, with the largest picture that leaves some of the `monitor` free.
-pub fn window_size(viewer: &Viewer, monitor: Option<Vec2>) -> Vec2 {
+/// A size for a window that the user has not sized: with the largest picture that fits in `room`.
+pub fn default_size(viewer: &Viewer, room: Option<Vec2>) -> Vec2 {
+    if viewer.debugger_open {
+        return DEBUGGER_SIZE;
+    }
     let gallery = if viewer.gallery.open { gallery::WIDTH } else { 0.0 };
     let at_scale = |scale: f32| {
         let stage = screen::SIZE * scale + Vec2::splat(MARGIN);
         vec2((stage.x + gallery).max(BAR_WIDTH), stage.y + toolbar::HEIGHT + status::HEIGHT)
     };
-    let fits = |size: &Vec2| monitor.is_some_and(|room| size.x <= room.x && size.y <= room.y * 0.9);
-    let size = [4.0, 3.0].map(at_scale).into_iter().find(fits).unwrap_or(at_scale(2.0));
-    let size = if viewer.debugger_open { DEBUGGER_SIZE } else { size };
-    monitor.filter(|room| room.min_elem() >= screen::SIZE.x).map_or(size, |room| size.min(room))
+    let fits = |size: &Vec2| room.is_some_and(|room| size.x <= room.x && size.y <= room.y);
+    [4.0, 3.0].map(at_scale).into_iter().find(fits).unwrap_or(at_scale(2.0))
 }

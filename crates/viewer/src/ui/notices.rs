@@ -1,56 +1,53 @@
-//! Messages over the picture: news that fades, and an error that stays.
+//! Messages over the picture: toasts that go by themselves, and an error that stays.
 
-use std::fmt::Display;
-use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Area, Frame, Id, Label, Rect, RichText, ScrollArea, Sides, Stroke, Ui, vec2};
 use slope7_files::printable;
 
 use super::theme;
 
-const NEWS_TIME: Duration = Duration::from_secs(4);
+const TOAST_TIME: Duration = Duration::from_secs(4);
 const WARNING_TIME: Duration = Duration::from_secs(10);
-const MOST_NEWS: usize = 4;
-/// The window shows this many characters of a text; standard error gets all of it.
+const MOST_TOASTS: usize = 4;
+/// The window shows this many characters of a text; the log gets all of it.
 const MOST_ERROR_CHARACTERS: usize = 20_000;
-const MOST_NEWS_CHARACTERS: usize = 300;
+const MOST_TOAST_CHARACTERS: usize = 1000;
 const INSET: f32 = 20.0;
 
 #[derive(Default)]
 pub struct Notices {
     /// Each text, and when it goes.
-    news: Vec<(String, Instant)>,
+    toasts: Vec<(String, Duration)>,
     /// A title and the details.
     error: Option<(&'static str, String)>,
 }
 
-/// Writes a line to standard error, if that is still open.
-pub fn log(line: impl Display) {
-    _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
-}
-
 impl Notices {
     /// Shows `text` for a few seconds.
-    pub fn tell(&mut self, text: String) {
-        self.post(&text, NEWS_TIME);
+    pub fn tell(&mut self, text: &str, now: Duration) {
+        self.post(text, now + TOAST_TIME);
     }
 
-    /// The same for longer, since a warning takes some reading.
-    pub fn warn(&mut self, text: String) {
-        self.post(&text, WARNING_TIME);
+    /// Shows it for longer, since a warning takes some reading.
+    pub fn warn(&mut self, text: &str, now: Duration) {
+        self.post(text, now + WARNING_TIME);
     }
 
-    fn post(&mut self, text: &str, time: Duration) {
-        self.news.drain(..self.news.len().saturating_sub(MOST_NEWS - 1));
-        self.news.push((format!("{:.MOST_NEWS_CHARACTERS$}", printable(text)), Instant::now() + time));
+    fn post(&mut self, text: &str, until: Duration) {
+        let text = format!("{:.MOST_TOAST_CHARACTERS$}", printable(text));
+        self.toasts.retain(|(other, _)| *other != text);
+        self.toasts.drain(..self.toasts.len().saturating_sub(MOST_TOASTS - 1));
+        self.toasts.push((text, until));
     }
 
-    /// Shows `error` until it is dismissed, and writes it to standard error.
-    pub fn fail(&mut self, title: &'static str, error: &dyn Display) {
-        log(format_args!("error: {error}"));
-        self.error =
-            Some((title, format!("{:.MOST_ERROR_CHARACTERS$}", printable(error.to_string().trim_end()))));
+    /// Shows `error` until it is dismissed.
+    pub fn fail(&mut self, title: &'static str, error: &str) {
+        self.error = Some((title, format!("{:.MOST_ERROR_CHARACTERS$}", printable(error.trim_end()))));
+    }
+
+    pub fn clear_toasts(&mut self) {
+        self.toasts.clear();
     }
 
     /// Takes the error away. Returns whether there was one.
@@ -58,21 +55,20 @@ impl Notices {
         self.error.take().is_some()
     }
 
-    /// Draws over `stage`. `lasting` is news that stays for as long as it is passed.
-    pub fn show(&mut self, ui: &Ui, stage: Rect, lasting: Option<RichText>) {
-        let now = Instant::now();
-        self.news.retain(|(_, until)| *until > now);
-        if let Some(until) = self.news.iter().map(|(_, until)| until).min() {
+    /// Draws over `stage`. `lasting` is a toast that stays for as long as it is passed.
+    pub fn show(&mut self, ui: &Ui, now: Duration, stage: Rect, lasting: Option<RichText>) {
+        self.toasts.retain(|(_, until)| *until > now);
+        if let Some(until) = self.toasts.iter().map(|(_, until)| until).min() {
             ui.request_repaint_after(*until - now);
         }
         let hint = ui.input(|input| !input.raw.hovered_files.is_empty()).then(|| "Drop it to open it".into());
         // Text of several lines is a compiler's, which lines things up.
         let styled =
             |text: &str| if text.contains('\n') { RichText::new(text).monospace() } else { text.into() };
-        let news = self.news.iter().map(|(text, _)| styled(text.trim_end())).chain(lasting).chain(hint);
+        let toasts = self.toasts.iter().map(|(text, _)| styled(text.trim_end())).chain(lasting).chain(hint);
         let width = (stage.width() - 4.0 * INSET).max(INSET);
         let mut top = stage.center_top() + vec2(0.0, INSET);
-        for text in news {
+        for text in toasts {
             let area =
                 Area::new(Id::new((text.text(), top.y as i32))).pivot(Align2::CENTER_TOP).fixed_pos(top);
             let shown = area.interactable(false).show(ui.ctx(), |ui| {

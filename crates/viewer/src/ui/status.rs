@@ -1,10 +1,11 @@
 //! The bar under the picture: what is running, and its keys or the reason that it stopped.
 
 use egui::{Label, Panel, RichText, Sides, Ui};
-use slope7_headless::{Ending, Source};
+use slope7_debug::Ending;
 
 use super::theme;
 use crate::input::{Action, Command};
+use crate::player::Player;
 use crate::viewer::Viewer;
 
 pub const HEIGHT: f32 = 58.0;
@@ -32,15 +33,15 @@ pub fn ending(ending: &Ending) -> Option<RichText> {
 }
 
 fn subject(ui: &mut Ui, viewer: &Viewer) {
-    if let Some(source) = &viewer.loading {
+    if let Some(activity) = viewer.activity() {
         ui.spinner();
-        ui.label(format!("Loading {source}"));
-    } else if let Some(player) = &viewer.player {
-        ui.colored_label(theme::ACCENT, player.source().name());
-        ui.label(match player.source() {
-            Source::BuiltIn(built_in) => built_in.controls.into(),
-            source if viewer.watcher.is_some() => format!("Watching {source}"),
-            source => source.to_string(),
+        ui.label(activity);
+    } else if let Some(Player { info, .. }) = &viewer.player {
+        ui.colored_label(theme::ACCENT, &info.name);
+        ui.label(match info.built_in {
+            Some(built_in) => built_in.controls.into(),
+            None if viewer.watcher.is_some() => format!("Watching {}", info.location),
+            None => info.location.clone(),
         });
     } else if viewer.watcher.is_some() {
         ui.label("Waiting for the next save");
@@ -71,7 +72,7 @@ fn keys(ui: &mut Ui, viewer: &Viewer) {
         Action::all().map(|(action, ..)| action).filter(|action| matches!(action, Action::Button(0, _)));
     let commands = [Command::Pause, Command::Keys].map(Action::Command);
     for (index, action) in pad.chain(commands).enumerate() {
-        let Some(key) = viewer.keyboard.bindings.key(action) else { continue };
+        let Some(key) = viewer.keyboard.label(&viewer.bindings, action) else { continue };
         match index {
             0 => _ = ui.label(RichText::new("Pad").small().weak()),
             1..=3 => {}

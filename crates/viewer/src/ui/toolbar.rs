@@ -1,22 +1,25 @@
+//! The bar of buttons above the picture.
+
 use egui::{Align, Button, Layout, Panel, RichText, Ui};
 
 use super::theme;
-use crate::input::{Action, Bindings, Command};
+use crate::input::{Action, Bindings, Command, Keyboard};
 use crate::viewer::Viewer;
 
 pub const HEIGHT: f32 = 38.0;
-pub const SAVING: [Command; 3] = [Command::SaveState, Command::LoadState, Command::Record];
+pub const SAVE_MENU: [Command; 5] =
+    [Command::SaveState, Command::LoadState, Command::Record, Command::Undo, Command::Redo];
 
 /// In narrower windows, the main buttons and the lesser ones have only their icons.
 const LABELLED_WIDTHS: [f32; 2] = [790.0, 1000.0];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let [main, lesser] = LABELLED_WIDTHS.map(|width| ui.available_width() >= width);
-    let (bindings, mut chosen) = (&viewer.keyboard.bindings, Vec::new());
+    let (keys, mut chosen) = (KeyNames(&viewer.keyboard, &viewer.bindings), Vec::new());
     let tool = |ui: &mut Ui, command, icon: &str, is_labelled: bool, on: bool| {
         let text =
             if is_labelled { format!("{icon}  {}", Action::Command(command).label()) } else { icon.into() };
-        button(ui, bindings, command, &text, on)
+        button(ui, keys, command, &text, on)
     };
     Panel::top("toolbar").exact_size(HEIGHT).resizable(false).frame(theme::panel()).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -25,9 +28,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             chosen.push(tool(ui, Command::Open, "🗁", main, false));
             chosen.push(menu(
                 ui,
-                bindings,
+                keys,
                 if main { "💾  Save" } else { "💾" },
-                &SAVING,
+                &SAVE_MENU,
                 viewer.recording.is_some(),
             ));
             ui.separator();
@@ -43,23 +46,33 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             });
         });
     });
-    chosen.into_iter().flatten().for_each(|command| viewer.obey(command));
+    chosen.into_iter().flatten().for_each(|command| viewer.execute(command));
 }
 
-fn key_name(bindings: &Bindings, command: Command) -> &'static str {
-    bindings.key(Action::Command(command)).map_or("", theme::key_name)
+/// What to call the key of each command.
+#[derive(Clone, Copy)]
+pub struct KeyNames<'a>(pub &'a Keyboard, pub &'a Bindings);
+
+impl KeyNames<'_> {
+    pub fn get(self, command: Command) -> &'static str {
+        match command {
+            Command::Undo => "Ctrl+Z",
+            Command::Redo => "Ctrl+Shift+Z",
+            _ => self.0.label(self.1, Action::Command(command)).map_or("", theme::key_name),
+        }
+    }
 }
 
 /// Returns the command if its button is clicked.
-pub fn button(ui: &mut Ui, bindings: &Bindings, command: Command, text: &str, on: bool) -> Option<Command> {
-    let hint = format!("{} ({})", Action::Command(command).label(), key_name(bindings, command));
+pub fn button(ui: &mut Ui, keys: KeyNames, command: Command, text: &str, on: bool) -> Option<Command> {
+    let hint = format!("{} ({})", Action::Command(command).label(), keys.get(command));
     ui.add(Button::selectable(on, text)).on_hover_text(hint).clicked().then_some(command)
 }
 
 /// Returns the command that is chosen from it. Its title is red while the pads are recorded.
 pub fn menu(
     ui: &mut Ui,
-    bindings: &Bindings,
+    keys: KeyNames,
     title: &str,
     commands: &[Command],
     is_recording: bool,
@@ -68,7 +81,7 @@ pub fn menu(
     let item = |ui: &mut Ui, command: Command| {
         let is_stop = is_recording && command == Command::Record;
         let label = if is_stop { "Stop recording" } else { Action::Command(command).label() };
-        ui.add(Button::new(label).shortcut_text(key_name(bindings, command))).clicked().then_some(command)
+        ui.add(Button::new(label).shortcut_text(keys.get(command))).clicked().then_some(command)
     };
     let menu = egui::containers::menu::MenuButton::from_button(Button::selectable(false, title));
     menu.ui(ui, |ui| commands.iter().filter_map(|&command| item(ui, command)).last()).1?.inner

@@ -1,54 +1,31 @@
-//! The commands that write and read the user's files.
+//! Screenshots, save states and recordings.
 
-use std::path::{Path, PathBuf};
-
-use slope7_headless::{Error, Program};
+use slope7_regs::timing::WIDTH;
 
 use super::Viewer;
-use crate::saves::Recording;
+use crate::recording::Recording;
+use crate::{LoadRequest, Output, PlatformError};
 
 impl Viewer {
     pub(super) fn save_screenshot(&mut self) {
-        if let Some(saved) = self.player.as_ref().map(|player| self.saves.screenshot(player)) {
-            self.report("No screenshot was saved", saved);
-        }
+        let Some(player) = &self.player else { return };
+        let screenshot = Output::Screenshot { rgba: player.session().machine().picture(), width: WIDTH };
+        let saved = self.platform.save(&stem(&player.info.name, player.frames()), screenshot);
+        self.report_saved("No screenshot was saved", saved);
     }
 
     pub(super) fn save_state(&mut self) {
-        if let Some(saved) = self.player.as_mut().map(|player| self.saves.state(player)) {
-            self.report("No state was saved", saved);
-        }
-    }
-
-    fn report(&mut self, failure: &'static str, saved: Result<PathBuf, Error>) {
-        match saved {
-            Ok(path) => self.notices.tell(format!("Saved {}", path.display())),
-            Err(error) => self.notices.fail(failure, &error),
-        }
+        let Some(player) = &mut self.player else { return };
+        let state = slope7_replay::state_of(&mut player.transport.session);
+        let saved = self.platform.save(&stem(&player.info.name, player.frames()), Output::State(&state));
+        self.report_saved("No state was saved", saved);
     }
 
     pub(super) fn load_latest_state(&mut self) {
-        let Some(name) = self.player.as_ref().map(|player| player.source().name()) else { return };
-        match self.saves.latest_state(&name) {
-            Some(path) => self.load_state(&path),
-            None => {
-                self.notices.tell(format!("No state of {name} has been saved in {}", self.saves.0.display()))
-            }
-        }
-    }
-
-    pub(super) fn load_state(&mut self, path: &Path) {
-        let Some(player) = &mut self.player else { return };
-        let start = player.session().machine().rom().into();
-        let mut program = Program { source: player.source().clone(), start, notes: Vec::new() };
-        match program.start_from(path) {
-            Ok(()) => {
-                player.transport.session.reload(program.start);
-                player.transport.restarted();
-                self.finish_recording();
-                self.notices.tell(format!("Loaded {}", path.display()));
-            }
-            Err(error) => self.notices.fail("The state was not loaded", &error),
+        if let Some(player) = &self.player {
+            self.open(LoadRequest::LatestState(player.info.name.clone()));
+            // A platform that answers at once lets the keys that follow act on the state.
+            self.poll_loads();
         }
     }
 
@@ -57,24 +34,34 @@ impl Viewer {
             return self.finish_recording();
         }
         self.recording = self.player.as_ref().and_then(Recording::of);
-        self.notices.tell(match self.recording {
-            Some(_) => "Recording the pads, from power-on".into(),
-            None => {
-                "A run that was edited or loaded from a state would not replay. Reset, then record.".into()
-            }
+        self.tell(match self.recording {
+            Some(_) => "Recording the pads, from power-on",
+            None => "A run that was edited or loaded from a state would not replay. Reset, then record.",
         });
     }
 
     /// Saves the recording, if one is being made.
-    pub fn finish_recording(&mut self) {
+    pub(super) fn finish_recording(&mut self) {
         let Some(recording) = self.recording.take() else { return };
-        let saved = self.saves.recording(&recording);
-        if let Ok(path) = &saved {
-            let (path, frames) = (path.display(), recording.frames.max(1));
-            crate::ui::log(format_args!(
-                "recorded {path}; replay it with `slope7 render ROM --frames {frames} --input FILE`"
+        let text = recording.script().to_string();
+        let saved = self.platform.save(&stem(&recording.name, recording.frames), Output::Recording(&text));
+        if let Ok(place) = &saved {
+            let frames = recording.frames.max(1);
+            self.platform.log(&format!(
+                "recorded {place}; replay it with `slope7 render ROM --frames {frames} --input FILE`"
             ));
         }
-        self.report("The recording was not saved", saved);
+        self.report_saved("The recording was not saved", saved);
     }
+
+    fn report_saved(&mut self, failure: &'static str, saved: Result<String, PlatformError>) {
+        match saved {
+            Ok(place) => self.tell(&format!("Saved {place}")),
+            Err(error) => self.fail(failure, &error),
+        }
+    }
+}
+
+fn stem(name: &str, frames: u64) -> String {
+    format!("{name}-{frames}")
 }

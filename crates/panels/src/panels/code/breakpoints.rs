@@ -1,7 +1,8 @@
 use egui::{Button, Id, Ui};
 use slope7_debug::Halt;
 
-use super::entry;
+use super::{catch_letters, entry};
+use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
@@ -46,6 +47,7 @@ impl Panel for Breakpoints {
                     }
                 }
             });
+            catch_letters(ui, context, Tab::Breakpoints, HINT);
             if entry(ui, &mut self.draft, HINT) {
                 self.add(ui, context);
             }

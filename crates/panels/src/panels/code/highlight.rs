@@ -1,5 +1,7 @@
 //! Colours for Rust, C and assembly, by rules that the three nearly share.
 
+use std::ops::Range;
+
 use egui::text::LayoutJob;
 use egui::{Color32, TextFormat};
 
@@ -28,10 +30,21 @@ pub fn lines(source: &str) -> Vec<Line> {
 }
 
 impl Line {
-    pub fn job(&self) -> LayoutJob {
-        let mut job = LayoutJob::default();
+    /// The line in colour, with the bytes in `found` on a background.
+    pub fn job(&self, found: &[Range<usize>]) -> LayoutJob {
+        let (mut job, mut offset) = (LayoutJob::default(), 0);
         scan(&self.text, self.in_comment, |token, color| {
-            job.append(token, 0.0, TextFormat::simple(theme::MONOSPACE, color));
+            let end = offset + token.len();
+            while offset < end {
+                let edges = found.iter().flat_map(|range| [range.start, range.end]);
+                let next = edges.filter(|&edge| edge > offset).fold(end, usize::min);
+                let mut format = TextFormat::simple(theme::MONOSPACE, color);
+                if found.iter().any(|range| range.contains(&offset)) {
+                    (format.color, format.background) = (theme::BACKDROP, theme::ACCENT);
+                }
+                job.append(&self.text[offset..next], 0.0, format);
+                offset = next;
+            }
         });
         job
     }

@@ -7,10 +7,11 @@ mod functions;
 mod highlight;
 mod memory;
 mod messages;
+mod search;
 mod source;
 mod watch;
 
-use egui::{Key, Ui};
+use egui::{Event, Id, Key, Ui};
 
 pub use breakpoints::Breakpoints;
 pub use cpu::{Cpu, Stack};
@@ -18,9 +19,11 @@ pub use disassembly::Disassembly;
 pub use functions::Functions;
 pub use memory::Memory;
 pub use messages::{Console, Warnings};
+pub use search::focus_search;
 pub use source::SourcePanel;
 pub use watch::WatchPanel;
 
+use crate::Tab;
 use crate::context::PanelContext;
 use crate::widgets::text_field;
 
@@ -28,6 +31,19 @@ use crate::widgets::text_field;
 fn entry(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     let response = text_field(ui, text, hint, f32::INFINITY);
     response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()
+}
+
+/// Sends a letter that is typed while the panel `tab` is in use to its field, which `hint` names.
+/// Digits stay the debugger's steps.
+fn catch_letters(ui: &Ui, context: &PanelContext, tab: Tab, hint: &str) {
+    let is_letter =
+        |event: &Event| matches!(event, Event::Text(text) if text.starts_with(char::is_alphabetic));
+    if context.shared.keyboard_panel == Some(tab)
+        && !ui.text_edit_focused()
+        && ui.input(|input| input.events.iter().any(is_letter))
+    {
+        ui.memory_mut(|memory| memory.request_focus(Id::new(hint)));
+    }
 }
 
 /// A field for an expression, which gives its value as an address when Enter is pressed.

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use egui::{ComboBox, Ui};
+use egui::{Align, ComboBox, Label, Layout, RichText, Sense, Ui};
 use slope7_debug::{Breakpoint, Program, SourceLine, StackFrame};
 
 use super::StopTracker;
 use super::highlight::{self, Line};
+use super::search::Search;
 use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
@@ -18,6 +19,8 @@ pub struct SourcePanel {
     /// The line of that file that another panel asked for.
     requested: Option<u32>,
     files: Cached<Vec<Arc<str>>>,
+    search: Search,
+    main: Cached<Option<SourceLine>>,
     lines: Cached<Option<Vec<Line>>>,
 }
 
@@ -43,6 +46,18 @@ fn current_line<'a>(context: &PanelContext, stack: &'a [StackFrame]) -> Option<&
     lines.clone().find(|line| line.is_own() || context.transport.follows_code()).or(lines.next())
 }
 
+/// The first line of `main`, or of the entry point in a program without one.
+fn main_line(program: &Program) -> Option<SourceLine> {
+    let is_main = |name: &str| name.rsplit("::").next() == Some("main");
+    // In Rust, the symbol `main` is a wrapper, into which the user's function may have been inlined.
+    let symbols = program.rom().symbols().iter().filter(|symbol| is_main(&symbol.name));
+    let addresses =
+        symbols.flat_map(|it| (it.address..it.address.saturating_add(it.size.min(1 << 16))).step_by(4));
+    let lines = addresses.flat_map(|pc| program.lines_at(pc));
+    let first = lines.filter(|line| line.is_own() && is_main(&line.function)).min_by_key(|line| line.line);
+    first.or(program.lines_at(program.rom().entry()).first()).cloned()
+}
+
 impl Panel for SourcePanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (stack, run) = (context.session().stack(), context.transport.run_id());
@@ -60,7 +75,16 @@ impl Panel for SourcePanel {
                 "This ROM has no debug information. Build it with -g, or see Disassembly.",
             );
         }
-        let mut target = current.filter(|_| self.stops.has_moved(context, stack.len())).cloned();
+        let has_moved = self.stops.has_moved(context, stack.len());
+        let mut target = current.filter(|_| has_moved).cloned();
+        // Until the program's own code runs, the start-up code is of no interest.
+        let is_starting = context.session().cycle() == 0 && !current.is_some_and(SourceLine::is_own);
+        if self.file.is_none() && target.is_none() || is_starting && has_moved {
+            target.clone_from(self.main.get(run, || main_line(context.session().program())));
+        }
+        // A rebuilt ROM may have other files.
+        self.file.take_if(|file| !files.contains(file));
+        let mut found = None;
         let file = self.file.get_or_insert_with(|| files[0].clone());
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("file").height(400.0).selected_text(short_name(file, files)).show_ui(
@@ -77,16 +101,16 @@ impl Panel for SourcePanel {
                     }
                 },
             );
-            if let Some(current) = current
-                && ui
-                    .link(format!("at {current} {}", current.function))
-                    .on_hover_text("Show where the CPU is")
-                    .clicked()
-            {
-                target = Some(current.clone());
-            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                found = self.search.show(ui, context.session().program(), (run, files), file);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    if current.is_some_and(|current| current_line_link(ui, current)) {
+                        target = current.cloned();
+                    }
+                });
+            });
         });
-        let asked = context.shared.source.take();
+        let asked = context.shared.source.take().or(found);
         if let Some(line) = asked.as_ref().or(target.as_ref()) {
             (*file, self.requested) = (line.file.clone(), asked.as_ref().map(|line| line.line));
         }
@@ -122,11 +146,17 @@ impl Panel for SourcePanel {
                 let place = format!("{name}:{number}");
                 margin(row, context, &place, number, &marks);
                 row.text(format!("{number:digits$}"), theme::FAINT);
-                row.job(lines[index].job());
+                row.job(lines[index].job(&self.search.ranges(&lines[index].text)));
                 row.response.context_menu(|ui| menu(ui, context, &place, (file, number)));
             },
         );
     }
+}
+
+/// Returns whether it was clicked.
+fn current_line_link(ui: &mut Ui, current: &SourceLine) -> bool {
+    let text = RichText::new(format!("at {current} {}", current.function)).color(theme::LINK);
+    ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_text("Show where the CPU is").clicked()
 }
 
 /// `marks` has the line of each breakpoint, and whether it is enabled.

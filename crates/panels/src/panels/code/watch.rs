@@ -1,13 +1,15 @@
-use egui::{Button, Ui};
+use egui::{Button, Id, Ui};
 use slope7_debug::views::format_value;
 use slope7_regs::Format;
 
-use super::entry;
+use super::{catch_letters, entry};
+use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{List, named};
 
+const HINT: &str = "Watch: a0, LAYER0_A, [sp + 4]";
 const COLUMNS: [(&str, usize); 5] =
     [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
 
@@ -18,7 +20,10 @@ pub struct WatchPanel {
 
 impl Panel for WatchPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        if entry(ui, &mut self.draft, "Watch: a0, LAYER0_A, [sp + 4]") {
+        catch_letters(ui, context, Tab::Watch, HINT);
+        if entry(ui, &mut self.draft, HINT) {
+            // Watches come several at a time, and the next may start with a digit.
+            ui.memory_mut(|memory| memory.request_focus(Id::new(HINT)));
             context.shared.watches.push(std::mem::take(&mut self.draft).trim().into());
         }
         let mut removed = None;

@@ -1,4 +1,4 @@
-use egui::{Color32, Shape, Ui, vec2};
+use egui::{Color32, Pos2, Rect, Shape, Ui, vec2};
 use slope7_debug::views::{fields_text, mode7_lines, plane_image, plane_size};
 use slope7_machine::Machine;
 use slope7_machine::ppu::LayerSample;
@@ -61,19 +61,40 @@ impl Maps {
         let lines = mode7_lines(&context.session_mut().record(), self.layer);
         let Some(&(u, v)) = lines.last().map(|line| &line.path[0]) else { return };
         let home = (u.div_euclid(width) * width, v.div_euclid(height) * height);
-        let ends = lines.iter().map(|line| line.path[0]).chain(lines.iter().rev().map(|line| line.path[1]));
-        let painter = view.painter.with_clip_rect(view.whole());
+        let left_side = lines.iter().map(|line| (line.path[0], 0.0)).collect::<Vec<_>>();
+        let right_side = lines.iter().rev().map(|line| (line.path[1], 1.0)).collect::<Vec<_>>();
+        // A side may lie on the plane's very edge.
+        let painter = view.painter.with_clip_rect(view.whole().expand(1.0));
         // A view in perspective reaches over many repeats, which would be a tangle.
         let is_scrolled = lines.iter().all(|line| !line.uses_matrix);
         for &(across, down) in if is_scrolled { &[(0, 0), (-1, 0), (0, 1), (-1, 1)][..] } else { &[(0, 0)] } {
-            let point = |(u, v): (i32, i32)| {
-                view.point((u - home.0 + across * width) as f32, (v - home.1 + down * height) as f32)
+            let point = |&((u, v), far_edge): &((i32, i32), f32)| {
+                let (u, v) = (u - home.0 + across * width, v - home.1 + down * height);
+                view.point(u as f32 + far_edge, v as f32)
             };
-            let points: Vec<_> = ends.clone().map(point).collect();
-            let sides = points.iter().zip(points.iter().cycle().skip(1));
-            painter.extend(sides.map(|(&from, &to)| Shape::line_segment([from, to], (1.0, theme::ACCENT))));
+            let sides = [&left_side, &right_side].map(|side| thinned(side.iter().map(point).collect()));
+            let points = sides.concat();
+            if !Rect::from_points(&points).intersects(view.whole().shrink(view.scale / 2.0)) {
+                continue;
+            }
+            let segments = points.iter().zip(points.iter().cycle().skip(1));
+            painter
+                .extend(segments.map(|(&from, &to)| Shape::line_segment([from, to], (1.0, theme::ACCENT))));
         }
     }
+}
+
+/// Leaves out points that lie close together. On a plane that is scaled down, the step from one line
+/// to the next is shorter than a pixel, and so short a segment is not drawn.
+fn thinned(mut points: Vec<Pos2>) -> Vec<Pos2> {
+    const SHORTEST_SEGMENT: f32 = 4.0;
+    let last = points.pop();
+    points.dedup_by(|next, kept| {
+        next.distance(*kept) < SHORTEST_SEGMENT
+            || last.is_some_and(|last| next.distance(last) < SHORTEST_SEGMENT)
+    });
+    points.extend(last);
+    points
 }
 
 fn details(ui: &mut Ui, machine: &Machine, sample: &LayerSample) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use egui::{ViewportEvent, ViewportId, ViewportInfo};
+use slope7_viewer::Viewer;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -10,8 +11,6 @@ use winit::window::{Theme, Window};
 
 use super::error::{WindowError, cause};
 use super::gpu::{Gpu, RETRY_AFTER, SCREEN, Scene};
-use crate::ui;
-use crate::viewer::Viewer;
 
 pub struct Shell {
     gpu: Gpu,
@@ -25,7 +24,7 @@ impl Shell {
     pub fn open(event_loop: &ActiveEventLoop, viewer: &Viewer) -> Result<Self, WindowError> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map(|monitor| monitor.size().to_logical::<f32>(monitor.scale_factor()));
-        let size = ui::window_size(viewer, room.map(|room| egui::vec2(room.width, room.height)));
+        let size = viewer.window_size(room.map(|room| egui::vec2(room.width, room.height)));
         let title = viewer.title();
         let attributes = Window::default_attributes()
             .with_title(&title)
@@ -34,7 +33,7 @@ impl Shell {
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| WindowError::NoDisplay(cause(&error.to_string())))?);
         let gpu = Gpu::new(window.clone())?;
-        let (context, scale) = (viewer.context.clone(), window.scale_factor() as f32);
+        let (context, scale) = (viewer.context().clone(), window.scale_factor() as f32);
         let egui = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, None);
         Ok(Self { gpu, egui, window, viewport: ViewportInfo::default(), title })
     }
@@ -51,7 +50,7 @@ impl Shell {
     pub fn take_event(&mut self, event: &WindowEvent, viewer: &mut Viewer) {
         let known = self.egui.egui_input().events.len();
         // A running ROM brings a new picture soon enough.
-        if self.egui.on_window_event(&self.window, event).repaint && viewer.pacer.is_none() {
+        if self.egui.on_window_event(&self.window, event).repaint && viewer.time_to_next_frame().is_none() {
             self.request_redraw();
         }
         let events = &mut self.egui.egui_input_mut().events;
@@ -61,12 +60,12 @@ impl Shell {
     }
 
     pub fn draw(&mut self, viewer: &mut Viewer) -> Result<(), WindowError> {
-        let context = viewer.context.clone();
+        let context = viewer.context().clone();
         egui_winit::update_viewport_info(&mut self.viewport, &context, &self.window, false);
         let mut input = self.egui.take_egui_input(&self.window);
         input.viewports.insert(ViewportId::ROOT, self.viewport.clone());
 
-        let output = context.run_ui(input, |ui| ui::show(ui, viewer, SCREEN));
+        let output = context.run_ui(input, |ui| viewer.show(ui, SCREEN));
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let commands = output.viewport_output.into_values().flat_map(|viewport| viewport.commands);
         egui_winit::process_viewport_commands(
@@ -77,7 +76,7 @@ impl Shell {
             &mut Vec::new(),
         );
 
-        let picture = viewer.player.as_ref().filter(|_| !viewer.debugger_open).map(|player| player.picture());
+        let picture = viewer.picture();
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
         let scene =
             Scene { picture: picture.as_deref(), meshes: &meshes, pixels_per_point: output.pixels_per_point };

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use egui::epaint::ImageDelta;
 use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
+use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use slope7_regs::timing::{HEIGHT, WIDTH};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
