@@ -34,11 +34,11 @@ impl Cpu {
         if !width.aligns(address) {
             return self.trap(bus, clock, Cause::MisalignedLoad, address);
         }
-        let Some(target) = bus.target(address, width, false) else {
+        let Some(device) = bus.device_at(address, width, false) else {
             return self.trap(bus, clock, Cause::LoadFault, address);
         };
-        let cycle = self.reach(bus, clock, target, false)?;
-        self.x[op.rd] = op.kind.extend(bus.load(target, address, width, cycle));
+        let cycle = self.wait_until_ready(bus, clock, device, false)?;
+        self.x[op.rd] = op.kind.extend(bus.load(device, address, width, cycle));
         self.retire(bus, self.pc.wrapping_add(4), cycle)
     }
 
@@ -54,27 +54,27 @@ impl Cpu {
         if !width.aligns(address) {
             return self.trap(bus, clock, Cause::MisalignedStore, address);
         }
-        let Some(target) = bus.target(address, width, true) else {
+        let Some(device) = bus.device_at(address, width, true) else {
             return self.trap(bus, clock, Cause::StoreFault, address);
         };
-        let cycle = self.reach(bus, clock, target, self.takes_interrupt(irq))?;
+        let cycle = self.wait_until_ready(bus, clock, device, self.takes_interrupt(irq))?;
         bus.storing(self.pc);
-        let must_pause = bus.store(target, address, width, self.x[op.rs2], cycle);
+        let must_pause = bus.store(device, address, width, self.x[op.rs2], cycle);
         self.retire(bus, self.pc.wrapping_add(4), cycle)?;
         if must_pause { Flow::Break(Pause::Yielded) } else { Flow::Continue(()) }
     }
 
-    /// Spends an access's cycles, repeating the last until `target` is ready, and returns that one.
+    /// Spends an access's cycles, repeating the last until `device` is ready, and returns that one.
     #[inline(always)]
-    fn reach<B: Bus>(
+    fn wait_until_ready<B: Bus>(
         &mut self,
         bus: &mut B,
         clock: &mut Clock,
-        target: B::Target,
+        device: B::Device,
         gives_up: bool,
     ) -> ControlFlow<Pause, u64> {
         let first_try = self.spend(clock, cost::ACCESS)?;
-        let Some(cycle) = bus.wait_for(target, first_try, clock.limit, gives_up) else {
+        let Some(cycle) = bus.wait_for(device, first_try, clock.limit, gives_up) else {
             return ControlFlow::Break(Pause::Yielded);
         };
         if clock.wait(cycle - first_try) {

@@ -1,4 +1,5 @@
-//! What the plain instructions compute and cost. `a` and `b` are the values of rs1 and rs2.
+//! What instructions compute and cost, apart from CSR and system instructions. `a` and `b` are the
+//! values of rs1 and rs2.
 
 use crate::Kind::{self, *};
 use crate::cost;
@@ -26,7 +27,7 @@ impl Kind {
         matches!(self, Jal | Jalr)
     }
 
-    /// Whether this is a plain instruction that writes rd.
+    /// Whether this writes rd, and is not a CSR instruction.
     pub(crate) const fn has_result(self) -> bool {
         // From `Fence` on, the kinds are fences and system instructions.
         (self as u8) < Fence as u8 && !self.is_branch() && !self.is_store()
@@ -38,12 +39,12 @@ impl Kind {
         matches!(self, Addi | Slti | Sltiu | Xori | Ori | Andi | Slli | Srli | Srai)
     }
 
-    /// Whether a plain instruction reads rs2.
+    /// Whether this reads rs2.
     pub(crate) const fn reads_rs2(self) -> bool {
         !(matches!(self, Lui | Auipc) || self.is_jump() || self.is_load() || self.is_immediate())
     }
 
-    /// The cycles that a plain instruction takes, if it does not branch or wait.
+    /// The manual's cycles for this, if it does not branch or wait.
     #[inline(always)]
     pub(crate) fn cost(self) -> i64 {
         match self {

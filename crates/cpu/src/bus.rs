@@ -48,8 +48,8 @@ impl Link {
 ///
 /// Loaded values are zero-extended. A stored value may have bits set above its width.
 pub trait Bus {
-    /// What an address selects.
-    type Target: Copy;
+    /// What an address selects: a memory or a block of registers.
+    type Device: Copy;
 
     /// Whether to run instructions two at a time, which is faster but takes half a megabyte of code.
     const RUNS_PAIRS: bool = false;
@@ -57,27 +57,26 @@ pub trait Bus {
     /// The instruction at `address`, if code may run there.
     fn fetch(&self, address: u32) -> Option<u32>;
 
-    /// The quick way to load: it may give a value if `address` is aligned and in memory that never waits.
-    fn load_plain(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32>;
+    /// The fast path for loads. It may give a value if `address` is aligned and in memory that never waits.
+    fn load_memory(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32>;
 
-    /// The quick way to store, and the only way into [`Code`](crate::Code)'s writable window: false
-    /// unless `address` is aligned and inside that window.
-    fn store_plain(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
+    /// The fast path for stores, and the only way to write [`DecodeCache`](crate::DecodeCache)'s writable
+    /// window. Returns false unless `address` is aligned and inside that window.
+    fn store_ram(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool;
 
-    /// The quick way to load a word from a device: `None` unless `address` is a register that never
-    /// makes the CPU wait.
+    /// A fast path for `lw`. Returns `None` unless `address` is a register that never makes the CPU wait.
     fn load_register(&mut self, _address: u32, _cycle: u64) -> Option<u32> {
         None
     }
 
-    /// The quickest way for the instruction at `pc` to store a word to a device: false unless
-    /// `address` is a register that merely keeps the value, which takes no call.
-    fn store_latch(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
+    /// A fast path for the `sw` at `pc`, inlined into its handler. Returns false unless `address` is a
+    /// register that only keeps the value.
+    fn store_simple_register(&mut self, _pc: u32, _address: u32, _value: u32, _cycle: u64) -> bool {
         false
     }
 
-    /// The next quickest. Returns how many cycles it waited, or `None` unless `address` is aligned
-    /// and in a device that will neither make the CPU pause nor wait more than `spare` cycles.
+    /// A second fast path for `sw`. Returns how many cycles it waited, or `None` unless `address` is
+    /// aligned and in a device that will neither make the CPU pause nor wait more than `spare` cycles.
     fn store_device(
         &mut self,
         _pc: u32,
@@ -90,23 +89,27 @@ pub trait Bus {
     }
 
     /// What an aligned access reaches, or `None` for an access fault.
-    fn target(&self, address: u32, width: Width, is_store: bool) -> Option<Self::Target>;
+    fn device_at(&self, address: u32, width: Width, is_store: bool) -> Option<Self::Device>;
 
-    /// Waits from `cycle` on until `target` can be reached, or until `limit`, and returns that cycle.
+    /// Waits from `cycle` on until `device` can be reached, or until `limit`, and returns that cycle.
     /// With `gives_up`, a wait for a busy device is not begun and this returns `None`.
-    fn wait_for(&mut self, target: Self::Target, cycle: u64, limit: u64, gives_up: bool) -> Option<u64>;
+    fn wait_for(&mut self, device: Self::Device, cycle: u64, limit: u64, gives_up: bool) -> Option<u64>;
 
-    /// Loads from a target that is ready.
-    fn load(&mut self, target: Self::Target, address: u32, width: Width, cycle: u64) -> u32;
+    /// Loads from a device that is ready.
+    fn load(&mut self, device: Self::Device, address: u32, width: Width, cycle: u64) -> u32;
 
-    /// Stores to a target that is ready. Returns true if the CPU must pause after this cycle.
-    fn store(&mut self, target: Self::Target, address: u32, width: Width, value: u32, cycle: u64) -> bool;
+    /// Stores to a device that is ready. Returns true if the CPU must pause after this cycle.
+    fn store(&mut self, device: Self::Device, address: u32, width: Width, value: u32, cycle: u64) -> bool;
 
     /// The instruction at `pc` is about to call [`Bus::store`].
     fn storing(&mut self, _pc: u32) {}
 
     /// The jump at `pc`, which is about to be retired, goes to `target`.
     fn linked(&mut self, _link: Link, _pc: u32, _target: u32) {}
+
+    /// The `addi`, `add` or `sub` at `pc`, which is about to be retired in `cycle`, changed `sp`.
+    /// `reads_sp` says that its first operand was `sp` too.
+    fn stack_moved(&mut self, _pc: u32, _reads_sp: bool, _from: u32, _to: u32, _cycle: u64) {}
 
     /// The instruction at `pc` finished in `cycle`, and the next one is at `next`.
     fn retired(&mut self, _pc: u32, _next: u32, _cycle: u64) {}

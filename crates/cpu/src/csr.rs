@@ -28,12 +28,9 @@ const RV32IM: u32 = 0x4000_1100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Csrs {
-    /// `mstatus.MIE`.
-    pub enabled: bool,
-    /// `mstatus.MPIE`.
-    pub was_enabled: bool,
-    /// `mie.MEIE`.
-    pub external_enabled: bool,
+    pub mstatus_mie: bool,
+    pub mstatus_mpie: bool,
+    pub mie_meie: bool,
     pub mtvec: u32,
     pub mscratch: u32,
     pub mepc: u32,
@@ -55,11 +52,11 @@ impl Csrs {
         Some(match number {
             MSTATUS => {
                 STATUS_MACHINE_MODE
-                    | u32::from(self.enabled) << STATUS_MIE
-                    | u32::from(self.was_enabled) << STATUS_MPIE
+                    | u32::from(self.mstatus_mie) << STATUS_MIE
+                    | u32::from(self.mstatus_mpie) << STATUS_MPIE
             }
             MISA => RV32IM,
-            MIE => u32::from(self.external_enabled) << EXTERNAL,
+            MIE => u32::from(self.mie_meie) << EXTERNAL,
             MIP => u32::from(irq) << EXTERNAL,
             MTVEC => self.mtvec,
             MSCRATCH => self.mscratch,
@@ -74,16 +71,17 @@ impl Csrs {
         })
     }
 
-    /// Writes in cycle `time`. The counters will step by `step` before anything reads them.
+    /// Writes in cycle `time`. `step` is 1 for an instruction, whose own cycle and retirement are still to
+    /// be counted, and 0 for an edit.
     fn write(&mut self, number: u16, value: u32, time: u64, step: u64) {
         let shift = half_shift(number);
         let with_half = |counter: u64| counter & !(0xFFFF_FFFF << shift) | u64::from(value) << shift;
         match number {
             MSTATUS => {
-                (self.enabled, self.was_enabled) =
+                (self.mstatus_mie, self.mstatus_mpie) =
                     (value >> STATUS_MIE & 1 != 0, value >> STATUS_MPIE & 1 != 0);
             }
-            MIE => self.external_enabled = value >> EXTERNAL & 1 != 0,
+            MIE => self.mie_meie = value >> EXTERNAL & 1 != 0,
             MTVEC => self.mtvec = value & !2,
             MSCRATCH => self.mscratch = value,
             MEPC => self.mepc = value & !3,

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::chain::{Chain, End};
-use crate::{Bus, Cause, Code, Cpu, Instruction, Kind, Link, Pause, cost};
+use crate::threaded::{Exit, Interpreter};
+use crate::{Bus, Cause, Cpu, DecodeCache, Instruction, Kind, Link, Pause, cost};
 
 pub(crate) type Flow = ControlFlow<Pause>;
 
@@ -37,37 +37,46 @@ impl Clock {
 impl Cpu {
     /// Runs from cycle `now` until `limit` at most, which must lie ahead, with the interrupt line
     /// at `irq` all the while. Returns the bus, the first cycle that has not run, and why.
-    pub fn run<B: Bus>(&mut self, bus: B, code: &Code, now: u64, limit: u64, irq: bool) -> (B, u64, Pause) {
-        // An interrupt waits for the instruction in progress, so that one ends cycle by cycle.
+    pub fn run<B: Bus>(
+        &mut self,
+        bus: B,
+        cache: &DecodeCache,
+        now: u64,
+        limit: u64,
+        irq: bool,
+    ) -> (B, u64, Pause) {
+        // An interrupt is taken as soon as the instruction in progress ends, so that one is finished a
+        // cycle at a time, and the handlers cannot run past it.
         let is_finishing = self.spent != 0 && !self.interrupted && self.takes_interrupt(irq);
         let limit = if is_finishing { now + 1 } else { limit };
         let spent = std::mem::take(&mut self.spent);
         let mut clock = Clock { start: now, limit, left: (limit - now) as i64 + i64::from(spent) };
-        let (mut chain, mut is_fresh) = (Chain::new(bus, code, clock, irq), spent == 0);
+        let (mut interpreter, mut is_first_cycle) = (Interpreter::new(bus, cache, clock, irq), spent == 0);
         let pause = loop {
             if clock.left == 0 {
                 break Pause::Yielded;
             }
-            self.interrupted |= is_fresh && self.takes_interrupt(irq);
-            is_fresh = true;
+            self.interrupted |= is_first_cycle && self.takes_interrupt(irq);
+            is_first_cycle = true;
             let flow = if self.interrupted {
-                self.trap(&mut chain.bus, &mut clock, Cause::Interrupt, 0)
+                self.trap(&mut interpreter.bus, &mut clock, Cause::Interrupt, 0)
             } else {
-                self.run_chain(&mut chain, &mut clock, irq)
+                self.run_threaded(&mut interpreter, &mut clock, irq)
             };
             if let Flow::Break(pause) = flow {
                 break pause;
             }
         };
-        (chain.bus, clock.last_cycle_of(0) + 1, pause)
+        (interpreter.bus, clock.last_cycle_of(0) + 1, pause)
     }
 
     #[inline(always)]
     pub(crate) fn takes_interrupt(&self, irq: bool) -> bool {
-        self.wakes(irq) && self.csr.enabled
+        self.wakes(irq) && self.csr.mstatus_mie
     }
 
-    /// Spends the cycles of an instruction and returns its last, or those that are left and breaks.
+    /// Spends an instruction's `cost` and returns its last cycle. If the limit comes first, it records the
+    /// cycles that it did spend, and breaks.
     #[inline(always)]
     pub(crate) fn spend(&mut self, clock: &mut Clock, cost: i64) -> ControlFlow<Pause, u64> {
         let (cycle, left) = (clock.last_cycle_of(cost), clock.left);
@@ -86,15 +95,20 @@ impl Cpu {
         Flow::Continue(())
     }
 
-    /// Runs a chain of plain instructions, then at most one other.
+    /// Runs the threaded handlers, and then the instruction that they left, if any.
     #[inline(always)]
-    fn run_chain(&mut self, chain: &mut Chain<impl Bus>, clock: &mut Clock, irq: bool) -> Flow {
-        match chain.run(self, clock) {
-            End::Moved => Flow::Continue(()),
-            End::OutOfTime => self.spend(clock, clock.left + 1).map_continue(drop),
-            End::Trap(cause, value) => self.trap(&mut chain.bus, clock, cause, value),
-            End::System(op) => self.system(&mut chain.bus, clock, op, irq),
-            End::Access(flow) => flow,
+    fn run_threaded(
+        &mut self,
+        interpreter: &mut Interpreter<impl Bus>,
+        clock: &mut Clock,
+        irq: bool,
+    ) -> Flow {
+        match interpreter.run(self, clock) {
+            Exit::Continue => Flow::Continue(()),
+            Exit::OutOfTime => self.spend(clock, clock.left + 1).map_continue(drop),
+            Exit::Trap(cause, value) => self.trap(&mut interpreter.bus, clock, cause, value),
+            Exit::System(op) => self.system(&mut interpreter.bus, clock, op, irq),
+            Exit::Access(flow) => flow,
         }
     }
 
@@ -105,7 +119,7 @@ impl Cpu {
             Kind::Ebreak => self.trap(bus, clock, Cause::Breakpoint, self.pc),
             Kind::Mret => {
                 let cycle = self.spend(clock, cost::INDIRECT_JUMP)?;
-                self.csr.enabled = std::mem::replace(&mut self.csr.was_enabled, true);
+                self.csr.mstatus_mie = std::mem::replace(&mut self.csr.mstatus_mpie, true);
                 bus.linked(Link::TrapReturn, self.pc, self.csr.mepc);
                 self.retire(bus, self.csr.mepc, cycle)
             }

@@ -5,19 +5,19 @@
 mod access;
 mod alu;
 mod bus;
-mod chain;
-mod code;
+mod cache;
+mod cached;
 mod csr;
 mod decode;
 mod disassemble;
 mod execute;
-mod op;
 mod registers;
 mod state;
+mod threaded;
 mod trap;
 
 pub use bus::{Bus, Link, Width};
-pub use code::Code;
+pub use cache::DecodeCache;
 pub use csr::CSR_NAMES;
 pub use decode::{Instruction, Kind};
 pub use disassemble::{Disassembly, disassemble};
@@ -103,6 +103,6 @@ impl Cpu {
     /// Whether the interrupt line at this level ends a `wfi`.
     #[inline]
     pub fn wakes(&self, irq: bool) -> bool {
-        irq && self.csr.external_enabled
+        irq && self.csr.mie_meie
     }
 }

@@ -8,6 +8,9 @@ pub const REGISTER_NAMES: [&str; 32] = [
     "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
 ];
 
+/// The number of the stack pointer.
+pub(crate) const SP: u8 = 2;
+
 /// Where decoding sends writes to x0, so that executing needs no test for it.
 pub(crate) const DISCARD: u8 = 32;
 

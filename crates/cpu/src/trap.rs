@@ -65,7 +65,7 @@ impl Cpu {
             return Flow::Break(Pause::Unhandled(trap));
         }
         (csr.mepc, csr.mcause, csr.mtval) = (trap.pc, cause as u32, value);
-        csr.was_enabled = std::mem::take(&mut csr.enabled);
+        csr.mstatus_mpie = std::mem::take(&mut csr.mstatus_mie);
         self.pc = handler;
         Flow::Continue(())
     }

@@ -13,6 +13,7 @@ pub mod render;
 mod run;
 mod source;
 pub mod suite;
+pub mod verify;
 
 pub use bench::{Timing, bench};
 pub use console::Console;

@@ -1,16 +1,21 @@
 //! DMA: copies that take the bus from the CPU.
+//!
+//! The manual: each unit takes one cycle to read and one to write, plus any wait for slots. That is
+//! [`Bus::transfer`]. From ROM or RAM, a *stream* moves many units at once and works out their cycles,
+//! when nothing can tell the difference.
 
-use slope7_cpu::{Bus as _, Code, Width};
+use slope7_cpu::{Bus as _, DecodeCache, Width};
 use slope7_ppu::{Agent, BusFault, Rule};
 use slope7_regs::memory::{DISPLAY_REGISTERS, PALETTE, RAM, REGISTERS, SPRITES};
 use slope7_regs::{DmaMode, DmaUnit, dma};
 use slope7_state::{DmaTransfer, InvalidState, Registers};
 
 use crate::Probe;
-use crate::bus::{Bus, Target};
+use crate::bus::{Bus, Device};
 
-/// The most bytes that move at once, and the cycles to go unit by unit after that was not possible.
+/// The most bytes in one stream.
 const LONGEST_STREAM: usize = 512;
+/// After a stream was not possible, the transfer goes unit by unit for this many cycles.
 const STREAM_RETRY: u64 = 64;
 /// A read and a write.
 const UNIT_CYCLES: u64 = 2;
@@ -65,15 +70,15 @@ impl Dma {
 
 /// What DMA reaches at `address`, or the rule that forbids it.
 #[inline(always)]
-fn target_of(address: u32, width: Width, is_store: bool) -> Result<Target, Rule> {
+fn device_at(address: u32, width: Width, is_store: bool) -> Result<Device, Rule> {
     if !width.aligns(address) {
         return Err(if is_store { Rule::AlignedWrite(width as u8) } else { Rule::AlignedRead(width as u8) });
     }
-    let is_allowed = |target: &Target| {
-        !matches!(target, Target::Register | Target::BlitStart)
+    let is_allowed = |device: &Device| {
+        !matches!(device, Device::Register | Device::BlitStart)
             || is_store && DISPLAY_REGISTERS.contains(&(address - REGISTERS.base))
     };
-    Target::of(address, width, is_store).filter(is_allowed).ok_or(if is_store {
+    Device::of(address, width, is_store).filter(is_allowed).ok_or(if is_store {
         Rule::DmaTarget
     } else {
         Rule::DmaSource
@@ -84,15 +89,15 @@ impl<P: Probe> Bus<'_, P> {
     /// Runs the transfer from cycle `now` until it ends, or until `limit` at most. Returns the
     /// first cycle that it did not use.
     #[inline(never)]
-    pub fn run_dma(&mut self, code: &Code, now: u64, limit: u64) -> Result<u64, BusFault> {
+    pub fn run_dma(&mut self, cache: &DecodeCache, now: u64, limit: u64) -> Result<u64, BusFault> {
         let mut dma = self.system.dma;
         let mode = DmaMode::from_bits_retain(dma.mode.unwrap_or(0));
         let advances = !mode.contains(DmaMode::FILL);
         let end = match DmaUnit::from_field(mode.get(DmaMode::UNIT)) {
-            DmaUnit::Byte => self.transfer(&mut dma, Width::Byte, advances, code, now, limit),
-            DmaUnit::Half => self.transfer(&mut dma, Width::Half, advances, code, now, limit),
+            DmaUnit::Byte => self.transfer(&mut dma, Width::Byte, advances, cache, now, limit),
+            DmaUnit::Half => self.transfer(&mut dma, Width::Half, advances, cache, now, limit),
             DmaUnit::Word | DmaUnit::AlsoWord => {
-                self.transfer(&mut dma, Width::Word, advances, code, now, limit)
+                self.transfer(&mut dma, Width::Word, advances, cache, now, limit)
             }
         };
         if dma.count == 0 {
@@ -108,7 +113,7 @@ impl<P: Probe> Bus<'_, P> {
         dma: &mut Dma,
         width: Width,
         advances: bool,
-        code: &Code,
+        cache: &DecodeCache,
         mut now: u64,
         limit: u64,
     ) -> Result<u64, BusFault> {
@@ -116,7 +121,7 @@ impl<P: Probe> Bus<'_, P> {
         let mut next_stream = if P::WANTS_TRANSFERS { u64::MAX } else { now };
         while dma.count != 0 && now < limit {
             if now >= next_stream && dma.held.is_none() {
-                match self.stream(dma, width, advances, code, now, limit) {
+                match self.stream(dma, width, advances, cache, now, limit) {
                     end if end > now => now = end,
                     _ => next_stream = now + STREAM_RETRY,
                 }
@@ -125,8 +130,8 @@ impl<P: Probe> Bus<'_, P> {
             let value = match dma.held {
                 Some(value) => value,
                 None => {
-                    let source = target_of(dma.source, width, false).map_err(fault(now, dma.source))?;
-                    let Some(cycle) = self.reach(source, now, limit) else { return Ok(limit) };
+                    let source = device_at(dma.source, width, false).map_err(fault(now, dma.source))?;
+                    let Some(cycle) = self.wait_until_ready(source, now, limit) else { return Ok(limit) };
                     let value = self.load(source, dma.source, width, cycle);
                     dma.source += if advances { width as u32 } else { 0 };
                     (dma.held, now) = (Some(value), cycle + 1);
@@ -136,11 +141,11 @@ impl<P: Probe> Bus<'_, P> {
                     value
                 }
             };
-            let target = target_of(dma.target, width, true).map_err(fault(now, dma.target))?;
-            let Some(cycle) = self.reach(target, now, limit) else { return Ok(limit) };
-            let must_pause = self.store(target, dma.target, width, value, cycle);
-            if target == Target::Plain {
-                code.invalidate(dma.target);
+            let device = device_at(dma.target, width, true).map_err(fault(now, dma.target))?;
+            let Some(cycle) = self.wait_until_ready(device, now, limit) else { return Ok(limit) };
+            let must_pause = self.store(device, dma.target, width, value, cycle);
+            if device == Device::Memory {
+                cache.invalidate(dma.target);
             }
             (dma.held, dma.target, dma.count, now) =
                 (None, dma.target + width as u32, dma.count - 1, cycle + 1);
@@ -158,30 +163,30 @@ impl<P: Probe> Bus<'_, P> {
         dma: &mut Dma,
         width: Width,
         advances: bool,
-        code: &Code,
+        cache: &DecodeCache,
         now: u64,
         limit: u64,
     ) -> u64 {
         let (source, size) = (self.system.memory.tail(dma.source), width as usize);
-        let Ok(target) = target_of(dma.target, width, true) else { return now };
+        let Ok(device) = device_at(dma.target, width, true) else { return now };
         if !width.aligns(dma.source) || source.is_empty() {
             return now;
         }
         let mut buffer = [0; LONGEST_STREAM];
         let mut length = LONGEST_STREAM.min((dma.count as usize).saturating_mul(size));
         if advances {
-            // A unit reads what an earlier one wrote.
+            // A unit reads what an earlier one wrote, so a stream must end before it reaches its own target.
             let gap = dma.target.wrapping_sub(dma.source) as usize;
             length = length.min(source.len()).min(gap);
             buffer[..length].copy_from_slice(&source[..length]);
         } else {
             buffer.as_chunks_mut::<4>().0.fill(std::array::from_fn(|i| source[i % size]));
         }
-        let (units, end) = if target == Target::Video {
-            self.system.ppu.stream_video(dma.target, &buffer[..length], size, now, limit, self.probe)
+        let (units, end) = if device == Device::Video {
+            self.ppu.stream_video(dma.target, &buffer[..length], size, now, limit, self.probe)
         } else {
             let bytes = &buffer[..length.min(((limit - now) / UNIT_CYCLES) as usize * size)];
-            let units = self.stream_without_waiting(target, dma.target, bytes, width, code, now);
+            let units = self.stream_without_waiting(device, dma.target, bytes, width, cache, now);
             (units, now + UNIT_CYCLES * units as u64)
         };
         let moved = (units * size) as u32;
@@ -194,34 +199,34 @@ impl<P: Probe> Bus<'_, P> {
     #[inline(always)]
     fn stream_without_waiting(
         &mut self,
-        target: Target,
+        device: Device,
         address: u32,
         bytes: &[u8],
         width: Width,
-        code: &Code,
+        cache: &DecodeCache,
         now: u64,
     ) -> usize {
         let up_to = |end: u32| &bytes[..bytes.len().min((end - address) as usize)];
-        match target {
-            Target::Plain => {
+        match device {
+            Device::Memory => {
                 let bytes = up_to(RAM.end());
                 self.system.memory.ram[(address - RAM.base) as usize..][..bytes.len()].copy_from_slice(bytes);
                 let words = (address & !3..address + bytes.len() as u32).step_by(4);
-                words.take_while(|&word| code.may_hold(word)).for_each(|word| code.invalidate(word));
+                words.take_while(|&word| cache.may_hold(word)).for_each(|word| cache.invalidate(word));
                 bytes.len() / width as usize
             }
-            Target::Table => {
+            Device::Table => {
                 let bytes = up_to(if PALETTE.contains(address) { PALETTE.end() } else { SPRITES.end() });
                 // Words get a loop of their own, in which the width is a constant.
                 match width {
-                    Width::Word => self.store_each(Target::Table, address, bytes, Width::Word, now),
-                    _ => self.store_each(Target::Table, address, bytes, width, now),
+                    Width::Word => self.store_each(Device::Table, address, bytes, Width::Word, now),
+                    _ => self.store_each(Device::Table, address, bytes, width, now),
                 }
             }
-            // A change in the load on the video port may bring the blitter's end nearer.
-            Target::Register if !self.system.ppu.is_blitting() => {
+            // During a blit, a write that frees slots may move the blit deadline, so those go unit by unit.
+            Device::Register if !self.ppu.is_blitting() => {
                 let bytes = up_to(REGISTERS.base + DISPLAY_REGISTERS.end);
-                self.store_each(Target::Register, address, bytes, Width::Word, now)
+                self.store_each(Device::Register, address, bytes, Width::Word, now)
             }
             _ => 0,
         }
@@ -229,11 +234,11 @@ impl<P: Probe> Bus<'_, P> {
 
     /// Stores the units of `bytes`, none of which makes the bus pause. Returns how many there are.
     #[inline(always)]
-    fn store_each(&mut self, target: Target, address: u32, bytes: &[u8], width: Width, now: u64) -> usize {
+    fn store_each(&mut self, device: Device, address: u32, bytes: &[u8], width: Width, now: u64) -> usize {
         for (i, unit) in bytes.chunks_exact(width as usize).enumerate() {
             let value = unit.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
             self.store(
-                target,
+                device,
                 address + i as u32 * width as u32,
                 width,
                 value,
@@ -243,9 +248,9 @@ impl<P: Probe> Bus<'_, P> {
         bytes.len() / width as usize
     }
 
-    /// The cycle in which `target` is reached, if that is before `limit`.
+    /// The cycle in which `device` is reached, if that is before `limit`.
     #[inline(always)]
-    fn reach(&mut self, target: Target, now: u64, limit: u64) -> Option<u64> {
-        self.wait_for(target, now, limit, false).filter(|&cycle| cycle < limit)
+    fn wait_until_ready(&mut self, device: Device, now: u64, limit: u64) -> Option<u64> {
+        self.wait_for(device, now, limit, false).filter(|&cycle| cycle < limit)
     }
 }

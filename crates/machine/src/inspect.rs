@@ -5,7 +5,7 @@ use slope7_ppu::Ppu;
 use slope7_regs::{Sources, memory};
 
 use crate::Machine;
-use crate::bus::Target;
+use crate::bus::Device;
 use crate::system::is_system_register;
 
 impl Machine {
@@ -21,7 +21,7 @@ impl Machine {
 
     /// The accelerator, drawn up to the current cycle.
     pub fn ppu(&self) -> &Ppu {
-        &self.system.ppu
+        &self.ppu
     }
 
     /// All of RAM.
@@ -41,28 +41,37 @@ impl Machine {
 
     /// A CSR, as an instruction would read it in the next cycle.
     pub fn csr(&self, number: u16) -> Option<u32> {
-        self.cpu.csr(number, self.now, self.system.interrupts.line_rises() <= self.now)
+        self.cpu.csr(number, self.now, self.system.interrupts.irq_from() <= self.now)
     }
 
     /// Leaves sources out of the pictures from now on. Nothing else about a run changes.
     pub fn mute(&mut self, sources: Sources) {
-        self.system.ppu.mute(sources);
+        self.ppu.mute(sources);
     }
 
     /// The aligned word that holds `address`, as a load in the next cycle would see it.
     pub fn peek_word(&self, address: u32) -> Option<u32> {
         let (address, system) = (address & !3, &self.system);
-        match Target::of(address, Width::Word, false)? {
-            Target::Plain => system.memory.load(address, Width::Word),
-            Target::Video => {
-                let bytes = &system.ppu.video()[(address - memory::VIDEO.base) as usize..];
+        match Device::of(address, Width::Word, false)? {
+            Device::Memory => system.memory.load(address, Width::Word),
+            Device::Video => {
+                let bytes = &self.ppu.video()[(address - memory::VIDEO.base) as usize..];
                 bytes.first_chunk().copied().map(u32::from_le_bytes)
             }
-            Target::Table => Some(system.ppu.load_table(address, 4)),
-            Target::Register | Target::BlitStart => {
-                Some(system.register(address - memory::REGISTERS.base, self.now))
+            Device::Table if memory::SPRITES.contains(address) => {
+                Some(self.ppu.sprite_table()[(address - memory::SPRITES.base) as usize / 4])
             }
+            Device::Table => {
+                let colors = &self.ppu.palette()[(address - memory::PALETTE.base) as usize / 2..];
+                Some(u32::from(colors[0]) | u32::from(colors[1]) << 16)
+            }
+            Device::Register | Device::BlitStart => Some(self.register(address - memory::REGISTERS.base)),
         }
+    }
+
+    /// The register at `offset`, as a load in the next cycle would see it.
+    pub(crate) fn register(&self, offset: u32) -> u32 {
+        self.system.register(offset, self.now).unwrap_or_else(|| self.ppu.register(offset))
     }
 
     /// The byte at `address`.
@@ -86,7 +95,7 @@ impl Machine {
                 if written.clone().any(|address| address & !3 == self.cpu.pc()) {
                     self.cpu.restart_instruction();
                 }
-                written.for_each(|address| self.code.invalidate(address));
+                written.for_each(|address| self.cache.invalidate(address));
             }
             memory::REGISTERS => {
                 let (words, rest) = bytes.as_chunks();
@@ -98,11 +107,11 @@ impl Machine {
                     if is_system_register(offset) {
                         system.set_system_register(offset, u32::from_le_bytes(word), self.now);
                     } else {
-                        system.ppu.write_register(offset, u32::from_le_bytes(word));
+                        self.ppu.write_register(offset, u32::from_le_bytes(word));
                     }
                 }
             }
-            _ => system.ppu.write_bytes(address, bytes),
+            _ => self.ppu.write_bytes(address, bytes),
         }
         true
     }

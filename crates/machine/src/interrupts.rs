@@ -1,4 +1,7 @@
 //! The interrupt controller.
+//!
+//! The manual sets each pending bit in the cycle of its cause. The beam's causes are periodic, so this
+//! stores the cycle from which each bit is set, and nothing has to be done as the beam moves.
 
 use slope7_regs::timing::{
     self, Beam, FRAME_CYCLES, FRAME_LINES, HBLANK_START, LINE_CYCLES, LINE_DOTS, VBLANK_START,
@@ -15,7 +18,7 @@ const BLIT: usize = 3;
 pub(crate) struct Interrupts {
     enabled: u32,
     raster: u32,
-    /// Each cause is pending from this cycle on, so nothing has to be done as the beam moves.
+    /// The cycle from which each of `CAUSES` is pending.
     pending_from: [u64; 4],
 }
 
@@ -73,7 +76,7 @@ impl Interrupts {
         self.pending_from[BLIT] = 0;
     }
 
-    /// Whether blit done would be news to the CPU.
+    /// Whether blit done is enabled and not yet pending.
     #[inline]
     pub fn awaits_blit(&self) -> bool {
         self.enabled & Irq::BLIT.bits() != 0 && self.pending_from[BLIT] == NEVER
@@ -81,7 +84,7 @@ impl Interrupts {
 
     /// The cycle from which the CPU's interrupt line is high, unless the blitter raises it sooner.
     #[inline]
-    pub fn line_rises(&self) -> u64 {
+    pub fn irq_from(&self) -> u64 {
         let enabled = (0..4).filter(|&cause| self.enabled & CAUSES[cause].bits() != 0);
         enabled.map(|cause| self.pending_from[cause]).min().unwrap_or(NEVER)
     }

@@ -35,7 +35,7 @@ mod saved;
 mod system;
 
 pub use slope7_cpu as cpu;
-use slope7_cpu::{Code, Cpu};
+use slope7_cpu::{Cpu, DecodeCache};
 pub use slope7_ppu as ppu;
 use slope7_ppu::{Ppu, VectorLevel};
 use slope7_regs::{memory as map, timing};
@@ -49,8 +49,9 @@ pub use saved::{CONSOLE_BYTES, MAX_STATE_BYTES, Start, StateError, is_state};
 /// A machine with a ROM in it.
 pub struct Machine {
     cpu: Cpu,
-    code: Code,
+    cache: DecodeCache,
     system: system::System,
+    ppu: Ppu,
     /// The first cycle that has not run.
     now: u64,
 }
@@ -64,12 +65,22 @@ impl Machine {
     /// Like [`Machine::new`], but limited to some of the host's vector instructions.
     pub fn with_vector_level(rom: &Rom, level: VectorLevel) -> Self {
         let rom_end = map::ROM.base + rom.image().len() as u32;
-        Self {
+        let mut machine = Self {
             cpu: Cpu::new(rom.entry()),
-            code: Code::new(map::RAM.base..map::RAM.end(), map::ROM.base..rom_end),
-            system: system::System::new(rom, Ppu::with_vector_level(level)),
+            cache: DecodeCache::new(map::RAM.base..map::RAM.end(), map::ROM.base..rom_end),
+            system: system::System::new(rom),
+            ppu: Ppu::with_vector_level(level),
             now: 0,
+        };
+        for (address, bytes) in rom.preloads() {
+            if map::RAM.contains(address) {
+                let ram = &mut machine.system.memory.ram[(address - map::RAM.base) as usize..];
+                ram[..bytes.len()].copy_from_slice(bytes);
+            } else {
+                machine.ppu.write_bytes(address, bytes);
+            }
         }
+        machine
     }
 
     /// Goes back to cycle 0.
@@ -114,7 +125,7 @@ impl Machine {
 
     /// The last complete picture: 256×224 pixels of red, green, blue and alpha bytes.
     pub fn picture(&self) -> &[u8] {
-        self.system.ppu.picture()
+        self.ppu.picture()
     }
 
     /// What the ROM has printed since the last call.

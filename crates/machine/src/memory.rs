@@ -37,7 +37,7 @@ impl Memory {
 
     /// Reads RAM or the loaded part of ROM, if `address` is aligned and in either.
     #[inline(always)]
-    pub fn load_quickly(&self, address: u32, width: Width) -> Option<u32> {
+    pub fn load_stored(&self, address: u32, width: Width) -> Option<u32> {
         match in_ram(address, width) {
             Some(offset) => read(&self.ram[..], offset, width),
             None if width.aligns(address) => read(&self.image, address.wrapping_sub(ROM.base), width),
@@ -48,7 +48,7 @@ impl Memory {
     /// Reads ROM or RAM, if `address` is aligned and in either.
     #[inline(always)]
     pub fn load(&self, address: u32, width: Width) -> Option<u32> {
-        self.load_quickly(address, width)
+        self.load_stored(address, width)
             .or_else(|| (ROM.contains(address) && width.aligns(address)).then_some(0))
     }
 

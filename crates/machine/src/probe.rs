@@ -32,6 +32,10 @@ pub trait Probe: slope7_ppu::Probe {
     /// The call or return at `pc`, which is about to be retired, goes to `target`.
     fn linked(&mut self, link: Link, pc: u32, target: u32) {}
 
+    /// The `addi`, `add` or `sub` at `pc`, which is about to be retired in `cycle`, changed `sp`.
+    /// `reads_sp` says that its first operand was `sp` too.
+    fn stack_moved(&mut self, pc: u32, reads_sp: bool, from: u32, to: u32, cycle: u64) {}
+
     /// The instruction at `pc` finished in `cycle`, after its access was reported.
     fn retired(&mut self, pc: u32, next: u32, cycle: u64) {}
 

@@ -1,25 +1,59 @@
-//! The scheduler: gives the bus to its owner until the next cycle in which something may change.
+//! The scheduler.
+//!
+//! The manual decides in every cycle who has the system bus: HDMA if it has work, else DMA, else the
+//! CPU. Here the owner gets a whole *turn*, up to the next cycle in which that could change or the CPU
+//! could be interrupted: an HDMA pass, an enabled interrupt, or the blit deadline.
 
-use slope7_cpu::Pause;
+use slope7_cpu::{Cpu, DecodeCache, Pause};
+use slope7_ppu::scheduler::Core;
 use slope7_ppu::{Agent, BusFault};
 
 use crate::bus::Bus;
+use crate::system::System;
 use crate::{BusUse, Fault, FaultCause, Machine, Probe, Stop};
 
-/// The longest stretch that is handed out at once, which keeps counts of cycles small.
+/// The longest turn, which keeps counts of cycles small.
 const LONGEST_TURN: u64 = 1 << 30;
 
 impl Machine {
     /// Like [`Machine::run_until`], reporting to `probe`. Every event before the cycle that the
     /// machine reaches has been reported when this returns.
     pub fn run_probed(&mut self, until: u64, probe: &mut impl Probe) -> Option<Stop> {
-        let mut is_asleep = false;
+        let Self { cpu, cache, system, ppu, now } = self;
+        ppu.run_scheduled(probe, |ppu, probe| {
+            *now = Scheduler { cpu, cache, system, ppu, probe, now: *now, is_asleep: false }.run(until);
+            *now
+        });
+        self.system.stop
+    }
+}
+
+/// A machine during one run.
+struct Scheduler<'a, P> {
+    cpu: &'a mut Cpu,
+    cache: &'a DecodeCache,
+    system: &'a mut System,
+    ppu: &'a mut Core,
+    probe: &'a mut P,
+    /// The first cycle that has not run.
+    now: u64,
+    /// The CPU's last turn ended in a `wfi` that is still waiting.
+    is_asleep: bool,
+}
+
+impl<P: Probe> Scheduler<'_, P> {
+    /// Hands out turns until cycle `until` or a stop. Returns the first cycle that has not run.
+    #[inline(always)]
+    fn run(mut self, until: u64) -> u64 {
         loop {
-            self.hear_from_blitter(probe);
-            if self.now >= until || self.system.stop.is_some() {
-                break;
+            self.system.sync_blitter(self.ppu, self.now, self.probe);
+            if let Some(fault) = self.ppu.blit_fault() {
+                self.fail(FaultCause::Bus(fault));
             }
-            match self.take_turn(until.min(self.now + LONGEST_TURN), &mut is_asleep, probe) {
+            if self.now >= until || self.system.stop.is_some() {
+                return self.now;
+            }
+            match self.take_turn(until.min(self.now + LONGEST_TURN)) {
                 Ok(now) => self.now = now,
                 Err(fault) => {
                     self.now = fault.cycle + 1;
@@ -27,67 +61,57 @@ impl Machine {
                 }
             }
         }
-        self.system.ppu.settle(self.now, probe);
-        self.system.stop
-    }
-
-    #[inline(always)]
-    fn hear_from_blitter(&mut self, probe: &mut impl Probe) {
-        self.system.hear_from_blitter(self.now, probe);
-        if let Some(fault) = self.system.ppu.blit_fault() {
-            self.fail(FaultCause::Bus(fault));
-        }
     }
 
     /// Stops the machine after the cycle that has just run, unless it has stopped already.
-    #[cold]
+    #[inline(always)]
     fn fail(&mut self, cause: FaultCause) {
+        std::hint::cold_path();
         let fault = Fault { cycle: self.now.saturating_sub(1), pc: self.cpu.pc(), cause };
         self.system.stop.get_or_insert(Stop::Fault(fault));
     }
 
     /// Lets HDMA, DMA or the CPU work, and returns the first cycle that has then not run.
     #[inline(always)]
-    fn take_turn(
-        &mut self,
-        until: u64,
-        is_asleep: &mut bool,
-        probe: &mut impl Probe,
-    ) -> Result<u64, BusFault> {
-        let (now, system) = (self.now, &mut self.system);
-        let next_hdma = system.ppu.next_hdma(now);
+    fn take_turn(&mut self, until: u64) -> Result<u64, BusFault> {
+        let (now, next_hdma) = (self.now, self.ppu.next_hdma(self.now));
         if next_hdma <= now {
-            let limit = until.min(system.ppu.look_ahead(now));
-            return system.ppu.run_hdma(now, limit, &system.memory, probe);
+            let limit = until.min(self.ppu.update_blit_deadline(now));
+            return self.ppu.run_hdma(now, limit, &self.system.memory, self.probe);
         }
         let limit = until.min(next_hdma);
-        if system.dma.has_work() {
-            let limit = system.safe_limit(now, limit);
-            let mut bus = Bus::new(system, probe, Agent::Dma, now);
-            let end = bus.run_dma(&self.code, now, limit);
-            bus.used(end.unwrap_or_else(|fault| fault.cycle + 1), BusUse::Dma);
+        if !self.system.dma.has_work() {
+            return Ok(self.cpu_turn(limit));
+        }
+        let limit = self.system.limit_to_blit_deadline(self.ppu, now, limit);
+        let mut bus = Bus::new(self.system, self.ppu, self.probe, Agent::Dma, now);
+        let end = bus.run_dma(self.cache, now, limit);
+        bus.report_use(end.unwrap_or_else(|fault| fault.cycle + 1), BusUse::Dma);
+        end
+    }
+
+    /// The interrupt line stays the same all through a turn of the CPU.
+    #[inline(always)]
+    fn cpu_turn(&mut self, limit: u64) -> u64 {
+        let (now, irq_from) = (self.now, self.system.interrupts.irq_from());
+        let irq = irq_from <= now;
+        let limit = if irq { limit } else { limit.min(irq_from) };
+        if self.is_asleep && !self.cpu.wakes(irq) {
+            let end = self.ppu.wait_for_blitter(limit, self.probe);
+            self.probe.bus_used(now..end, BusUse::Asleep);
             return end;
         }
-
-        let line_rises = system.interrupts.line_rises();
-        let irq = line_rises <= now;
-        let limit = if irq { limit } else { limit.min(line_rises) };
-        if *is_asleep && !self.cpu.wakes(irq) {
-            let end = system.ppu.wait_for_blitter(limit, probe);
-            probe.bus_used(now..end, BusUse::Asleep);
-            return Ok(end);
-        }
-        let limit = system.safe_limit(now, limit);
-        let bus = Bus::new(system, probe, Agent::Cpu, now);
-        let (mut bus, end, pause) = self.cpu.run(bus, &self.code, now, limit, irq);
-        *is_asleep = pause == Pause::Asleep;
+        let limit = self.system.limit_to_blit_deadline(self.ppu, now, limit);
+        let bus = Bus::new(self.system, self.ppu, self.probe, Agent::Cpu, now);
+        let (mut bus, end, pause) = self.cpu.run(bus, self.cache, now, limit, irq);
+        self.is_asleep = pause == Pause::Asleep;
         // The last cycle of a `wfi` counts as sleep as soon as it has to be repeated.
-        bus.used(end - u64::from(*is_asleep), BusUse::Cpu);
-        bus.used(end, BusUse::Asleep);
+        bus.report_use(end - u64::from(self.is_asleep), BusUse::Cpu);
+        bus.report_use(end, BusUse::Asleep);
         if let Pause::Unhandled(trap) = pause {
             self.now = end;
             self.fail(FaultCause::Unhandled(trap));
         }
-        Ok(end)
+        end
     }
 }

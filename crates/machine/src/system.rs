@@ -1,8 +1,8 @@
-//! The chips around the CPU, and the system registers.
+//! The units besides the CPU and the accelerator, and the system registers.
 
-use slope7_ppu::Ppu;
+use slope7_ppu::scheduler::Core;
 use slope7_regs::timing::{self, Beam};
-use slope7_regs::{BeamPosition, dma, memory, system};
+use slope7_regs::{BeamPosition, dma, system};
 
 use crate::dma::Dma;
 use crate::interrupts::Interrupts;
@@ -10,10 +10,8 @@ use crate::memory::Memory;
 use crate::pads::Pads;
 use crate::{Probe, Rom, Stop};
 
-/// Everything but the CPU.
 pub(crate) struct System {
     pub memory: Memory,
-    pub ppu: Ppu,
     pub dma: Dma,
     pub interrupts: Interrupts,
     pub pads: Pads,
@@ -22,50 +20,43 @@ pub(crate) struct System {
 }
 
 impl System {
-    pub fn new(rom: &Rom, mut ppu: Ppu) -> Self {
-        let mut memory = Memory::new(rom);
-        for (address, bytes) in rom.preloads() {
-            if memory::RAM.contains(address) {
-                memory.ram[(address - memory::RAM.base) as usize..][..bytes.len()].copy_from_slice(bytes);
-            } else {
-                ppu.write_bytes(address, bytes);
-            }
-        }
+    pub fn new(rom: &Rom) -> Self {
         let (dma, interrupts, pads) = (Dma::default(), Interrupts::new(), Pads::default());
-        Self { memory, ppu, dma, interrupts, pads, console: Vec::new(), stop: None }
+        Self { memory: Memory::new(rom), dma, interrupts, pads, console: Vec::new(), stop: None }
     }
 
-    /// Takes note of a blit that was done before `now`.
+    /// Raises blit done if the blitter finished before `now`.
     #[inline(always)]
-    pub fn hear_from_blitter(&mut self, now: u64, probe: &mut impl Probe) {
-        self.ppu.update_blitter(now, probe);
-        if self.ppu.take_blit_done() {
+    pub fn sync_blitter(&mut self, ppu: &mut Core, now: u64, probe: &mut impl Probe) {
+        ppu.update_blitter(now, probe);
+        if ppu.take_blit_done() {
             self.interrupts.raise_blit_done();
         }
     }
 
-    /// Whether the blitter may stop the machine or raise the interrupt line. If not, the owner of
-    /// the bus can run past its end, and finds that out when it asks.
+    /// Whether the blitter may fault or raise the interrupt line. If not, the owner of the bus may run
+    /// past the blitter's end, which only shows when it reads `BUSY` or `IRQ_PENDING`.
     #[inline(always)]
-    pub fn must_watch_blitter(&self) -> bool {
-        self.ppu.may_blit_fault() || self.ppu.is_blitting() && self.interrupts.awaits_blit()
+    pub fn blitter_may_interrupt(&self, ppu: &Core) -> bool {
+        ppu.may_blit_fault() || ppu.is_blitting() && self.interrupts.awaits_blit()
     }
 
-    /// Whether a store in `cycle` may have brought such a surprise nearer than was planned for.
+    /// Whether a store in `cycle` has moved the blit deadline forward so far that the turn must end.
     #[inline(always)]
-    pub fn has_lost_horizon(&self, cycle: u64) -> bool {
-        self.ppu.horizon() <= cycle + 1 && self.must_watch_blitter()
+    pub fn has_passed_blit_deadline(&self, ppu: &Core, cycle: u64) -> bool {
+        ppu.blit_deadline() <= cycle + 1 && self.blitter_may_interrupt(ppu)
     }
 
-    /// `limit`, or the sooner cycle up to which the blitter can surprise nobody.
+    /// `limit`, or the blit deadline if that matters and is sooner.
     #[inline(always)]
-    pub fn safe_limit(&mut self, now: u64, limit: u64) -> u64 {
-        if self.must_watch_blitter() { limit.min(self.ppu.look_ahead(now)) } else { limit }
+    pub fn limit_to_blit_deadline(&self, ppu: &mut Core, now: u64, limit: u64) -> u64 {
+        if self.blitter_may_interrupt(ppu) { limit.min(ppu.update_blit_deadline(now)) } else { limit }
     }
 
+    /// A system or DMA register as `cycle` sees it, or `None` for any other offset.
     #[inline(always)]
-    pub fn register(&self, offset: u32, cycle: u64) -> u32 {
-        match offset {
+    pub fn register(&self, offset: u32, cycle: u64) -> Option<u32> {
+        Some(match offset {
             system::PAD => self.pads.read(cycle),
             system::BEAM => {
                 let beam = Beam::at(cycle);
@@ -74,8 +65,8 @@ impl System {
             system::FRAME => timing::vblanks_at(cycle) as u32,
             system::IRQ_ENABLE..=system::RASTER => self.interrupts.read(offset, cycle),
             dma::SRC..=dma::GO => self.dma.register(offset),
-            _ => self.ppu.register(offset),
-        }
+            _ => return None,
+        })
     }
 
     /// Writes a system or DMA register, for the cycles from `from` on. Returns whether that may

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u16x16, u16x32};
 
-/// A number of which two come in one load. Loads are what a gather waits for.
+/// An index. A gather is limited by the number of loads, so indices are loaded two at a time.
 pub(crate) trait Key: Sized {
     fn load_two(keys: &[Self; 2]) -> [usize; 2];
 }

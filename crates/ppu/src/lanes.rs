@@ -1,4 +1,8 @@
 //! Lets a rule be written once for both a single number and a vector of them.
+//!
+//! The standard operators panic on overflow for numbers but wrap for vectors, so arithmetic goes
+//! through named methods: `a.plus(b)`, `a.minus(b)` and `a.product(b)` for two values of the same
+//! kind, `a.offset(n)` and `a.times(n)` with a constant.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -18,8 +22,8 @@ pub(crate) trait Lanes<T>:
     + Shr<u32, Output = Self>
     + Shr<Output = Self>
 {
-    /// `value` in every lane.
-    fn all(self, value: T) -> Self;
+    /// A value of the same kind as `self`, with `value` in every lane.
+    fn filled_with(self, value: T) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn product(self, other: Self) -> Self;
@@ -27,26 +31,29 @@ pub(crate) trait Lanes<T>:
     fn signed_shr(self, bits: u32) -> Self;
     fn signed_min(self, other: Self) -> Self;
     fn signed_max(self, other: Self) -> Self;
+    /// `then` in the lanes where `self` is 0, and `otherwise` in the rest.
     fn if_zero(self, then: Self, otherwise: Self) -> Self;
     /// Whether any lane is not 0.
     fn any(self) -> bool;
     /// Applies `rule` to one lane after another.
-    fn each(self, rule: impl Fn(T) -> T) -> Self;
+    fn map_lanes(self, rule: impl Fn(T) -> T) -> Self;
 
     #[inline(always)]
     fn offset(self, amount: T) -> Self {
-        self.plus(self.all(amount))
+        self.plus(self.filled_with(amount))
     }
 
     #[inline(always)]
     fn times(self, factor: T) -> Self {
-        self.product(self.all(factor))
+        self.product(self.filled_with(factor))
     }
 }
 
-/// Lanes that a rule applies to under settings `P`: a `u32` that holds for all, or one for each.
-pub(crate) trait Under<P>: Sized {
-    fn spread(self, setting: P) -> Self;
+/// Operations whose other operand comes from a register. `P` is a `u32` if the register is the same
+/// for all lanes, or a vector if it was written in mid-line and each lane has its own value.
+pub(crate) trait WithSetting<P>: Sized {
+    /// `setting` as a value of the same kind as `self`.
+    fn broadcast(self, setting: P) -> Self;
     fn shl_by(self, bits: P) -> Self;
     fn shr_by(self, bits: P) -> Self;
     fn signed_shr_by(self, bits: P) -> Self;
@@ -56,7 +63,7 @@ pub(crate) trait Under<P>: Sized {
 
 /// `first` and the 15 numbers after it.
 #[inline(always)]
-pub(crate) fn counting<S: Simd>(simd: S, first: u32) -> u32x16<S> {
+pub(crate) fn consecutive<S: Simd>(simd: S, first: u32) -> u32x16<S> {
     u32x16::from_fn(simd, |lane| lane as u32) + first
 }
 
@@ -75,36 +82,36 @@ macro_rules! lanes {
         impl Lanes<$scalar> for $scalar {
             lanes!(@signed);
             methods! {
-                fn all(self, value: $scalar) -> Self = value;
+                fn filled_with(self, value: $scalar) -> Self = value;
                 fn plus(self, other: Self) -> Self = self.wrapping_add(other);
                 fn minus(self, other: Self) -> Self = self.wrapping_sub(other);
                 fn product(self, other: Self) -> Self = self.wrapping_mul(other);
                 fn if_zero(self, then: Self, otherwise: Self) -> Self =
                     std::hint::select_unpredictable(self == 0, then, otherwise);
                 fn any(self) -> bool = self != 0;
-                fn each(self, rule: impl Fn($scalar) -> $scalar) -> Self = rule(self);
+                fn map_lanes(self, rule: impl Fn($scalar) -> $scalar) -> Self = rule(self);
             }
         }
 
         $(impl<S: Simd> Lanes<$scalar> for $vector<S> {
             lanes!(@signed);
             methods! {
-                fn all(self, value: $scalar) -> Self = Self::splat(self.simd, value);
+                fn filled_with(self, value: $scalar) -> Self = Self::splat(self.simd, value);
                 fn plus(self, other: Self) -> Self = self + other;
                 fn minus(self, other: Self) -> Self = self - other;
                 fn product(self, other: Self) -> Self = self * other;
                 fn if_zero(self, then: Self, otherwise: Self) -> Self = self.simd_eq(0).select(then, otherwise);
                 fn any(self) -> bool = !self.simd_eq(0).all_true();
-                fn each(self, rule: impl Fn($scalar) -> $scalar) -> Self =
+                fn map_lanes(self, rule: impl Fn($scalar) -> $scalar) -> Self =
                     Self::from_fn(self.simd, #[inline(always)] |lane| rule(self[lane]));
             }
         }
 
-        impl<S: Simd> Under<u32> for $vector<S> {
+        impl<S: Simd> WithSetting<u32> for $vector<S> {
             lanes!(@under $scalar);
         })*
 
-        impl Under<u32> for $scalar {
+        impl WithSetting<u32> for $scalar {
             lanes!(@under $scalar);
         }
     };
@@ -117,7 +124,7 @@ macro_rules! lanes {
     };
     (@under $scalar:ty) => {
         methods! {
-            fn spread(self, setting: u32) -> Self = self.all(setting as $scalar);
+            fn broadcast(self, setting: u32) -> Self = self.filled_with(setting as $scalar);
             fn shl_by(self, bits: u32) -> Self = self << bits;
             fn shr_by(self, bits: u32) -> Self = self >> bits;
             fn signed_shr_by(self, bits: u32) -> Self = self.signed_shr(bits);
@@ -129,9 +136,9 @@ macro_rules! lanes {
 lanes!(u16: u16x8, u16x32);
 lanes!(u32: u32x16);
 
-impl<S: Simd> Under<Self> for u32x16<S> {
+impl<S: Simd> WithSetting<Self> for u32x16<S> {
     methods! {
-        fn spread(self, setting: Self) -> Self = setting;
+        fn broadcast(self, setting: Self) -> Self = setting;
         fn shl_by(self, bits: Self) -> Self = self << bits;
         fn shr_by(self, bits: Self) -> Self = self >> bits;
         fn signed_shr_by(self, bits: Self) -> Self = (self.cast_signed() >> bits.cast_signed()).cast_unsigned();

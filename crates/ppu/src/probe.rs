@@ -66,6 +66,9 @@ pub trait Probe {
     /// A shape's first slot. `command` is the address of its header, if it comes from a list.
     fn shape_started(&mut self, cycle: u64, shape: &Shape, command: Option<u32>) {}
 
+    /// The first slot of a row of a shape whose pixels are wanted, with video memory as it stands then.
+    fn row_started(&mut self, shape: &Shape, row: u32, video: &[u8]) {}
+
     /// A pixel was drawn; see [`Probe::WANTS_PIXELS`].
     fn blit_pixel(&mut self, pixel: BlitPixel) {}
 

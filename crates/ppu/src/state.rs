@@ -14,16 +14,16 @@ const DISPLAY: [&Block; 2] = [&display::BLOCK, &layer::BLOCK];
 const ALL: [&Block; 5] = [&display::BLOCK, &layer::BLOCK, &blit::BLOCK, &hdma::BLOCK, &hdma_channel::BLOCK];
 
 impl Ppu {
-    /// The state, once [`Ppu::settle`] has brought it up to date.
+    /// The state of all but video memory and the pictures.
     pub fn state(&self) -> Accelerator {
         Accelerator {
             registers: Registers::offsets_in(&ALL).map(|offset| (offset, self.register(offset))).collect(),
             palette: self.palette().to_vec(),
             sprite_table: self.sprite_table().to_vec(),
-            sprite_pixels: self.display.sprite_line_state(),
-            hdma_channels: self.hdma.channel_states(),
-            hdma_turn: self.hdma.turn_state(),
-            blit: self.blitter.state(),
+            sprite_pixels: self.core.display.sprite_line_state(),
+            hdma_channels: self.core.hdma.channel_states(),
+            hdma_turn: self.core.hdma.turn_state(),
+            blit: self.core.blitter.state(),
         }
     }
 
@@ -39,12 +39,12 @@ impl Ppu {
         let mut registers = DisplayRegisters::default();
         Registers::offsets_in(&DISPLAY).for_each(|offset| registers.set(offset, state.registers.get(offset)));
 
-        self.video.0[..video::SIZE].copy_from_slice(video);
-        self.display.load_tables(palette, sprite_table);
-        self.display.restore(cycle, registers, &sprite_line);
-        (self.blitter, self.hdma) = (blitter, hdma);
-        self.yielded.clear();
-        (self.time, self.horizon) = (cycle, cycle);
+        self.core.video.0[..video::SIZE].copy_from_slice(video);
+        self.core.display.load_tables(palette, sprite_table);
+        self.core.display.restore(cycle, registers, &sprite_line);
+        (self.core.blitter, self.core.hdma) = (blitter, hdma);
+        self.core.bus_slots.clear();
+        (self.core.time, self.core.blit_deadline) = (cycle, cycle);
         Ok(())
     }
 
@@ -52,7 +52,7 @@ impl Ppu {
     pub fn restore_pictures(&mut self, complete: &[u8], partial: &[u8]) -> Result<(), InvalidState> {
         let fits = complete.len() == self.picture().len() && partial.len() == self.partial_picture().len();
         InvalidState::check(fits, "picture")?;
-        self.display.pictures.restore(complete, partial);
+        self.core.display.pictures.restore(complete, partial);
         Ok(())
     }
 }

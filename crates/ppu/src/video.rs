@@ -15,7 +15,7 @@ pub(crate) const BANK_MASK: u32 = memory::VRAM.size - 1;
 /// Where each starts in video memory.
 pub(crate) const VRAM: u32 = 0;
 pub(crate) const TILES: u32 = memory::VRAM.size;
-/// Lets a vector, or a window of 16-bit offsets, that starts inside run past the end.
+/// Spare bytes after the end, so that a vector load or a 16-bit index from any address is in bounds.
 const SLACK: usize = 2 << 16;
 
 #[derive(Zeroable)]
@@ -44,12 +44,13 @@ impl Extent {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
 
-    /// Covers `address` and the `reach` bytes after it, wrapping by `mask` in the memory at `base`.
+    /// Covers `address` and the `extra` bytes after it. If they wrap by `mask`, that is all of the
+    /// memory at `base`.
     #[inline(always)]
-    pub fn wrapping(base: u32, mask: u32, address: u32, reach: u64) -> Self {
+    pub fn wrapping(base: u32, mask: u32, address: u32, extra: u64) -> Self {
         let first = address & mask;
         let (first, last) =
-            if u64::from(first) + reach > mask.into() { (0, mask) } else { (first, first + reach as u32) };
+            if u64::from(first) + extra > mask.into() { (0, mask) } else { (first, first + extra as u32) };
         Self { first: base + first, last: base + last }
     }
 
@@ -59,7 +60,8 @@ impl Extent {
         Self::wrapping(bank, BANK_MASK, address, (bytes - 1).into())
     }
 
-    /// Whether a read of up to eight aligned bytes around one of the first `count` addresses touches this.
+    /// Whether any of the first `count` addresses lies in an aligned group of eight bytes that overlaps
+    /// this. A tile row is read as such a group.
     #[inline(always)]
     pub fn is_near_any<S: Simd>(self, addresses: u32x16<S>, count: usize) -> bool {
         let are_near = (addresses - (self.first & !7)).simd_le((self.last | 7) - (self.first & !7));
@@ -119,7 +121,7 @@ impl VideoMemory {
         )
     }
 
-    /// The same for addresses that are given in steps of `SIZE` bytes from `base`.
+    /// The pair of bytes at `base + SIZE * index`, for each of the first 32 `indices`.
     #[inline(always)]
     pub fn gather_near<S: Simd, const SIZE: usize>(&self, simd: S, base: u32, indices: &[u16]) -> u16x32<S> {
         let bytes = &self.0[(base & MASK) as usize..][..SLACK];

@@ -177,7 +177,8 @@ fn sprites_are_tiled_or_linear_and_dropped_past_80_words() {
 #[test]
 fn a_write_in_mid_line_shows_from_the_next_dot() {
     let mut ppu = ppu(BITMAP, &[]);
-    ppu.store_register(at(layer::PALETTE), 256, 2 * LINE_CYCLES + 4 * 5, &mut ());
+    ppu.run_with_hdma(2 * LINE_CYCLES + 4 * 5 + 1, &Vec::new()).unwrap();
+    ppu.write_register(at(layer::PALETTE), 256);
     assert_eq!(colors(ppu, [(5, 2), (6, 2)]), [0x25, 0x126]);
 }
 

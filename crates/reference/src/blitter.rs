@@ -30,9 +30,16 @@ pub struct Blitter {
 pub enum Task {
     ReadHeader,
     /// Reads the word for the lowest bit of `header`, in which those that are done have been cleared.
-    Load { header: u32 },
-    SetUp { slots_spent: u32 },
-    Row { row: u32, slots_spent: u32 },
+    Load {
+        header: u32,
+    },
+    SetUp {
+        slots_spent: u32,
+    },
+    Row {
+        row: u32,
+        slots_spent: u32,
+    },
 }
 
 /// The addresses of one pixel of a shape.
@@ -53,7 +60,8 @@ impl Blitter {
         let get = |offset| i64::from(self.working[offset] as i32);
         let x_of = |offset| i64::from(Point::X.get_signed(self.working[offset]));
         let y_of = |offset| i64::from(Point::Y.get_signed(self.working[offset]));
-        let [u_mask, v_mask] = [SourceMask::U, SourceMask::V].map(|f| i64::from(f.get(self.working[SRC_MASK])));
+        let [u_mask, v_mask] =
+            [SourceMask::U, SourceMask::V].map(|f| i64::from(f.get(self.working[SRC_MASK])));
 
         let mut pixels = Vec::new();
         let s = wrap(get(START) + i * get(SLOPE)) >> 16;
@@ -115,7 +123,8 @@ impl Machine {
             self.blitter.working[offset] = self.registers[offset];
         }
         self.blitter.list = list;
-        self.blitter.task = Some(if list.is_some() { Task::ReadHeader } else { Task::SetUp { slots_spent: 0 } });
+        self.blitter.task =
+            Some(if list.is_some() { Task::ReadHeader } else { Task::SetUp { slots_spent: 0 } });
     }
 
     pub(crate) fn blitter_slot(&mut self) -> Result<(), Fault> {

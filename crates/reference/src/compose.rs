@@ -71,7 +71,8 @@ impl Machine {
             if !bit(self.registers[screen], source) || self.region_holds(hidden_in, x) {
                 continue;
             }
-            let pixel = if source == SPRITES { self.sprites_pixel(x) } else { self.layer_pixel(source, x, y) };
+            let pixel =
+                if source == SPRITES { self.sprites_pixel(x) } else { self.layer_pixel(source, x, y) };
             if let Some(pixel) = pixel
                 && winner.is_none_or(|winner| pixel.depth > winner.depth)
             {

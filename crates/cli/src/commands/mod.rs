@@ -13,6 +13,7 @@ mod render;
 mod run;
 mod test;
 mod trace;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ pub enum Command {
     Bench(bench::Arguments),
     Trace(trace::Arguments),
     Explain(explain::Arguments),
+    Verify(verify::Arguments),
     Gdb(gdb::Arguments),
     New(new::Arguments),
     Build(build::Arguments),
@@ -46,6 +48,7 @@ impl Command {
             Self::Bench(arguments) => arguments.run(),
             Self::Trace(arguments) => arguments.run(),
             Self::Explain(arguments) => arguments.run(),
+            Self::Verify(arguments) => arguments.run(),
             Self::Gdb(arguments) => arguments.run(),
             Self::New(arguments) => arguments.run(),
             Self::Build(arguments) => arguments.run(),

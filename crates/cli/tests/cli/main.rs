@@ -7,3 +7,4 @@ mod inspect;
 mod projects;
 mod render;
 mod suite;
+mod verify;

@@ -1,7 +1,7 @@
 //! Which bytes a stretch of history wrote, so that finding a last writer replays only that stretch.
 
 use slope7_machine::ppu::{Access, BlitPixel, Shape};
-use slope7_regs::BlitCtrl;
+
 use slope7_regs::memory::{REGISTERS, ROM, SPRITES, VIDEO};
 
 use crate::warnings::Warnings;
@@ -24,10 +24,10 @@ fn bit_of(address: u32) -> Option<usize> {
     }
 }
 
-/// A bit for each byte. One may be set in vain, but none is missed.
+/// A bit for each byte, set if it was written. A bit may also be set for a byte that was not.
 pub(crate) struct Written(Box<[u64]>);
 
-/// The runs of equal words in a [`Written`], each with its end.
+/// A [`Written`], run-length encoded: each run of equal words, with the index at which it ends.
 #[derive(Default)]
 pub(super) struct Sealed(Box<[(u64, u16)]>);
 
@@ -63,7 +63,7 @@ impl Written {
         bit_of(address).is_some_and(|bit| self.0[bit / 64] >> (bit % 64) & 1 != 0)
     }
 
-    /// Hands over the bits and starts again.
+    /// Returns the bits compressed, and clears them.
     pub(super) fn seal(&mut self) -> Sealed {
         let runs = self.0.chunk_by(|a, b| a == b).scan(0, |end, run| {
             *end += run.len() as u16;
@@ -89,9 +89,9 @@ impl Written {
         self.0[bit / 64] |= u64::MAX >> (64 - count) << (bit % 64);
     }
 
-    /// Marks a whole shape ahead of time. A keyed one is marked pixel by pixel instead.
+    /// Marks all of a shape's pixels as it starts. A keyed shape may skip some, so it is marked pixel by pixel instead.
     pub fn mark_shape(&mut self, shape: &Shape) {
-        if is_keyed(shape) {
+        if shape.is_keyed() {
             return;
         }
         let mut total = 0;
@@ -114,10 +114,6 @@ impl Written {
             }
         }
     }
-}
-
-fn is_keyed(shape: &Shape) -> bool {
-    shape.mode() & (BlitCtrl::KEYED | BlitCtrl::FILL) == BlitCtrl::KEYED
 }
 
 /// The sink for cycles that run for the first time.
@@ -152,7 +148,7 @@ impl Sink for FirstRun<'_> {
 
     #[inline(always)]
     fn wants_pixels_of(&self, shape: &Shape) -> bool {
-        is_keyed(shape)
+        shape.is_keyed()
     }
 
     #[inline(always)]

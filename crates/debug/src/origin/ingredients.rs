@@ -24,7 +24,7 @@ pub(super) fn list(
     sprite_table: &[u32; 256],
 ) -> Vec<(Ingredient, u64)> {
     let mut list = List { origin, source: None, found: Vec::new() };
-    let shown = (origin.registers.get(display::MAIN) | origin.registers.get(display::SUB)) & !muted.bits();
+    let shown = (origin.registers.shown() - muted).bits();
     let opaque = origin
         .winner()
         .into_iter()
@@ -64,7 +64,7 @@ impl List<'_> {
         }
     }
 
-    /// Returns whether the source is opaque.
+    /// Adds the source's palette entry, if its pixel is opaque. Returns whether it is.
     fn add_color(&mut self) -> bool {
         let mut candidates = self.origin.dot.main.iter().chain(&self.origin.dot.sub);
         let Some(pixel) = candidates.find(|candidate| Some(candidate.source) == self.source) else {

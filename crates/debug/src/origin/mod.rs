@@ -52,7 +52,7 @@ pub struct PixelOrigin {
 impl PixelOrigin {
     /// The source whose pixel is on the main screen, unless that is the backdrop.
     pub fn winner(&self) -> Option<&Candidate> {
-        self.dot.main.iter().find(|candidate| !candidate.is_hidden)
+        self.dot.winner()
     }
 }
 
@@ -78,8 +78,8 @@ impl Session {
         self.origin_in(self.machine().frames().checked_sub(1)?, x, y)
     }
 
-    /// The pixel's texels and map entries that were written after the beam had read them, while the
-    /// same picture was still being drawn: a race with the beam that was lost.
+    /// The pixel's texels and map entries that were written too late for it: after the display had read
+    /// them, but before the picture was complete.
     pub fn late_writes(&mut self, origin: &PixelOrigin) -> Vec<Ingredient> {
         let picture_end = next_vblank(origin.cycle).min(self.history.end);
         let mut late = origin.ingredients.clone();

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use slope7_machine::ppu::{BlendOperation, Candidate};
+use slope7_regs::MapEntry;
 use slope7_regs::timing::Beam;
-use slope7_regs::{Blend, MapEntry};
 
 use super::{PixelOrigin, Writer};
 use crate::views::color_text;
@@ -27,7 +28,8 @@ impl PixelOrigin {
             .map_or(format!("layer {source}"), |sprite| format!("sprite {}", sprite.number))
     }
 
-    /// What became of one source, or of composing: the heading for the ingredients with that `source`.
+    /// The heading for the ingredients with this `source`: whether it won and where it sampled or, for
+    /// `None`, what composing did.
     pub fn account(&self, source: Option<usize>) -> String {
         let Some(source) = source else { return format!("composing: {}", self.composing()) };
         format!("{}: {}; {}", self.source_name(source), self.fate(source), self.position(source))
@@ -37,7 +39,7 @@ impl PixelOrigin {
         let screens = [("main", &self.dot.main), ("sub", &self.dot.sub)].into_iter().filter_map(
             |(screen, candidates)| {
                 let own = candidates.iter().find(|candidate| candidate.source == source)?;
-                let fate = match candidates.iter().find(|candidate| !candidate.is_hidden) {
+                let fate = match Candidate::winner(candidates) {
                     Some(winner) if winner == own => "wins".into(),
                     Some(winner) if !own.is_hidden => {
                         format!("lies behind {}", self.source_name(winner.source))
@@ -90,18 +92,13 @@ impl PixelOrigin {
                     color_text(operand),
                     if steps.uses_sub { "the sub screen" } else { "FIXED" }
                 );
-                let lacks_sub = steps.blend.contains(Blend::USE_SUB) && !steps.uses_sub;
-                let halved = if steps.blend.contains(Blend::HALF) && !steps.is_blackened && !lacks_sub {
-                    ", halved"
-                } else {
-                    ""
-                };
-                match steps.blend {
-                    blend if blend.contains(Blend::MIX) => {
-                        format!(", mixed with {}/16 of {operand}", blend.get(Blend::WEIGHT).min(16))
+                let halved = |is_halved| if is_halved { ", halved" } else { "" };
+                match steps.operation {
+                    BlendOperation::Mix { weight } => format!(", mixed with {weight}/16 of {operand}"),
+                    BlendOperation::Subtract { is_halved } => {
+                        format!(", minus {operand}{}", halved(is_halved))
                     }
-                    blend if blend.contains(Blend::SUBTRACT) => format!(", minus {operand}{halved}"),
-                    _ => format!(", plus {operand}{halved}"),
+                    BlendOperation::Add { is_halved } => format!(", plus {operand}{}", halved(is_halved)),
                 }
             }
         };

@@ -23,7 +23,7 @@ pub struct Write {
     pub place: Place,
 }
 
-/// Who gave something its value. It displays as the rest of a sentence about that thing.
+/// Who gave something its value. It displays as a phrase such as "written by DMA at …".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Writer {
     /// Nobody: it is as the ROM was loaded.

@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use slope7_machine::BusUse;
+pub use slope7_machine::ppu::PortOwner;
 use slope7_machine::ppu::{Agent, Port};
-use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, VBLANK_START};
+use slope7_regs::timing::FRAME_CYCLES;
 
 use super::FrameRecord;
 
@@ -48,27 +49,6 @@ impl fmt::Display for BusOwner {
     }
 }
 
-/// Who has the video port.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PortOwner {
-    /// The slot goes unused.
-    Nobody,
-    /// The display.
-    Display,
-    /// The CPU.
-    Cpu,
-    /// DMA.
-    Dma,
-    /// The blitter.
-    Blitter,
-}
-
-impl fmt::Display for PortOwner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["nobody", "display", "CPU", "DMA", "blitter"][*self as usize])
-    }
-}
-
 /// Cycles in which the bus had one owner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span {
@@ -80,7 +60,7 @@ pub struct Span {
 
 /// All that decides who has the port.
 pub(super) struct PortUse {
-    /// The display's load, from each cycle in which it changed.
+    /// The port as the display's registers leave it, from each cycle in which that changed.
     pub loads: Vec<(u64, Port)>,
     /// When the blitter was busy.
     pub blitter: Vec<Range<u64>>,
@@ -112,24 +92,16 @@ impl FrameRecord {
             let mut bus = vec![BusOwner::Asleep; index(self.cycles.end)];
             self.bus.iter().for_each(|span| bus[indices(&span.cycles)].fill(span.owner));
 
-            let mut port = vec![PortOwner::Nobody; bus.len()];
-            self.port.blitter.iter().for_each(|busy| port[indices(busy)].fill(PortOwner::Blitter));
-            for (number, &(from, load)) in self.port.loads.iter().enumerate() {
+            let (mut is_blitting, mut accesses) = (vec![false; bus.len()], vec![None; bus.len()]);
+            self.port.blitter.iter().for_each(|busy| is_blitting[indices(busy)].fill(true));
+            self.port.accesses.iter().for_each(|&(cycle, agent)| accesses[index(cycle)] = Some(agent));
+            let mut ports = vec![Port::FREE; bus.len()];
+            for (number, &(from, port)) in self.port.loads.iter().enumerate() {
                 let until = self.port.loads.get(number + 1).map_or(self.cycles.end, |&(next, _)| next);
-                let (start, end, dot) =
-                    (index(from), index(until).min(VBLANK_START as usize), DOT_CYCLES as usize);
-                for phase in 0..load.taken as usize {
-                    let first = start + (phase + dot - start % dot) % dot;
-                    port[..end]
-                        .iter_mut()
-                        .skip(first)
-                        .step_by(dot)
-                        .for_each(|owner| *owner = PortOwner::Display);
-                }
+                ports[indices(&(from..until))].fill(port);
             }
-            for &(cycle, agent) in &self.port.accesses {
-                port[index(cycle)] = if agent == Agent::Dma { PortOwner::Dma } else { PortOwner::Cpu };
-            }
+            let port =
+                (0..bus.len()).map(|i| ports[i].owner(i as u64, accesses[i], is_blitting[i])).collect();
             Owners { bus, port }
         })
     }

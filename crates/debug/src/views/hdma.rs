@@ -1,25 +1,12 @@
 //! HDMA tables, decoded from what the channels read and wrote in a frame.
 
-use slope7_machine::ppu::Agent;
+use slope7_machine::ppu::{Agent, HdmaEntry, first_hdma_pass};
 use slope7_regs::memory::{RAM, REGISTERS, ROM};
-use slope7_regs::timing::{Beam, FRAME_CYCLES, FRAME_LINES, HBLANK_START, HEIGHT, LINE_CYCLES};
-use slope7_regs::{HdmaHeader, hdma, hdma_channel};
+use slope7_regs::timing::{FRAME_CYCLES, VBLANK_START};
+use slope7_regs::{hdma, hdma_channel};
 
 use crate::events::{Filter, Log};
 use crate::{Session, What};
-
-/// One entry of a table.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HdmaEntry {
-    /// The address of its header.
-    pub address: u32,
-    /// Its header. The one that ends the table has 0 `LINES`.
-    pub header: HdmaHeader,
-    /// The first picture line that it is for.
-    pub first_line: u8,
-    /// The words of each record that was written, one record a line from there on.
-    pub records: Vec<Vec<u32>>,
-}
 
 /// What one channel did for one picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,9 +24,8 @@ pub struct HdmaTable {
 
 /// The tables behind the picture of the frame that [`Session::record`] covers, as they were when read.
 pub fn hdma_tables(session: &mut Session) -> Vec<HdmaTable> {
-    let frame_start = session.cycle().saturating_sub(1) / FRAME_CYCLES * FRAME_CYCLES;
-    let first_pass =
-        frame_start.checked_sub(LINE_CYCLES - HBLANK_START).filter(|&cycle| cycle >= session.history.first());
+    let frame = session.cycle().saturating_sub(1) / FRAME_CYCLES;
+    let first_pass = first_hdma_pass(frame).filter(|&cycle| cycle >= session.history.first());
     let Some(first_pass) = first_pass else { return Vec::new() };
     let Session { history, examiner, .. } = session;
     history.reach(examiner, first_pass);
@@ -58,25 +44,15 @@ pub fn hdma_tables(session: &mut Session) -> Vec<HdmaTable> {
 
     let filter =
         Filter { reads: vec![ROM.base..=RAM.end() - 1], agents: vec![Agent::Hdma(0)], ..Filter::default() };
-    let log = Log::of(&filter, examiner, frame_start + HEIGHT as u64 * LINE_CYCLES, &history.inputs);
+    let log = Log::of(&filter, examiner, frame * FRAME_CYCLES + VBLANK_START, &history.inputs);
     for table in &mut tables {
-        let mut words = log.events.iter().filter_map(|event| match event.what {
-            What::Access { access, .. } if access.agent == Agent::Hdma(table.channel) => Some(access),
+        let reads = log.events.iter().filter_map(|event| match event.what {
+            What::Access { access, .. } if access.agent == Agent::Hdma(table.channel) => {
+                Some((access.address, access.value))
+            }
             _ => None,
         });
-        while let Some(first) = words.next() {
-            let header = HdmaHeader::from_bits_retain(first.value);
-            let lines = header.get(HdmaHeader::LINES) as usize;
-            let count = if header.contains(HdmaHeader::EACH_LINE) { lines } else { lines.min(1) };
-            let contents = words
-                .by_ref()
-                .skip(header.contains(HdmaHeader::INDIRECT).into())
-                .take(count * table.targets.len());
-            let contents: Vec<_> = contents.map(|access| access.value).collect();
-            let records = contents.chunks(table.targets.len()).map(Vec::from).collect();
-            let first_line = (u64::from(Beam::at(first.cycle).line + 1) % FRAME_LINES) as u8;
-            table.entries.push(HdmaEntry { address: first.address, header, first_line, records });
-        }
+        table.entries = HdmaEntry::from_reads(table.targets.len(), reads);
     }
     tables
 }

@@ -1,10 +1,10 @@
 //! Video memory as pictures.
 
 use slope7_machine::Machine;
-use slope7_machine::ppu::{DisplayRegisters, rgba};
+use slope7_machine::ppu::{DisplayRegisters, PixelPacking, rgba};
 use slope7_regs::memory::{SPRITES, VIDEO};
 use slope7_regs::timing::{HEIGHT, WIDTH};
-use slope7_regs::{Bpp, LayerCtrl, Point, SpriteAttributes, display, layer};
+use slope7_regs::{Bpp, LayerCtrl, SpriteAttributes, layer};
 
 /// A plane that is larger than this is shown with only every second or fourth pixel.
 const LARGEST_SIDE: u32 = 1024;
@@ -47,9 +47,7 @@ pub fn paused_picture(machine: &Machine, dims: bool) -> Image {
 
 /// The width and height of a layer's plane.
 pub fn plane_size(registers: &DisplayRegisters, layer: usize) -> (u32, u32) {
-    let side =
-        |field| 8 << LayerCtrl::from_bits_retain(registers.layer(layer, layer::CTRL)).get(field).min(9);
-    (side(LayerCtrl::WIDTH), side(LayerCtrl::HEIGHT))
+    registers.plane_size(layer)
 }
 
 /// A layer's whole map or bitmap, at most 1,024 pixels a side. `registers` may be the machine's or
@@ -104,21 +102,25 @@ impl Texels {
     /// The address of the byte that holds a pixel, and the pixel.
     #[inline]
     pub fn texel_at(&self, machine: &Machine, x: u32, y: u32) -> (u32, u8) {
-        let number =
-            if self.is_tiled { 64 * self.tile_at(x, y) + y % 8 * 8 + x % 8 } else { y * self.width + x };
-        let bit = number * self.bpp.bits();
-        let offset = self.address.wrapping_add(bit / 8) % VIDEO.size;
-        (
-            VIDEO.base + offset,
-            machine.ppu().video()[offset as usize] >> (bit % 8) & u8::MAX >> (8 - self.bpp.bits()),
-        )
+        self.read(&PixelPacking::new(self.bpp), machine, x, y)
+    }
+
+    #[inline]
+    fn read(&self, packing: &PixelPacking, machine: &Machine, x: u32, y: u32) -> (u32, u8) {
+        let number = if self.is_tiled {
+            PixelPacking::number_in_tiles(self.tile_at(x, y), x, y)
+        } else {
+            y * self.width + x
+        };
+        let offset = self.address.wrapping_add(packing.byte_offset(number)) % VIDEO.size;
+        (VIDEO.base + offset, packing.unpack(number, machine.ppu().video()[offset as usize]))
     }
 
     /// The picture, at most 1,024 pixels a side.
     pub fn image(&self, machine: &Machine) -> Image {
-        let color = colors(machine);
+        let (packing, color) = (PixelPacking::new(self.bpp), colors(machine));
         Image::from_fn(self.width.min(LARGEST_SIDE), self.height.min(LARGEST_SIDE), |x, y| {
-            let index = self.texel_at(machine, x, y).1;
+            let index = self.read(&packing, machine, x, y).1;
             color((index != 0).then(|| self.palette.wrapping_add(index.into())))
         })
     }
@@ -143,22 +145,20 @@ impl Sprite {
     /// Its pixels as they are shown, flips included.
     pub fn image(&self, machine: &Machine) -> Image {
         let (ppu, color) = (machine.ppu(), colors(machine));
-        let palette = ppu.display_registers().get(display::SPRITE_PALETTE)
-            + 16 * self.attributes.get(SpriteAttributes::PALETTE);
         Image::from_fn(self.size.0, self.size.1, |x, y| {
-            let sample = ppu.sprite_sample(self.number, x, y).filter(|sample| sample.index != 0);
-            color(sample.map(|sample| palette + u32::from(sample.index)))
+            let sample = ppu.sprite_sample(self.number, x, y);
+            color(sample.and_then(|sample| sample.palette_entry(ppu.display_registers())).map(u32::from))
         })
     }
 }
 
 /// All 128 sprites, enabled or not.
 pub fn sprites(machine: &Machine) -> impl Iterator<Item = Sprite> {
-    (0..).zip(machine.ppu().sprite_table().as_chunks().0).map(|(number, &[position, attributes])| Sprite {
+    (0..).zip(machine.ppu().sprites()).map(|(number, sprite)| Sprite {
         number,
         address: SPRITES.base + 8 * u32::from(number),
-        position: (Point::X.get_signed(position), Point::Y.get_signed(position)),
-        size: (8 << SpriteAttributes::WIDTH.get(attributes), 8 << SpriteAttributes::HEIGHT.get(attributes)),
-        attributes: SpriteAttributes::from_bits_retain(attributes),
+        position: (sprite.x, sprite.y),
+        size: (sprite.width, sprite.height),
+        attributes: sprite.attributes,
     })
 }

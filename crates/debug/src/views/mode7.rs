@@ -1,6 +1,6 @@
 //! How each line of a frame samples a plane.
 
-use slope7_regs::{display, layer};
+use slope7_regs::layer;
 
 use crate::FrameRecord;
 
@@ -19,9 +19,7 @@ pub struct Mode7Line {
 
 /// The lines of `record` on which `layer` is on the main or the sub screen.
 pub fn mode7_lines(record: &FrameRecord, layer: usize) -> Vec<Mode7Line> {
-    let shown = (0..).zip(&record.lines).filter(|(_, registers)| {
-        (registers.get(display::MAIN) | registers.get(display::SUB)) >> layer & 1 != 0
-    });
+    let shown = (0..).zip(&record.lines).filter(|(_, registers)| registers.shows_layer(layer));
     shown
         .map(|(line, registers)| Mode7Line {
             line,

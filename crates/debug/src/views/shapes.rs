@@ -1,10 +1,10 @@
 //! The blitter's shapes and the bitmaps that they are drawn on.
 
 use slope7_machine::Machine;
-use slope7_machine::ppu::Shape;
+use slope7_machine::ppu::{DrawnRow, Shape};
 use slope7_regs::memory::{VIDEO, VRAM};
 use slope7_regs::timing::FRAME_CYCLES;
-use slope7_regs::{BlitCtrl, Format, LayerCtrl, Point, blit, layer, lookup};
+use slope7_regs::{BlitCtrl, Format, LayerCtrl, Point, layer, lookup};
 
 use super::images::colors;
 use super::{Image, RegisterValue, fields_text, format_value};
@@ -16,27 +16,20 @@ const MOST_PIXELS: usize = 4 * FRAME_CYCLES as usize;
 
 /// A shape's 20 registers, then `OFFSET`.
 pub fn shape_registers(shape: &Shape) -> impl Iterator<Item = RegisterValue> {
-    let offsets = (blit::CTRL..=blit::V_ROW).step_by(4).chain([blit::OFFSET]);
-    offsets
+    Shape::offsets()
         .zip(*shape.words())
         .filter_map(|(offset, value)| Some(RegisterValue { instance: lookup(offset)?, value }))
 }
 
 /// A shape in one line.
 pub fn shape_summary(shape: &Shape) -> String {
-    let place = |axis: slope7_regs::Field| axis.get_signed(shape.origin) + axis.get_signed(shape.offset);
+    let (x, y) = shape.placed_at();
     let [start, slope, end, end_inc] = [shape.start, shape.slope, shape.end, shape.end_inc]
         .map(|edge| format_value(Format::Fixed, edge as u32));
-    let source = if shape.mode().contains(BlitCtrl::FILL) {
-        String::new()
-    } else {
-        format!(" from {:#010x}", shape.src)
-    };
+    let source = if shape.is_fill() { String::new() } else { format!(" from {:#010x}", shape.src) };
     format!(
-        "{} rows at ({}, {}) of {:#010x}{source}, START={start} SLOPE={slope} END={end} END_INC={end_inc} {}",
+        "{} rows at ({x}, {y}) of {:#010x}{source}, START={start} SLOPE={slope} END={end} END_INC={end_inc} {}",
         shape.rows,
-        place(Point::X),
-        place(Point::Y),
         shape.dst,
         fields_text(&BlitCtrl::LAYOUT, shape.ctrl),
     )
@@ -50,14 +43,7 @@ pub fn outline(shape: &Shape) -> [(f32, f32); 4] {
         [(first as f32 / 65536.0, 0.0), ((first as f32 + step as f32 * rows) / 65536.0, rows)]
     };
     let ([a, d], [b, c]) = (edge(shape.start, shape.slope), edge(shape.end, shape.end_inc));
-    [a, b, c, d].map(|(column, row)| {
-        let place = |axis: slope7_regs::Field, flip, distance: f32| {
-            (axis.get_signed(shape.origin) + axis.get_signed(shape.offset)) as f32
-                + if shape.mode().contains(flip) { -distance } else { distance }
-        };
-        let (dx, dy) = if shape.mode().contains(BlitCtrl::TRANSPOSE) { (row, column) } else { (column, row) };
-        (place(Point::X, BlitCtrl::FLIP_X, dx), place(Point::Y, BlitCtrl::FLIP_Y, dy))
-    })
+    [a, b, c, d].map(|(column, row)| shape.point(column, row))
 }
 
 /// A bitmap that shapes are drawn on, from its pixel (0, 0).
@@ -129,10 +115,7 @@ impl Target {
     pub fn overdraw(&self, record: &FrameRecord) -> Vec<u8> {
         let mut counts = vec![0_u8; VIDEO.size as usize];
         let rows = record.blits.iter().flat_map(|blit| blit.shape.drawn_rows());
-        let pixels = rows.flat_map(|row| {
-            (0..row.count).map(move |index| row.target.wrapping_add(index.wrapping_mul(row.step as u32)))
-        });
-        pixels.take(MOST_PIXELS).for_each(|address| {
+        rows.flat_map(DrawnRow::targets).take(MOST_PIXELS).for_each(|address| {
             let count = &mut counts[(address % VIDEO.size) as usize];
             *count = count.saturating_add(1);
         });

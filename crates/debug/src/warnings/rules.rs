@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use slope7_machine::ppu::{Access, Agent, DisplayRegisters};
 use slope7_regs::memory::{REGISTERS, VIDEO};
 use slope7_regs::timing::{FRAME_CYCLES, HEIGHT};
-use slope7_regs::{LayerCtrl, Sources, display, layer, lookup};
+use slope7_regs::{LayerCtrl, Sources, layer, lookup};
 
 use super::Mistake;
 use super::shapes::ShapeRules;
@@ -36,8 +36,8 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
         match offset {
             _ if found.register.access == slope7_regs::Access::ReadOnly => Check::ReadOnly,
             _ if !is_layer => Check::Nothing,
-            layer::CTRL if found.unit >= 2 => Check::IgnoredMatrix,
-            // 1/65536 is a common nudge against rounding down.
+            layer::CTRL if !DisplayRegisters::has_matrix(found.unit as usize) => Check::IgnoredMatrix,
+            // Programs often add 1/65536 on purpose, so that a position does not round down.
             layer::SCROLL_X | layer::SCROLL_Y | layer::CENTER_X | layer::CENTER_Y => {
                 Check::Fixed { least: 2, most: 255 }
             }
@@ -50,11 +50,13 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub shapes: ShapeRules,
-    /// A bit for each layer register that has held a real fraction, so its writer knows the format.
+    /// A bit for each layer register that has been given a value with a fraction. The program then knows
+    /// that it is fixed-point, so its small values are meant.
     fractional: u64,
     shows_sprites: bool,
-    /// Line 0 is next. Every channel writes a record for it, so any overlap shows in that pass.
+    /// The next HDMA pass is for line 0. Every channel writes a record then, so any overlap shows in it.
     is_first_pass: bool,
+    /// The addresses written in that pass, each with its channel.
     first_pass: Vec<(u32, u8)>,
     /// The cycle in which the running list began, and the words that it has read.
     list: Option<(u64, u32)>,
@@ -63,8 +65,7 @@ pub(crate) struct Rules {
 impl Rules {
     #[inline]
     pub fn start_line(&mut self, line: u8, registers: &DisplayRegisters) {
-        let shown = Sources::from_bits_retain(registers.get(display::MAIN) | registers.get(display::SUB));
-        self.shows_sprites = shown.contains(Sources::SPRITES);
+        self.shows_sprites = registers.shown().contains(Sources::SPRITES);
         self.is_first_pass = usize::from(line) == HEIGHT - 1;
         self.first_pass.clear();
     }
@@ -102,7 +103,7 @@ impl Rules {
             Check::IgnoredMatrix => {
                 Mistake::MatrixIgnored { layer: ((register - layer::BLOCK.base) / layer::BLOCK.stride) as u8 }
             }
-            // A table's 1 is a nudge against rounding down.
+            // Tables often hold 1/65536 in place of 0, so that a position does not round down.
             Check::Fixed { .. } if value == 1 && agent != Agent::Cpu => return,
             Check::Fixed { least, most } => {
                 let (size, bit) = ((value as i32).unsigned_abs(), 1 << (register / 4 % 64));

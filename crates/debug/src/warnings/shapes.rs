@@ -2,7 +2,7 @@
 
 use slope7_machine::ppu::{DrawnRow, Shape};
 use slope7_regs::timing::WIDTH;
-use slope7_regs::{BlitCtrl, Field, ONE, Point, SourceMask, blit};
+use slope7_regs::{ONE, Point, SourceMask, blit};
 
 use super::Mistake;
 use crate::watch::Context;
@@ -21,21 +21,21 @@ const EDGES: [u32; 4] = [blit::END, blit::START, blit::SLOPE, blit::END_INC];
 const SOURCE: [u32; 6] = [blit::U, blit::V, blit::U_COL, blit::V_COL, blit::U_ROW, blit::V_ROW];
 
 fn index(register: u32) -> usize {
-    (register - blit::CTRL) as usize / 4
+    Shape::word_index(register).unwrap_or(0)
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShapeRules {
-    /// The latest store of a doubtful value to each register, and that value's low half.
+    /// For each register, the latest store of a suspicious value, and that value's low half.
     doubtful: [(Site, u16); 20],
-    /// The edges, or the source, have held a real fraction, so the program knows the format.
+    /// The edges, or the source position, have had a fraction, so the program knows that they are fixed-point.
     has_fractions: [bool; 2],
     /// A flipped shape has been placed away from 0, so the program knows how flips work.
     places_flips: bool,
 }
 
 impl ShapeRules {
-    /// Most writes come here, so it has one branch, which is seldom taken.
+    /// Remembers who stored a suspicious value. It runs for most stores, so its tests are joined without branches.
     #[inline(always)]
     pub fn note_write(&mut self, register: u32, value: u32, context: &Context) {
         let is_fixed = (blit::START..=blit::END_INC).contains(&register) | (register >= blit::U);
@@ -58,7 +58,7 @@ impl ShapeRules {
         if let rows @ ..0 = shape.rows as i16 {
             return report(Mistake::NegativeRows { rows }, self.blame(blit, blit::ROWS));
         }
-        let is_copy = !shape.mode().contains(BlitCtrl::FILL);
+        let is_copy = !shape.is_fill();
         let whole = [self.whole_edge(shape), is_copy.then(|| self.whole_source(shape)).flatten()];
         for register in whole.into_iter().flatten() {
             let value = shape.words()[index(register)] as i32;
@@ -76,9 +76,10 @@ impl ShapeRules {
         if value == blit.shape.words()[index(register)] as u16 { site } else { blit.site }
     }
 
+    /// The edge register that seems to hold a whole number instead of a fixed-point one.
     fn whole_edge(&mut self, shape: &Shape) -> Option<u32> {
         let [end, start, slope, end_inc] = sizes(shape, EDGES);
-        // Whatever else the program does, a shape this thin is meant to be wider.
+        // A shape less than 1/64 of a pixel wide is a mistake, even in a program that knows the format.
         if end.max(start) <= TINY && slope.max(end_inc) <= TINY_STEP && shape.end > shape.start + 1 {
             return Some(if end == 0 { blit::START } else { blit::END });
         }
@@ -92,6 +93,7 @@ impl ShapeRules {
         first_doubt(EDGES, doubts).filter(|_| !self.has_fractions[0])
     }
 
+    /// The same for the source position and its steps.
     fn whole_source(&mut self, shape: &Shape) -> Option<u32> {
         let sizes @ [u, v, u_col, v_col, u_row, v_row] = sizes(shape, SOURCE);
         self.has_fractions[1] |= sizes.into_iter().any(is_fraction);
@@ -103,20 +105,20 @@ impl ShapeRules {
     }
 
     fn flipped_off(&mut self, shape: &Shape) -> Option<Mistake> {
-        let flips = shape.mode() & (BlitCtrl::FLIP_X | BlitCtrl::FLIP_Y);
-        if flips.is_empty() {
+        let [flips_x, flips_y] = shape.flips();
+        if !(flips_x || flips_y) {
             return None;
         }
-        let is_at_edge = |axis: Field| axis.get(shape.origin) == 0 && axis.get(shape.offset) == 0;
-        let is_vertical = !(flips.contains(BlitCtrl::FLIP_X) && is_at_edge(Point::X));
-        if is_vertical && !(flips.contains(BlitCtrl::FLIP_Y) && is_at_edge(Point::Y)) {
+        let (x, y) = shape.placed_at();
+        let is_vertical = !(flips_x && x == 0);
+        if is_vertical && !(flips_y && y == 0) {
             self.places_flips = true;
             return None;
         }
-        // A shape that scrolls off the target passes the edge too.
+        // A flipped shape that scrolls off the target passes through 0 too, which is no mistake.
         let is_excused = self.places_flips && shape.origin != 0;
         let draws = |shape: &Shape| shape.drawn_rows().take(MOST_ROWS).any(|row| row.count != 0);
-        let unflipped = Shape { ctrl: shape.ctrl & !flips.bits(), ..*shape };
+        let unflipped = shape.without_flips();
         (!is_excused && !draws(shape) && draws(&unflipped)).then_some(Mistake::FlippedOff { is_vertical })
     }
 }
@@ -138,20 +140,15 @@ fn first_doubt<const N: usize>(registers: [u32; N], doubts: [bool; N]) -> Option
 }
 
 fn source_below_zero(shape: &Shape) -> Option<Mistake> {
-    let axes = [
-        (SourceMask::U, shape.u, shape.u_col, shape.u_row),
-        (SourceMask::V, shape.v, shape.v_col, shape.v_row),
-    ];
-    let has_negative_columns = shape.mode().contains(BlitCtrl::GRID) && (shape.start | shape.slope) < 0;
-    axes.into_iter().zip([false, true]).find_map(|((mask, first, per_column, per_row), is_vertical)| {
+    let axes = [SourceMask::U, SourceMask::V].into_iter().zip(shape.source_range());
+    axes.zip([false, true]).find_map(|((mask, (least, _)), is_vertical)| {
         let repeats = mask.get(shape.src_mask) != 0xFFFF;
-        let can_fall = (first | per_column | per_row) < 0 || has_negative_columns && per_column != 0;
-        if repeats || !can_fall {
+        if repeats || least >= 0 {
             return None;
         }
         let lowest = shape.drawn_rows().take(MOST_ROWS).filter(|row| row.count != 0).map(|row| {
-            let start = if is_vertical { row.source.1 } else { row.source.0 };
-            start.min(start.wrapping_add(per_column.wrapping_mul(row.count as i32 - 1)))
+            let (first, last) = (row.source, row.last_source);
+            if is_vertical { first.1.min(last.1) } else { first.0.min(last.0) }
         });
         let position = lowest.min().filter(|lowest| (JUST_BELOW..0).contains(lowest))?;
         Some(Mistake::SourceBelowZero { is_vertical, position })

@@ -83,6 +83,12 @@ impl Rom {
         symbols::find(self.symbols(), address)
     }
 
+    /// The bytes that are placed in memory at power-on, each run with its address. Those in ROM come as
+    /// one run, with zeros between the file's segments.
+    pub fn segments(&self) -> impl Iterator<Item = (u32, &[u8])> {
+        [(ROM.base, &self.0.image[..])].into_iter().chain(self.preloads())
+    }
+
     pub(crate) fn image(&self) -> &Arc<[u8]> {
         &self.0.image
     }

@@ -61,10 +61,10 @@ impl Machine {
         Chips {
             cycle: self.now,
             cpu: self.cpu.state(self.now),
-            registers: offsets.map(|offset| (offset, self.system.register(offset, self.now))).collect(),
+            registers: offsets.map(|offset| (offset, self.register(offset))).collect(),
             next_pad: self.pads(),
             dma: self.system.dma.state(),
-            accelerator: self.system.ppu.state(),
+            accelerator: self.ppu.state(),
             stop: self.system.stop.map(Stop::state),
         }
     }
@@ -78,20 +78,20 @@ impl Machine {
         let cpu = Cpu::from_state(&chips.cpu, cycle)?;
         let dma = Dma::from_state(&chips.registers, chips.dma)?;
         let stop = chips.stop.map(|stop| Stop::from_state(stop, cycle)).transpose()?;
-        system.ppu.restore(cycle, &chips.accelerator, video)?;
+        self.ppu.restore(cycle, &chips.accelerator, video)?;
 
         system.memory.ram.copy_from_slice(ram);
         system.interrupts = Interrupts::from_state(&chips.registers, cycle);
         system.pads = Pads::from_state(chips.registers.get(system::PAD), chips.next_pad, cycle);
         (system.dma, system.stop) = (dma, stop);
         system.console.clear();
-        self.code.invalidate_all();
+        self.cache.invalidate_all();
         (self.cpu, self.now) = (cpu, cycle);
         Ok(())
     }
 
     /// Puts back the complete and the partial picture that went with the current state.
     pub fn restore_pictures(&mut self, complete: &[u8], partial: &[u8]) -> Result<(), InvalidState> {
-        self.system.ppu.restore_pictures(complete, partial)
+        self.ppu.restore_pictures(complete, partial)
     }
 }

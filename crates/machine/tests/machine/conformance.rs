@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use slope7_machine::{Machine, Rom, Stop};
+use slope7_machine::{Machine, Rom, Start, Stop};
 use slope7_regs::timing::FRAME_CYCLES;
+use slope7_verify::reference_at;
 
-use crate::model::Model;
-use crate::properties::{assert_same, vector_levels};
+use crate::properties::{assert_matches_reference, assert_same, vector_levels};
 
 const LIMIT: u64 = 60 * FRAME_CYCLES;
 
@@ -50,13 +50,17 @@ fn the_machine_passes_at_every_vector_level() {
 }
 
 #[test]
-fn the_plain_model_passes_too() {
-    let is_quick = |path: &Path| {
-        ["edges.elf", "chaos-1.elf", "registers.elf"].iter().any(|end| path.to_string_lossy().ends_with(end))
-    };
-    for (path, cycles) in cases().into_iter().filter(|(path, _)| is_quick(path)) {
-        let mut model = Model::new(&std::fs::read(&path).unwrap());
-        model.run_until(LIMIT);
-        check(&path, cycles, model.cycle, &model.console, &model.picture);
+fn the_reference_passes_too() {
+    for (path, cycles) in cases() {
+        let mut reference = reference_at(&Start::from(&Rom::parse(&std::fs::read(&path).unwrap()).unwrap()));
+        reference.run_until(LIMIT);
+        check(&path, cycles, reference.cycle, &reference.console, reference.display.picture.as_flattened());
+    }
+}
+
+#[test]
+fn every_picture_on_the_way_matches_the_reference() {
+    for (path, _) in cases() {
+        assert_matches_reference(&std::fs::read(&path).unwrap(), LIMIT, &path.display().to_string());
     }
 }

@@ -5,6 +5,7 @@ use slope7_regs::memory::{RAM, REGISTERS, ROM, VRAM};
 use slope7_regs::{blit, hdma, hdma_channel};
 
 use crate::assembler::*;
+use crate::properties::assert_matches_reference;
 
 #[track_caller]
 fn assert_fault(program: &mut Program, cycles: u64, phrases: &[&str]) {
@@ -13,6 +14,7 @@ fn assert_fault(program: &mut Program, cycles: u64, phrases: &[&str]) {
     let text = machine.describe(&fault);
     assert!(phrases.iter().all(|phrase| text.contains(phrase)), "{text}");
     assert_eq!(machine.cycle(), cycles, "{text}");
+    assert_matches_reference(&program.elf(), cycles + 1, &text);
 }
 
 #[test]

@@ -1,11 +1,10 @@
 //! What holds for every program. `SLOPE7_SEEDS=n` tries more of them.
 
-use slope7_machine::ppu::{self, VectorLevel};
-use slope7_machine::{BusUse, Machine, Probe, Rom, Stop};
-use slope7_regs::timing::{FRAME_CYCLES, LINE_CYCLES, VBLANK_START};
-
-use crate::model::{End, Model};
 use crate::scenarios::{collisions, random_code};
+use slope7_machine::ppu::{self, VectorLevel};
+use slope7_machine::{BusUse, Machine, Probe, Rom, Start};
+use slope7_regs::timing::{FRAME_CYCLES, LINE_CYCLES, VBLANK_START, next_vblank};
+use slope7_verify::{Comparison, differences, reference_at};
 
 const END: u64 = FRAME_CYCLES + VBLANK_START;
 
@@ -34,26 +33,25 @@ pub fn assert_same(ours: &[u8], expected: &[u8], what: &str) {
     assert_eq!((first, ours.len()), (None, expected.len()), "first difference and length: {what}");
 }
 
-pub fn assert_matches_model(elf: &[u8], until: u64, name: &str) {
-    let mut model = Model::new(elf);
-    model.run_until(until);
-    for level in vector_levels() {
-        let mut machine = Machine::with_vector_level(&Rom::parse(elf).unwrap(), level);
-        let end = machine
-            .run_until(until)
-            .map(|stop| if let Stop::Exit(code) = stop { End::Exit(code) } else { End::Fault });
-        let what = |part| format!("{part} of {name} at {level:?}");
-        assert_same(&machine.take_console(), &model.console, &what("console"));
-        assert_eq!((end, machine.cycle()), (model.end, model.cycle), "{}", what("end"));
-        assert_eq!(
-            (machine.cpu().pc(), machine.cpu().registers()),
-            (model.cpu.pc, model.cpu.x),
-            "{}",
-            what("CPU")
-        );
-        assert_same(machine.ram(), &model.ram, &what("RAM"));
-        assert_same(machine.ppu().video(), &model.video, &what("video memory"));
-        assert_same(machine.picture(), &model.picture, &what("picture"));
+/// Compares the whole state, at every vector level, with each picture and at the end.
+pub fn assert_matches_reference(elf: &[u8], until: u64, name: &str) {
+    let rom = Rom::parse(elf).unwrap();
+    let mut reference = reference_at(&Start::from(&rom));
+    let mut engines: Vec<_> =
+        vector_levels().into_iter().map(|level| (level, Machine::with_vector_level(&rom, level))).collect();
+    while reference.cycle < until && reference.stop.is_none() {
+        let cycle = next_vblank(reference.cycle).min(until);
+        reference.run_until(cycle);
+        for &mut (level, ref mut engine) in &mut engines {
+            engine.run_until(cycle);
+            if !differences(engine, &reference).is_empty() {
+                let reference = reference_at(&Start::from(&rom));
+                let mut comparison =
+                    Comparison::between(move || Machine::with_vector_level(&rom, level), reference);
+                panic!("{name} at {level:?}: {}", comparison.run_until(until, 0).unwrap_err());
+            }
+        }
+        reference.console.clear();
     }
 }
 
@@ -67,13 +65,36 @@ fn assert_same_state(ours: &Machine, expected: &Machine, seed: u64) {
 }
 
 #[test]
-fn catching_up_equals_the_plain_model() {
-    seeds(48).for_each(|seed| assert_matches_model(&collisions(seed), END, &format!("seed {seed}")));
+fn catching_up_equals_the_reference() {
+    seeds(48).for_each(|seed| assert_matches_reference(&collisions(seed), END, &format!("seed {seed}")));
 }
 
 #[test]
-fn random_code_runs_as_in_the_plain_model() {
-    seeds(40).for_each(|seed| assert_matches_model(&random_code(seed), 30_000, &format!("seed {seed}")));
+fn random_code_runs_as_in_the_reference() {
+    seeds(40).for_each(|seed| assert_matches_reference(&random_code(seed), 30_000, &format!("seed {seed}")));
+}
+
+#[test]
+fn the_reference_agrees_at_any_cycle_and_goes_on_from_any_state() {
+    for seed in seeds(12) {
+        let rom = Rom::parse(&if seed % 4 == 3 { random_code(seed) } else { collisions(seed) }).unwrap();
+        let (mut random, mut comparison) =
+            (fastrand::Rng::with_seed(seed), Comparison::new(&Start::from(&rom)));
+        for leg in 0..40 {
+            // Every other leg ends early in an hblank, where a pass may be running.
+            let mut cycle = comparison.engine().cycle() + random.u64(1..30_000);
+            if leg % 2 == 1 {
+                cycle = cycle.next_multiple_of(LINE_CYCLES) + 1024 + random.u64(..20);
+            }
+            comparison
+                .run_until(cycle, random.u32(..))
+                .unwrap_or_else(|found| panic!("seed {seed}: {found}"));
+            if leg % 7 == 0 {
+                let state = comparison.engine().save_state(b"");
+                comparison = Comparison::new(&Start::from_state(&state, |_| None).unwrap());
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! Races that random programs seldom run, each over a range of delays, against the plain model.
+//! Races that random programs seldom run, each over a range of delays, against the reference.
 
 use slope7_regs::memory::{PALETTE, RAM, TILES, VRAM};
 use slope7_regs::timing::VBLANK_START;
 use slope7_regs::{BlitCtrl, Bpp, LayerCtrl, ListHeader, ONE, blit, display, layer};
 
 use crate::assembler::*;
-use crate::properties::assert_matches_model;
+use crate::properties::assert_matches_reference;
 
 const LIST: u32 = TILES.base;
 const EMPTY_COMMAND: u32 = 1 << 20;
@@ -28,7 +28,7 @@ fn a_store_into_a_running_list_is_seen_if_it_comes_first() {
         let mut program = Program::default();
         program.place(LIST, &list_with(&[])).set(blit::CTRL, BlitCtrl::FILL.bits()).set(blit::LIST, LIST);
         program.emit(&vec![NOP; delay]).poke(LIST + 4 * 101, 4, 0);
-        assert_matches_model(&count(&mut program), 1500, &format!("delay {delay}"));
+        assert_matches_reference(&count(&mut program), 1500, &format!("delay {delay}"));
     }
 }
 
@@ -40,7 +40,7 @@ fn a_list_that_draws_over_itself_faults_in_time() {
         let victim = LIST + 4 * (commands.len() as u32 + 101);
         program.place(LIST, &list_with(&commands)).set(blit::CTRL, BlitCtrl::FILL.bits());
         program.set(blit::DST, victim).set(blit::ROWS, 1).set(blit::END, 4 * ONE).set(blit::LIST, LIST);
-        assert_matches_model(&count(&mut program), 1500, &format!("delay {delay}"));
+        assert_matches_reference(&count(&mut program), 1500, &format!("delay {delay}"));
     }
 }
 
@@ -60,7 +60,7 @@ fn dots_before_a_scroll_do_not_show_a_later_blit() {
         program.set(layer::at(0, layer::CTRL), size.with(LayerCtrl::BPP, Bpp::Eight as u32).bits());
         program.set(display::MAIN, 1).emit(&vec![NOP; 10 * delay]).poke(VRAM.base + 255, 1, 1);
         program.set(layer::at(0, layer::SCROLL_Y), 256 * ONE).set(blit::GO, 0).halt();
-        assert_matches_model(&program.elf(), VBLANK_START, &format!("delay {delay}"));
+        assert_matches_reference(&program.elf(), VBLANK_START, &format!("delay {delay}"));
     }
 }
 
@@ -77,7 +77,7 @@ fn a_scroll_shows_at_once_amid_stores_to_unused_tiles() {
         }
         program.set(layer::at(0, layer::SCROLL_X), step * ONE);
     }
-    assert_matches_model(&program.jump(start).elf(), VBLANK_START, "the program");
+    assert_matches_reference(&program.jump(start).elf(), VBLANK_START, "the program");
 }
 
 #[test]

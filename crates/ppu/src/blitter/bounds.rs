@@ -1,21 +1,20 @@
 //! What part of video memory a shape may touch.
 
-use slope7_regs::{BlitCtrl, Field, SourceMask};
+use slope7_regs::{Field, SourceMask};
 
-use super::shape::{Geometry, Run, Shape};
+use super::geometry::{Geometry, PixelRun};
+use super::shape::Shape;
 use crate::lanes::Lanes;
 use crate::video::{self, Extent};
 
 impl Shape {
-    /// Covers every byte that the shape reads.
+    /// Bounds on the fixed-point u and v of every pixel, before they wrap or are masked: the least and
+    /// the greatest of each. They need not be reached.
     #[inline(always)]
-    pub(super) fn source_bounds(&self) -> Extent {
-        if self.mode().contains(BlitCtrl::FILL) {
-            return Extent::NONE;
-        }
-        // Each is the least and the greatest of something, before it wraps.
+    pub fn source_range(&self) -> [(i64, i64); 2] {
+        // A value that steps from row to row has its extremes in the first and the last.
         let over_rows = |first: i32, step: i32| {
-            let last = i64::from(first) + i64::from(step) * i64::from(self.rows);
+            let last = i64::from(first) + i64::from(step) * i64::from(self.rows as u16);
             (last.min(first.into()), last.max(first.into()))
         };
         let ((start, last_start), (first_end, end)) =
@@ -23,15 +22,29 @@ impl Shape {
         let edges_wrap = start.min(first_end) < i32::MIN.into() || last_start.max(end) > i32::MAX.into();
         let (start, end) =
             if edges_wrap { (i16::MIN.into(), i16::MAX.into()) } else { (start >> 16, end >> 16) };
-        let columns = if self.mode().contains(BlitCtrl::GRID) { [start, end] } else { [0, end - start] };
-        let greatest = |first, per_row, per_column: i32, mask: Field| {
-            let ((least, most), [a, b]) =
-                (over_rows(first, per_row), columns.map(|k| k * i64::from(per_column)));
+        let columns = if self.source_slides() { [0, end - start] } else { [start, end] };
+        [(self.u, self.u_row, self.u_col), (self.v, self.v_row, self.v_col)].map(
+            |(first, per_row, per_column)| {
+                let ((least, most), [a, b]) =
+                    (over_rows(first, per_row), columns.map(|k| k * i64::from(per_column)));
+                (least + a.min(b), most + a.max(b))
+            },
+        )
+    }
+
+    /// Covers every byte that the shape reads.
+    #[inline(always)]
+    pub(super) fn source_bounds(&self) -> Extent {
+        if self.is_fill() {
+            return Extent::NONE;
+        }
+        let greatest = |(least, most): (i64, i64), mask: Field| {
             let mask = i64::from(mask.get(self.src_mask));
-            if least + a.min(b) < 0 { mask } else { ((most + a.max(b)) >> 16).min(mask) }
+            if least < 0 { mask } else { (most >> 16).min(mask) }
         };
-        let across = greatest(self.u, self.u_row, self.u_col, SourceMask::U);
-        let down = greatest(self.v, self.v_row, self.v_col, SourceMask::V) * i64::from(self.src_stride);
+        let [u, v] = self.source_range();
+        let across = greatest(u, SourceMask::U);
+        let down = greatest(v, SourceMask::V) * i64::from(self.src_stride);
         Extent::wrapping(
             0,
             video::MASK,
@@ -45,28 +58,27 @@ impl Geometry {
     /// Covers every byte that the shape writes.
     #[inline(always)]
     pub fn bounds(&self) -> Extent {
-        let (mut lowest, mut reach) = (self.corner, 0);
-        for (range, step) in
-            [(&self.unclipped_columns, self.column_step), (&self.unclipped_rows, self.row_step)]
+        let (mut lowest, mut length) = (self.corner, 0);
+        for (range, step) in [(&self.visible_columns, self.column_step), (&self.visible_rows, self.row_step)]
         {
             let nearest = if step < 0 { range.end - 1 } else { range.start };
             lowest = lowest.wrapping_add_signed(nearest.wrapping_mul(step));
-            reach += range.len().saturating_sub(1) as u64 * u64::from(step.unsigned_abs());
+            length += range.len().saturating_sub(1) as u64 * u64::from(step.unsigned_abs());
         }
-        Extent::wrapping(0, video::MASK, lowest, reach)
+        Extent::wrapping(0, video::MASK, lowest, length)
     }
 
     /// Covers every byte that `run` writes.
     #[inline(always)]
-    pub fn extent<V: Lanes<u32>>(&self, run: Run<V>) -> Extent<V> {
+    pub fn extent<V: Lanes<u32>>(&self, run: PixelRun<V>) -> Extent<V> {
         // No run is longer than 16 bits, so a step of up to 15 cannot overflow.
-        let (step, zero) = (self.column_step.unsigned_abs(), run.count.all(0));
-        let reach = run.count.offset(!0).signed_max(zero).times(step);
-        let first = if self.column_step < 0 { run.target.minus(reach) } else { run.target } & video::MASK;
-        let wraps = first.plus(reach) & !video::MASK | step >> 15;
+        let (step, zero) = (self.column_step.unsigned_abs(), run.count.filled_with(0));
+        let length = run.count.offset(!0).signed_max(zero).times(step);
+        let first = if self.column_step < 0 { run.target.minus(length) } else { run.target } & video::MASK;
+        let wraps = first.plus(length) & !video::MASK | step >> 15;
         Extent {
             first: wraps.if_zero(first, zero),
-            last: wraps.if_zero(first.plus(reach), zero.all(video::MASK)),
+            last: wraps.if_zero(first.plus(length), zero.filled_with(video::MASK)),
         }
     }
 }
@@ -106,11 +118,7 @@ mod tests {
                         covers(geometry.bounds(), pixel.target) && covers(geometry.extent(run), pixel.target),
                         "{shape:?}"
                     );
-                    assert!(
-                        shape.mode().contains(BlitCtrl::FILL)
-                            || covers(sources, shape.source(pixel.u, pixel.v)),
-                        "{shape:?}"
-                    );
+                    assert!(shape.is_fill() || covers(sources, shape.source(pixel.u, pixel.v)), "{shape:?}");
                 }
             }
             tight += u32::from(sources.last.wrapping_sub(sources.first).wrapping_sub(2) < 1 << 16);

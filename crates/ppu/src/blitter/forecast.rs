@@ -1,9 +1,13 @@
-//! How soon the blitter can finish or fault, and what it may touch: the bus can run ahead until then.
+//! How soon the blitter can finish or fault, and what it may touch until then.
+//!
+//! That lets the owner of the bus run ahead of it: nothing the blitter does can affect that owner
+//! sooner, unless both touch the same bytes.
 
 use fearless_simd::Level;
 use slope7_regs::memory;
 
-use super::shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
+use super::geometry::Geometry;
+use super::shape::{ROW_SETUP, SHAPE_SETUP};
 use super::{Blitter, Phase, Shape, rows};
 use crate::video::{Extent, VideoMemory};
 
@@ -11,21 +15,21 @@ use crate::video::{Extent, VideoMemory};
 const LOOK_AHEAD: u32 = 1024;
 
 pub(crate) struct Forecast {
-    /// How many slots pass, at least, up to and including one in which the blitter finishes or faults.
+    /// A lower bound on the slots up to and including the one in which the blitter finishes or faults.
     pub slots: u32,
-    pub reach: Reach,
+    pub footprint: BlitFootprint,
 }
 
 /// Covers what the blitter can touch within a forecast's slots.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct BlitFootprint {
     pub targets: Extent,
     pub sources: Extent,
-    /// The forecast holds only while these stay as they are.
+    /// The words of the list that the forecast has read. It holds only while they are not written.
     pub list_words: Extent,
 }
 
-impl Reach {
+impl BlitFootprint {
     pub const NONE: Self = Self { targets: Extent::NONE, sources: Extent::NONE, list_words: Extent::NONE };
 
     #[inline(always)]
@@ -36,7 +40,7 @@ impl Reach {
         }
     }
 
-    /// Whether it matters which comes first, the blitter or this access.
+    /// Whether the result may depend on which comes first, the blitter's work or this access.
     #[inline(always)]
     pub fn conflicts(&self, extent: Extent, is_write: bool) -> bool {
         self.targets.overlaps(extent)
@@ -45,15 +49,20 @@ impl Reach {
 }
 
 impl Blitter {
-    /// Unless `wants_sources`, it saves the work of bounding them.
+    /// Unless `wants_sources`, the sources are taken to be all of memory, which saves working them out.
     pub fn forecast(&self, level: Level, video: &VideoMemory, wants_sources: bool) -> Forecast {
-        let reach = Reach { sources: if wants_sources { Extent::NONE } else { Extent::ALL }, ..Reach::NONE };
-        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), reach };
+        let footprint = BlitFootprint {
+            sources: if wants_sources { Extent::NONE } else { Extent::ALL },
+            ..BlitFootprint::NONE
+        };
+        let mut forecast = Forecast { slots: self.slots_left_in_shape(level), footprint };
         if !matches!(self.phase, Phase::Header | Phase::Load(_)) {
-            forecast.reach.add(&self.working);
+            forecast.footprint.add(&self.working);
         }
         match self.list {
-            Some(_) if self.is_busy() && !self.is_about_to_fault() => self.read_ahead(&mut forecast, video),
+            Some(_) if self.is_busy() && !self.is_about_to_fault() => {
+                self.forecast_list(&mut forecast, video)
+            }
             _ => forecast.slots = forecast.slots.max(1),
         }
         forecast
@@ -73,17 +82,18 @@ impl Blitter {
         setup + ROW_SETUP * (self.working.rows - row) + pixel_slots - spent
     }
 
-    /// Follows the list for as long as no shape before a word can have changed it. Pixels are not counted.
-    fn read_ahead(&self, forecast: &mut Forecast, video: &VideoMemory) {
+    /// Adds the list's next commands, until one may have been overwritten by a shape before it. Their
+    /// pixels are not counted, which keeps this cheap and still a lower bound.
+    fn forecast_list(&self, forecast: &mut Forecast, video: &VideoMemory) {
         let Some(mut list) = self.list else { return };
-        let (mut shape, reach) = (self.working, &mut forecast.reach);
+        let (mut shape, footprint) = (self.working, &mut forecast.footprint);
         let mut phase = if matches!(self.phase, Phase::Load(_)) { self.phase } else { Phase::Header };
         loop {
             let word = Extent::of_word(list.next);
-            (forecast.slots, reach.list_words) = (forecast.slots + 1, reach.list_words.with(word));
+            (forecast.slots, footprint.list_words) = (forecast.slots + 1, footprint.list_words.with(word));
             if forecast.slots > LOOK_AHEAD
                 || !memory::VIDEO.contains(list.next)
-                || reach.targets.overlaps(word)
+                || footprint.targets.overlaps(word)
             {
                 return;
             }
@@ -92,7 +102,7 @@ impl Blitter {
                 Phase::Setup { .. } if shape.fault().is_some() => return,
                 Phase::Setup { .. } => {
                     forecast.slots += SHAPE_SETUP + ROW_SETUP * shape.rows;
-                    reach.add(&shape);
+                    footprint.add(&shape);
                     Phase::Header
                 }
                 phase => phase,

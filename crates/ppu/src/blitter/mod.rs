@@ -1,7 +1,10 @@
-//! The trapezoid blitter: its registers, lists and use of slots.
+//! The trapezoid blitter: its registers, its lists, and what it spends each slot on.
+//!
+//! [`shape`] has the manual's rules for one shape, [`rows`] spends slots on it, and [`paint`] draws.
 
 mod bounds;
 mod forecast;
+mod geometry;
 mod paint;
 mod queue;
 mod rows;
@@ -14,10 +17,12 @@ use std::ops::Range;
 
 use slope7_regs::{BlitStatus, ListHeader, blit, memory};
 
-pub(crate) use forecast::{Forecast, Reach};
+pub(crate) use forecast::{BlitFootprint, Forecast};
+pub use geometry::DrawnRow;
+use geometry::Geometry;
 pub(crate) use queue::Queue;
-pub use shape::{DrawnRow, Shape};
-use shape::{Geometry, SHAPE_SETUP};
+use shape::SHAPE_SETUP;
+pub use shape::Shape;
 use slots::Slots;
 
 use crate::display::Display;
@@ -69,7 +74,8 @@ impl List {
 }
 
 impl Phase {
-    /// What follows reading `word` from a list, which may load it into `shape`.
+    /// What follows reading `word` from a list. A header of 0 ends it. Otherwise one word follows for each
+    /// of the header's bits 0–19, lowest first, which goes into `shape`; then bit 31 draws.
     #[inline(always)]
     fn after_word(self, word: u32, shape: &mut Shape) -> Self {
         let header = match self {
@@ -100,14 +106,14 @@ pub(crate) struct Blitter {
 }
 
 /// What the blitter works on.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct BlitContext<'a> {
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
     pub queue: &'a mut Queue,
     /// The slots that the bus has taken; see [`Slots`].
-    pub yielded: &'a [u64],
-    /// The display will read nothing that is drawn, so its events may be passed too.
-    pub is_unseen: bool,
+    pub bus_slots: &'a [u64],
+    /// No line can show what is being drawn, so the blitter need not stop at the display's events.
+    pub is_off_screen: bool,
 }
 
 impl Blitter {
@@ -116,26 +122,17 @@ impl Blitter {
         Self { registers, working: registers, list: None, phase: Phase::Idle, done: false }
     }
 
-    #[inline(always)]
-    fn word_index(offset: u32) -> Option<usize> {
-        match offset {
-            blit::CTRL..=blit::V_ROW => Some((offset - blit::CTRL) as usize / 4),
-            blit::OFFSET => Some(20),
-            _ => None,
-        }
-    }
-
     #[inline]
     pub fn register(&self, offset: u32) -> u32 {
         if offset == blit::BUSY && self.is_busy() {
             return BlitStatus::BUSY.bits();
         }
-        Self::word_index(offset).map_or(0, |index| self.registers.words()[index])
+        self.registers.register(offset).unwrap_or(0)
     }
 
     #[inline]
     pub fn set_register(&mut self, offset: u32, value: u32) {
-        if let Some(index) = Self::word_index(offset) {
+        if let Some(index) = Shape::word_index(offset) {
             self.set_word(index, value);
         }
     }
@@ -179,10 +176,10 @@ impl Blitter {
     pub fn run(
         &mut self,
         cycles: Range<u64>,
-        Surroundings { video, display, queue, yielded, is_unseen }: Surroundings,
+        BlitContext { video, display, queue, bus_slots, is_off_screen }: BlitContext,
         probe: &mut impl Probe,
     ) -> Option<u64> {
-        let mut slots = Slots::new(display.current_port(), cycles, yielded);
+        let mut slots = Slots::new(display.current_port(), cycles, bus_slots);
         while slots.next < slots.end {
             self.phase = match self.phase {
                 Phase::Idle | Phase::Faulted(_) => return None,
@@ -195,7 +192,7 @@ impl Blitter {
                         video,
                         display,
                         queue,
-                        is_unseen,
+                        is_off_screen,
                     })
                     .draw((row, spent), probe)
                     {

@@ -1,30 +1,31 @@
 //! Pixels whose addresses have been worked out in vectors, waiting to be drawn.
 //!
-//! Drawing them in order is right however source and target overlap or wrap, and one loop over many
-//! rows spares the host a mispredicted branch for each.
+//! They are drawn in the manual's order, which is right however source and target overlap or wrap.
+//! One loop over many short rows also saves the host a mispredicted branch for each row.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Shape;
-use super::paint::{PIECE, lowest_address, put};
+use super::paint::{CHUNK, draw_pixel, lowest_address};
 use crate::gather::gather_sixteen;
 use crate::video::{self, Extent, VideoMemory};
 
 pub(super) const QUEUE_LENGTH: usize = 256;
-const LANES: usize = PIECE as usize;
+const LANES: usize = CHUNK as usize;
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Queue {
     pub(super) sources: [u32; QUEUE_LENGTH + LANES],
     pub(super) targets: [u32; QUEUE_LENGTH + LANES],
-    /// Instead of those, where a row runs across: the first target and the length of each piece.
-    pub(super) pieces: [(u32, u32); QUEUE_LENGTH / LANES],
+    /// Used instead of `targets` if those are consecutive: each chunk's first target and its length.
+    pub(super) chunks: [(u32, u32); QUEUE_LENGTH / LANES],
 }
 
 impl Queue {
+    /// Draws the first `count` pixels one by one.
     #[inline(never)] // Inlined into vector code, it is turned into slower gathers.
     pub(super) fn draw<const IS_FILL: bool, const IS_KEYED: bool>(
         &self,
@@ -33,7 +34,7 @@ impl Queue {
         video: &mut VideoMemory,
     ) {
         let mut draw = |(&source, &target)| {
-            put(if IS_FILL { 0 } else { video.byte(source) }, color, IS_KEYED, video.byte_mut(target));
+            draw_pixel(if IS_FILL { 0 } else { video.byte(source) }, color, IS_KEYED, video.byte_mut(target));
         };
         let (sources, targets) =
             (self.sources[..count].as_chunks::<8>(), self.targets[..count].as_chunks::<8>());
@@ -45,7 +46,7 @@ impl Queue {
 
     /// Draws each of `count` pieces as one masked vector, unless it wraps or might read what it writes.
     #[inline(never)]
-    pub(super) fn draw_pieces<S: Simd, const STEP: i32>(
+    pub(super) fn draw_chunks<S: Simd, const STEP: i32>(
         &self,
         simd: S,
         count: usize,
@@ -57,7 +58,7 @@ impl Queue {
             || {
                 let shape = *shape;
                 for (sources, &(target, length)) in
-                    self.sources.as_chunks::<LANES>().0.iter().zip(&self.pieces).take(count)
+                    self.sources.as_chunks::<LANES>().0.iter().zip(&self.chunks).take(count)
                 {
                     let pairs = gather_sixteen(
                         simd,
@@ -66,13 +67,13 @@ impl Queue {
                         |source| video.pair(source as u32),
                     );
                     let ((low, high), first) = ((pairs & 0xFF).split(), lowest_address::<STEP>(target));
-                    let written = Extent { first, last: first + PIECE - 1 };
+                    let written = Extent { first, last: first + CHUNK - 1 };
                     if written.last > video::MASK
                         || written.is_near_any(u32x16::load_array_ref(simd, sources), length as usize)
                     {
                         draw_in_order(&sources[..length as usize], target, STEP, &shape, video);
                     } else {
-                        shape.put_piece::<S, STEP>(
+                        shape.draw_chunk::<S, STEP>(
                             simd,
                             low.relaxed_narrow(high),
                             length,
@@ -88,7 +89,7 @@ impl Queue {
 #[cold]
 fn draw_in_order(sources: &[u32], mut target: u32, step: i32, shape: &Shape, video: &mut VideoMemory) {
     for &source in sources {
-        put(video.byte(source), shape.color(), shape.is_keyed(), video.byte_mut(target));
+        draw_pixel(video.byte(source), shape.color(), shape.is_keyed(), video.byte_mut(target));
         target = target.wrapping_add_signed(step);
     }
 }

@@ -1,15 +1,20 @@
-//! Spending slots on a shape's rows, in step with the beam where that shows.
+//! Spending slots on a shape's rows.
+//!
+//! The manual spends 2 slots on each row and then one on each pixel, and the display sees each
+//! pixel land. Here whole rows are drawn at once, 16 to a batch. Only a row in which the slots run
+//! out, or one that *races* the beam by writing inside a layer's footprint, is drawn in parts.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 
-use super::paint::{self, DOWN, FILL, LEFT, PIECE, Painter, RESAMPLED, RIGHT, STRAIGHT};
+use super::geometry::{Geometry, PixelRun};
+use super::paint::{self, CHUNK, CONSECUTIVE, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRIDED};
 use super::queue::Queue;
-use super::shape::{Geometry, ROW_SETUP, Run, Shape};
+use super::shape::{ROW_SETUP, Shape};
 use super::{Slots, transpose};
 use crate::Probe;
-use crate::display::{Display, LOOK_AHEAD_DOTS};
-use crate::lanes::counting;
+use crate::display::{Display, PREFETCH_DOTS};
+use crate::lanes::consecutive;
 use crate::video::{Extent, VideoMemory};
 
 /// Rows are worked out this many at a time.
@@ -19,11 +24,11 @@ const BATCH: u32 = 16;
 pub(super) type Progress = (u32, u32);
 
 #[inline(always)]
-fn batch<S: Simd>(simd: S, geometry: &Geometry, first: u32) -> Run<u32x16<S>> {
-    geometry.row(counting(simd, first))
+fn batch<S: Simd>(simd: S, geometry: &Geometry, first: u32) -> PixelRun<u32x16<S>> {
+    geometry.row(consecutive(simd, first))
 }
 
-/// At least how many slots the pixels of the rows from `first` on take: exactly, up to `enough`.
+/// The slots that the pixels of the rows from `first` on take. Counting may stop once it passes `enough`.
 pub(super) fn pixel_slots(level: fearless_simd::Level, shape: &Shape, first: u32, enough: u32) -> u32 {
     dispatch!(level, simd => {
         let (geometry, mut slots, mut row) = (Geometry::new(shape), 0, first);
@@ -42,7 +47,7 @@ pub(super) struct Drawing<'a, 'b> {
     pub video: &'a mut VideoMemory,
     pub display: &'a mut Display,
     pub queue: &'a mut Queue,
-    pub is_unseen: bool,
+    pub is_off_screen: bool,
 }
 
 impl Drawing<'_, '_> {
@@ -55,16 +60,20 @@ impl Drawing<'_, '_> {
         self.draw_unobserved(from)
     }
 
+    /// Draws slot by slot, reporting each pixel.
     fn draw_observed(&mut self, (first, mut spent): Progress, probe: &mut impl Probe) -> Option<Progress> {
         let geometry = Geometry::new(self.shape);
         for row in first..geometry.rows {
-            let (run, slot, reached) =
-                self.slots.pay_for(&geometry, geometry.row(row), std::mem::take(&mut spent));
+            if spent == 0 && self.slots.next < self.slots.end {
+                probe.row_started(self.shape, row, self.video.bytes());
+            }
+            let (run, slot, spent_so_far) =
+                self.slots.spend_on_row(&geometry, geometry.row(row), std::mem::take(&mut spent));
             if run.count != 0 {
                 let readers = self.display.readers(geometry.extent(run));
                 slot_by_slot(&geometry, run, self.slots, slot, readers, self.video, self.display, probe);
             }
-            if let Some(spent) = reached {
+            if let Some(spent) = spent_so_far {
                 return Some((row, spent));
             }
         }
@@ -75,12 +84,12 @@ impl Drawing<'_, '_> {
         let (shape, step) = (self.shape, self.shape.column_step());
         match shape.source_kind() {
             FILL => self.draw_from::<FILL>(step, from),
-            STRAIGHT => self.draw_from::<STRAIGHT>(step, from),
-            // Vectors pay only where they are mostly full.
-            _ if shape.columns(shape.rows / 2).len() > PIECE as usize => {
+            CONSECUTIVE => self.draw_from::<CONSECUTIVE>(step, from),
+            // Short rows would leave the vectors mostly empty, so they are drawn pixel by pixel.
+            _ if shape.columns(shape.rows / 2).len() > CHUNK as usize => {
                 self.draw_from::<RESAMPLED>(step, from)
             }
-            _ => self.draw_from::<RESAMPLED>(DOWN, from),
+            _ => self.draw_from::<RESAMPLED>(STRIDED, from),
         }
     }
 
@@ -94,7 +103,7 @@ impl Drawing<'_, '_> {
             LEFT => {
                 dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, LEFT>(simd, from))
             }
-            _ => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, DOWN>(simd, from)),
+            _ => dispatch!(self.display.level, simd => self.draw_batches::<_, SOURCE, STRIDED>(simd, from)),
         }
     }
 
@@ -106,24 +115,23 @@ impl Drawing<'_, '_> {
     ) -> Option<Progress> {
         let geometry = Geometry::new(self.shape);
         let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
-        let mut needs_care = spent != 0;
+        let mut is_partial_or_racing = spent != 0;
         while first < geometry.rows {
-            if needs_care {
+            if is_partial_or_racing {
                 painter.flush(self.queue, self.video);
                 if let Some(progress) =
-                    self.draw_part::<S, SOURCE, STEP>(simd, first, std::mem::take(&mut spent))
+                    self.draw_row_with_beam::<S, SOURCE, STEP>(simd, first, std::mem::take(&mut spent))
                 {
                     return Some(progress);
                 }
-                (first, needs_care) = (first + 1, false);
+                (first, is_partial_or_racing) = (first + 1, false);
                 continue;
             }
             let (runs, rows) = (batch(simd, &geometry, first), (geometry.rows - first).min(BATCH));
-            let near_the_beam =
-                if self.is_unseen { 0 } else { self.rows_near_the_beam(geometry.extent(runs)) };
-            let easy = self.slots.pay_for_rows(geometry.slots(runs), rows, near_the_beam.trailing_zeros());
-            (first, needs_care) = (first + easy, easy < rows);
-            if SOURCE == STRAIGHT && STEP == DOWN && easy == BATCH {
+            let racing = if self.is_off_screen { 0 } else { self.racing_rows(geometry.extent(runs)) };
+            let whole_rows = self.slots.spend_on_rows(geometry.slots(runs), rows, racing.trailing_zeros());
+            (first, is_partial_or_racing) = (first + whole_rows, whole_rows < rows);
+            if SOURCE == CONSECUTIVE && STEP == STRIDED && whole_rows == BATCH {
                 painter.flush(self.queue, self.video);
                 if transpose::draw_rectangle(simd, &geometry, runs, self.video) {
                     continue;
@@ -131,9 +139,9 @@ impl Drawing<'_, '_> {
             }
             let [counts, targets, us, vs] =
                 [runs.count.to_array(), runs.target.to_array(), runs.u.to_array(), runs.v.to_array()];
-            for i in 0..easy.min(BATCH) as usize {
+            for i in 0..whole_rows.min(BATCH) as usize {
                 painter.run(
-                    Run { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
+                    PixelRun { count: counts[i], target: targets[i], u: us[i], v: vs[i] },
                     self.queue,
                     self.video,
                 );
@@ -145,7 +153,7 @@ impl Drawing<'_, '_> {
 
     /// A bit for each row that may write what the layers read on this line.
     #[inline(always)]
-    fn rows_near_the_beam<S: Simd>(&mut self, rows: Extent<u32x16<S>>) -> u64 {
+    fn racing_rows<S: Simd>(&mut self, rows: Extent<u32x16<S>>) -> u64 {
         let mut near = 0;
         for footprint in self.display.footprints() {
             near |= (rows.first.simd_le(footprint.last) & rows.last.simd_ge(footprint.first)).to_bitmask();
@@ -153,9 +161,9 @@ impl Drawing<'_, '_> {
         near
     }
 
-    /// Draws as much of a row as the slots pay for, in step with the beam.
+    /// Draws as much of a row as the slots allow. If it races the beam, the layers fetch between its parts.
     #[inline(never)]
-    fn draw_part<S: Simd, const SOURCE: u8, const STEP: i32>(
+    fn draw_row_with_beam<S: Simd, const SOURCE: u8, const STEP: i32>(
         &mut self,
         simd: S,
         row: u32,
@@ -166,19 +174,20 @@ impl Drawing<'_, '_> {
             || {
                 let geometry = Geometry::new(self.shape);
                 let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
-                let (mut run, mut slot, reached) = self.slots.pay_for(&geometry, geometry.row(row), spent);
-                let is_near = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
+                let (mut run, mut slot, spent_so_far) =
+                    self.slots.spend_on_row(&geometry, geometry.row(row), spent);
+                let is_racing = run.count != 0 && self.display.readers(geometry.extent(run)) != 0;
                 while run.count != 0 {
                     let length =
-                        if is_near { self.slots.within_dots(slot, LOOK_AHEAD_DOTS) } else { run.count };
-                    let (piece, rest) = geometry.split_at_slot(run, length);
+                        if is_racing { self.slots.within_dots(slot, PREFETCH_DOTS) } else { run.count };
+                    let (chunk, rest) = geometry.split_at_slot(run, length);
                     let cycles = self.slots.cycle_of(slot)
-                        ..self.slots.cycle_of(slot + u64::from(geometry.slots(piece)) - 1) + 1;
-                    match self.display.make_way(geometry.extent(piece), cycles, self.video) {
-                        0 => painter.run(piece, self.queue, self.video),
+                        ..self.slots.cycle_of(slot + u64::from(geometry.slots(chunk)) - 1) + 1;
+                    match self.display.prepare_for_writes(geometry.extent(chunk), cycles, self.video) {
+                        0 => painter.run(chunk, self.queue, self.video),
                         readers => slot_by_slot(
                             &geometry,
-                            piece,
+                            chunk,
                             self.slots,
                             slot,
                             readers,
@@ -190,7 +199,7 @@ impl Drawing<'_, '_> {
                     painter.flush(self.queue, self.video);
                     (run, slot) = (rest, slot + u64::from(length));
                 }
-                reached.map(|spent| (row, spent))
+                spent_so_far.map(|spent| (row, spent))
             },
         )
     }
@@ -201,7 +210,7 @@ impl Drawing<'_, '_> {
 #[allow(clippy::too_many_arguments)]
 fn slot_by_slot(
     geometry: &Geometry,
-    mut run: Run,
+    mut run: PixelRun,
     slots: &Slots,
     mut slot: u64,
     readers: u8,

@@ -1,9 +1,25 @@
-//! A trapezoid, and the rows that it is made of.
+//! A shape, and the manual's rules for its rows and pixels:
+//!
+//! ```text
+//! for row i in 0 .. ROWS:
+//!     s = (START + i·SLOPE) >> 16
+//!     e = (END + i·END_INC) >> 16
+//!     for column c in s .. e:
+//!         (dx, dy) = (i, c) if TRANSPOSE else (c, i)
+//!         x = ORIGIN.x + OFFSET.x + (−1 − dx if FLIP_X else dx)
+//!         y = ORIGIN.y + OFFSET.y + (−1 − dy if FLIP_Y else dy)
+//!         skip the pixel if (x, y) is outside the clip rectangle
+//!         k = c if GRID else c − s
+//!         u = (U + i·U_ROW + k·U_COL) >> 16 & SRC_MASK.u
+//!         v = (V + i·V_ROW + k·V_COL) >> 16 & SRC_MASK.v
+//! ```
+//!
+//! [`Shape`] has each of these lines as a method. [`super::geometry`] applies them to whole rows.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use slope7_regs::{BlitCtrl, BlitRows, Point, SourceMask, memory};
+use slope7_regs::{BlitCtrl, Point, SourceMask, blit, memory};
 
 use crate::Rule;
 use crate::lanes::Lanes;
@@ -40,40 +56,29 @@ pub struct Shape {
     pub offset: u32,
 }
 
-/// The pixels of one row of a shape that lie inside the clip rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DrawnRow {
-    /// How many there are.
-    pub count: u32,
-    /// The first one's address before it wraps inside video memory.
-    pub target: u32,
-    /// The step from that address to the next one's.
-    pub step: i32,
-    /// The first one's source position (u, v), fixed-point and not yet masked.
-    pub source: (i32, i32),
-    /// The slots that the row takes, with its set-up.
-    pub slots: u32,
-}
-
 impl Shape {
     /// The slots that a shape takes before its first row.
     pub const SETUP_SLOTS: u32 = SHAPE_SETUP;
 
-    /// What each row draws and costs.
-    #[inline]
-    pub fn drawn_rows(&self) -> impl Iterator<Item = DrawnRow> {
-        let geometry = Geometry::new(self);
-        (0..geometry.rows).map(move |row| {
-            let run = geometry.row(row);
-            let (step, slots) = (geometry.column_step, ROW_SETUP + geometry.slots(run));
-            DrawnRow {
-                count: run.count,
-                target: run.target,
-                step,
-                source: (run.u as i32, run.v as i32),
-                slots,
-            }
-        })
+    /// The offsets of a shape's registers, in the order of [`Shape::words`].
+    pub fn offsets() -> impl Iterator<Item = u32> {
+        (blit::CTRL..=blit::V_ROW).step_by(4).chain([blit::OFFSET])
+    }
+
+    /// The place in [`Shape::words`] of the register at `offset`, if it is part of a shape.
+    #[inline(always)]
+    pub fn word_index(offset: u32) -> Option<usize> {
+        match offset {
+            blit::CTRL..=blit::V_ROW if offset.is_multiple_of(4) => Some((offset - blit::CTRL) as usize / 4),
+            blit::OFFSET => Some(20),
+            _ => None,
+        }
+    }
+
+    /// The shape's value of the register at `offset`, if that is part of a shape.
+    #[inline(always)]
+    pub fn register(&self, offset: u32) -> Option<u32> {
+        Self::word_index(offset).map(|index| self.words()[index])
     }
 
     /// The registers in the order of their offsets, then `OFFSET`.
@@ -100,27 +105,66 @@ impl Shape {
         start as i32..end as i32
     }
 
+    /// s and e.
     #[inline(always)]
-    fn edges<V: Lanes<u32>>(&self, row: V) -> (V, V) {
+    pub(super) fn edges<V: Lanes<u32>>(&self, row: V) -> (V, V) {
         let start = row.times(self.slope as u32).offset(self.start as u32);
         (start.signed_shr(16), row.times(self.end_inc as u32).offset(self.end as u32).signed_shr(16))
+    }
+
+    /// `ORIGIN` plus `OFFSET`.
+    #[inline(always)]
+    pub fn placed_at(&self) -> (i32, i32) {
+        self.axes().map(|axis| axis.origin).into()
     }
 
     /// Where a column of a row lands on the target, as (x, y).
     #[inline(always)]
     pub fn position(&self, column: i32, row: i32) -> (i32, i32) {
-        let [x, y] = self.axes();
-        let (dx, dy) = if self.mode().contains(BlitCtrl::TRANSPOSE) { (row, column) } else { (column, row) };
+        let ([x, y], (dx, dy)) = (self.axes(), self.transposed(column, row));
         (x.place(dx), y.place(dy))
     }
 
+    /// The same for a point between pixels. Pixel (x, y) reaches from x to x + 1.
+    pub fn point(&self, column: f32, row: f32) -> (f32, f32) {
+        let place = |axis: Axis, distance: f32| {
+            let direction = axis.place(1) - axis.place(0);
+            axis.place(0) as f32 + 0.5 + direction as f32 * (distance - 0.5)
+        };
+        let ([x, y], (dx, dy)) = (self.axes(), self.transposed(column, row));
+        (place(x, dx), place(y, dy))
+    }
+
+    /// `FLIP_X` and `FLIP_Y`.
     #[inline(always)]
-    fn axes(&self) -> [Axis; 2] {
+    pub fn flips(&self) -> [bool; 2] {
+        self.axes().map(|axis| axis.is_flipped)
+    }
+
+    /// The shape as it would be with neither flip.
+    pub fn without_flips(&self) -> Self {
+        Self { ctrl: (self.mode() - BlitCtrl::FLIP_X - BlitCtrl::FLIP_Y).bits(), ..*self }
+    }
+
+    /// Swaps the two with `TRANSPOSE`: from (column, row) to (x, y), or back.
+    #[inline(always)]
+    pub(super) fn transposed<T>(&self, first: T, second: T) -> (T, T) {
+        if self.mode().contains(BlitCtrl::TRANSPOSE) { (second, first) } else { (first, second) }
+    }
+
+    #[inline(always)]
+    pub(super) fn axes(&self) -> [Axis; 2] {
         [(Point::X, BlitCtrl::FLIP_X), (Point::Y, BlitCtrl::FLIP_Y)].map(|(field, flip)| Axis {
             origin: field.get_signed(self.origin) + field.get_signed(self.offset),
             clip: (field.get_signed(self.clip_min), field.get_signed(self.clip_max)),
             is_flipped: self.mode().contains(flip),
         })
+    }
+
+    /// The address of the target's pixel (`x`, `y`), before it wraps inside video memory.
+    #[inline(always)]
+    pub fn target_address(&self, (x, y): (i32, i32)) -> u32 {
+        self.dst.wrapping_add_signed(y.wrapping_mul(self.dst_stride).wrapping_add(x))
     }
 
     /// From the target address of a column to that of the next.
@@ -131,10 +175,10 @@ impl Shape {
 
     /// That step, and the one from row to row.
     #[inline(always)]
-    fn steps(&self) -> (i32, i32) {
-        let step = |flip, size: i32| if self.mode().contains(flip) { size.wrapping_neg() } else { size };
-        let (across, down) = (step(BlitCtrl::FLIP_X, 1), step(BlitCtrl::FLIP_Y, self.dst_stride));
-        if self.mode().contains(BlitCtrl::TRANSPOSE) { (down, across) } else { (across, down) }
+    pub(super) fn steps(&self) -> (i32, i32) {
+        let [x, y] = self.axes();
+        let step = |axis: Axis, size: i32| if axis.is_flipped { size.wrapping_neg() } else { size };
+        self.transposed(step(x, 1), step(y, self.dst_stride))
     }
 
     /// The address and the rule that make drawing this shape a fault.
@@ -143,27 +187,94 @@ impl Shape {
         if !memory::VIDEO.contains(self.dst) {
             return Some((self.dst, Rule::BlitTarget));
         }
-        let is_bad = !self.mode().contains(BlitCtrl::FILL) && !memory::VIDEO.contains(self.src);
+        let is_bad = !self.is_fill() && !memory::VIDEO.contains(self.src);
         is_bad.then_some((self.src, Rule::BlitSource))
     }
 
-    /// The address of the source pixel at the fixed-point position (`u`, `v`).
+    /// Whether the source slides with the first edge, which it does without `GRID`.
+    #[inline(always)]
+    pub fn source_slides(&self) -> bool {
+        !self.mode().contains(BlitCtrl::GRID)
+    }
+
+    /// The fixed-point source position (u, v) for a column of a row, before it is masked.
+    #[inline(always)]
+    pub fn source_position(&self, column: i32, row: u32) -> (i32, i32) {
+        let (u, v) = self.source_positions(column as u32, row, self.edges(row).0);
+        (u as i32, v as i32)
+    }
+
+    /// The same for rows whose first edges are at `start`.
+    #[inline(always)]
+    pub(super) fn source_positions<V: Lanes<u32>>(&self, column: V, row: V, start: V) -> (V, V) {
+        let k = if self.source_slides() { column.minus(start) } else { column };
+        (
+            row.times(self.u_row as u32).plus(k.times(self.u_col as u32)).offset(self.u as u32),
+            row.times(self.v_row as u32).plus(k.times(self.v_col as u32)).offset(self.v as u32),
+        )
+    }
+
+    /// The offset in video memory of the texel at a fixed-point source position.
+    #[inline(always)]
+    pub fn source_offset(&self, u: i32, v: i32) -> u32 {
+        self.source(u as u32, v as u32)
+    }
+
+    /// `SRC + v·SRC_STRIDE + u` after masking, wrapped inside video memory.
     #[inline(always)]
     pub(super) fn source<V: Lanes<u32>>(&self, u: V, v: V) -> V {
         let (u, v) = (u >> 16 & SourceMask::U.get(self.src_mask), v >> 16 & SourceMask::V.get(self.src_mask));
         v.times(self.src_stride as u32).plus(u).offset(self.src) & video::MASK
     }
+
+    /// Whether the shape writes `COLOR` and reads no source.
+    #[inline(always)]
+    pub fn is_fill(&self) -> bool {
+        self.mode().contains(BlitCtrl::FILL)
+    }
+
+    /// Whether a texel of 0 leaves the target as it was. `FILL` overrides `KEYED`.
+    #[inline(always)]
+    pub fn is_keyed(&self) -> bool {
+        self.mode() & (BlitCtrl::KEYED | BlitCtrl::FILL) == BlitCtrl::KEYED
+    }
+
+    #[inline(always)]
+    pub(super) fn color(&self) -> u8 {
+        self.mode().get(BlitCtrl::COLOR) as u8
+    }
+
+    /// What a pixel whose source byte is `texel` writes, unless it is keyed out.
+    #[inline(always)]
+    pub fn drawn_value(&self, texel: u8) -> Option<u8> {
+        drawn_value(if self.is_fill() { 0 } else { texel }, self.color(), self.is_keyed())
+    }
+}
+
+/// The manual's rule for the target byte:
+///
+/// ```text
+/// COLOR                if FILL
+/// what it was          else if KEYED and t = 0
+/// (t + COLOR) mod 256  otherwise
+/// ```
+///
+/// A fill is drawn as an unkeyed copy of zeros, so that it needs no case of its own.
+#[inline(always)]
+pub(super) fn drawn_value(texel: u8, color: u8, is_keyed: bool) -> Option<u8> {
+    (!is_keyed || texel != 0).then_some(texel.wrapping_add(color))
 }
 
 /// The target's x or y.
 #[derive(Clone, Copy)]
-struct Axis {
+pub(super) struct Axis {
     origin: i32,
     clip: (i32, i32),
     is_flipped: bool,
 }
 
 impl Axis {
+    /// `origin + (−1 − distance if flipped else distance)`. −1 − n is `!n`.
     #[inline(always)]
     fn place(self, distance: i32) -> i32 {
         self.origin.wrapping_add(if self.is_flipped { !distance } else { distance })
@@ -171,117 +282,12 @@ impl Axis {
 
     /// The distances from the origin that land inside the clip rectangle.
     #[inline(always)]
-    fn unclipped(self) -> Range<i32> {
+    pub fn visible(self) -> Range<i32> {
         let (min, max) = self.clip;
         if self.is_flipped {
             self.origin - max..self.origin - min
         } else {
             min - self.origin..max - self.origin
-        }
-    }
-}
-
-/// A shape with its clipping and orientation worked out.
-#[derive(Clone)]
-pub(super) struct Geometry {
-    pub shape: Shape,
-    pub rows: u32,
-    pub unclipped_columns: Range<i32>,
-    pub unclipped_rows: Range<i32>,
-    /// The address of column 0 of row 0, and its steps.
-    pub corner: u32,
-    pub row_step: i32,
-    pub column_step: i32,
-    /// A slot writes a whole aligned word.
-    is_packed: bool,
-}
-
-/// Consecutive pixels of one row, or of each of several.
-#[derive(Clone, Copy)]
-pub(super) struct Run<V = u32> {
-    pub count: V,
-    /// The first pixel's address, not yet wrapped, and its source position.
-    pub target: V,
-    pub u: V,
-    pub v: V,
-}
-
-impl Geometry {
-    #[inline(always)]
-    pub fn new(shape: &Shape) -> Self {
-        let [x, y] = shape.axes();
-        let (column_step, row_step) = shape.steps();
-        let is_transposed = shape.mode().contains(BlitCtrl::TRANSPOSE);
-        let row_count = BlitRows::COUNT.get(shape.rows);
-        let (columns, rows) = if is_transposed { (y, x) } else { (x, y) };
-        Self {
-            shape: *shape,
-            rows: row_count,
-            unclipped_columns: columns.unclipped(),
-            unclipped_rows: rows.unclipped().start.max(0)..rows.unclipped().end.min(row_count as i32),
-            corner: shape
-                .dst
-                .wrapping_add_signed(y.place(0).wrapping_mul(shape.dst_stride).wrapping_add(x.place(0))),
-            row_step,
-            column_step,
-            is_packed: shape.mode().contains(BlitCtrl::FILL) && !is_transposed,
-        }
-    }
-
-    /// The pixels of row `row` inside the clip rectangle, which are always one run.
-    #[inline(always)]
-    pub fn row<V: Lanes<u32>>(&self, row: V) -> Run<V> {
-        let (shape, columns, rows) = (&self.shape, &self.unclipped_columns, &self.unclipped_rows);
-        let (start, end) = shape.edges(row);
-        let (first, end) =
-            (start.signed_max(row.all(columns.start as u32)), end.signed_min(row.all(columns.end as u32)));
-        let is_clipped =
-            (row.minus(row.all(rows.start as u32)) | row.all((rows.end - 1) as u32).minus(row)) >> 31;
-        let k = if shape.mode().contains(BlitCtrl::GRID) { first } else { first.minus(start) };
-        Run {
-            count: is_clipped.if_zero(end.minus(first).signed_max(row.all(0)), row.all(0)),
-            target: row
-                .times(self.row_step as u32)
-                .plus(first.times(self.column_step as u32))
-                .offset(self.corner),
-            u: row.times(shape.u_row as u32).plus(k.times(shape.u_col as u32)).offset(shape.u as u32),
-            v: row.times(shape.v_row as u32).plus(k.times(shape.v_col as u32)).offset(shape.v as u32),
-        }
-    }
-
-    /// The bytes of its word that a packed run's first pixel leaves behind it.
-    #[inline(always)]
-    fn lead<V: Lanes<u32>>(&self, run: Run<V>) -> V {
-        (run.target ^ run.target.all((self.column_step >> 31) as u32)) & 3
-    }
-
-    /// The slots that the pixels of `run` take.
-    #[inline(always)]
-    pub fn slots<V: Lanes<u32>>(&self, run: Run<V>) -> V {
-        if self.is_packed {
-            run.count.if_zero(run.count, self.lead(run).plus(run.count).offset(3) >> 2)
-        } else {
-            run.count
-        }
-    }
-
-    /// The pixels that the first `slots` slots of `run` draw, and the rest.
-    #[inline(always)]
-    pub fn split_at_slot(&self, run: Run, slots: u32) -> (Run, Run) {
-        let count =
-            if self.is_packed { (4 * slots).saturating_sub(self.lead(run)) } else { slots }.min(run.count);
-        (Run { count, ..run }, self.skip(run, count))
-    }
-
-    /// `run` without its first `count` pixels.
-    #[inline(always)]
-    pub fn skip(&self, run: Run, count: u32) -> Run {
-        let after = |first: u32, step: i32| first.wrapping_add(count.wrapping_mul(step as u32));
-        Run {
-            count: run.count - count,
-            target: after(run.target, self.column_step),
-            u: after(run.u, self.shape.u_col),
-            v: after(run.v, self.shape.v_col),
         }
     }
 }

@@ -1,19 +1,19 @@
 //! Saving and restoring the blitter.
 
-use slope7_regs::{ListHeader, blit};
+use slope7_regs::ListHeader;
 use slope7_state::{Accelerator, Blit, BlitList, BlitStep, InvalidState, Registers};
 
-use super::shape::{Geometry, ROW_SETUP, SHAPE_SETUP};
+use super::geometry::Geometry;
+use super::shape::{ROW_SETUP, SHAPE_SETUP};
 use super::{Blitter, List, Phase, Shape};
-
-/// The offsets of a shape's registers, in the order of [`Shape::words`].
-fn offsets() -> impl Iterator<Item = u32> {
-    (blit::CTRL..=blit::V_ROW).step_by(4).chain([blit::OFFSET])
-}
 
 fn shape_from(registers: &Registers) -> Shape {
     let mut shape: Shape = bytemuck::Zeroable::zeroed();
-    shape.words_mut().iter_mut().zip(offsets()).for_each(|(word, offset)| *word = registers.get(offset));
+    shape
+        .words_mut()
+        .iter_mut()
+        .zip(Shape::offsets())
+        .for_each(|(word, offset)| *word = registers.get(offset));
     shape
 }
 
@@ -28,7 +28,7 @@ impl Blitter {
             Phase::Row { row, spent } => BlitStep::Row { row, slots_spent: spent },
         };
         Some(Blit {
-            working_set: offsets().zip(*self.working.words()).collect(),
+            working_set: Shape::offsets().zip(*self.working.words()).collect(),
             list: self.list.map(|list| BlitList { command: list.command, next_word: list.next }),
             step,
         })

@@ -1,31 +1,34 @@
-//! Sixteen transposed rows at once. Pixel by pixel, each store would go to another cache line.
+//! Drawing 16 rows of a `TRANSPOSE` copy at once.
+//!
+//! Its rows run down the target, so pixel by pixel each store would go to another cache line. A
+//! 16×16 block is transposed in vectors instead, and stored across.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x16};
 
-use super::shape::{Geometry, Run};
-use crate::lanes::counting;
+use super::geometry::{Geometry, PixelRun};
+use crate::lanes::consecutive;
 use crate::video::{self, VideoMemory};
 
 const SIDE: usize = 16;
 
-/// Draws a batch of rows with straight sources in blocks, if they make a rectangle whose pixels may
-/// be drawn in any order. Returns whether it did.
+/// Draws a batch of rows with consecutive sources, if they make a rectangle whose pixels may be
+/// drawn in any order. Returns whether it did.
 #[inline(always)]
 pub(super) fn draw_rectangle<S: Simd>(
     simd: S,
     geometry: &Geometry,
-    runs: Run<u32x16<S>>,
+    runs: PixelRun<u32x16<S>>,
     video: &mut VideoMemory,
 ) -> bool {
     let (shape, count, step) = (&geometry.shape, runs.count[0], geometry.column_step);
-    let (lanes, is_mirrored) = (counting(simd, 0), geometry.row_step < 0);
-    let in_line =
+    let (lanes, is_mirrored) = (consecutive(simd, 0), geometry.row_step < 0);
+    let is_rectangle =
         runs.target.simd_eq(lanes * geometry.row_step as u32 + runs.target[0]) & runs.count.simd_eq(count);
     if (count as usize) < SIDE
         || geometry.row_step.unsigned_abs() != 1
         || step.unsigned_abs() < SIDE as u32
-        || !in_line.all_true()
+        || !is_rectangle.all_true()
     {
         return false;
     }
@@ -47,14 +50,15 @@ pub(super) fn draw_rectangle<S: Simd>(
             *row = u8x16::load_array(simd, video.array(source + first));
         }
         for texels in transposed(block).into_iter().take((count - first) as usize) {
-            shape.put_vector(simd, texels, u8x16::splat(simd, 0xFF), video.array_mut(target));
+            shape.draw_vector(simd, texels, u8x16::splat(simd, 0xFF), video.array_mut(target));
             target = target.wrapping_add_signed(step);
         }
     }
     true
 }
 
-/// Four perfect shuffles move each bit of a row's number into the lane's, and the reverse.
+/// Transposes a 16×16 block. Each round of interleaving swaps one bit of a byte's row number with one
+/// of its column number.
 #[inline(always)]
 fn transposed<S: Simd>(mut rows: [u8x16<S>; SIDE]) -> [u8x16<S>; SIDE] {
     for _ in 0..SIDE.ilog2() {

@@ -1,19 +1,88 @@
-//! Arithmetic on vectors of colours.
+//! Steps 2 to 4 of composing a dot, for a vector of dots: `BLACK`, blending and brightness.
 
 use fearless_simd::prelude::*;
+use slope7_regs::Blend;
+use slope7_regs::display::{BLEND, MAIN};
 
-use super::journal::Flag;
+use super::compose::EVERYWHERE;
+use super::journal::{Flag, LineRegisters, RegisterHistory};
+use super::pixel::{BLENDS, DEPTH};
 
-/// `c * 33 / 4` is `c << 3 | c >> 2` for five bits.
+/// For five bits, `c * 33 / 4` equals the manual's `c << 3 | c >> 2`.
 pub(super) const WIDEN_FACTOR: u32 = 33;
 
-/// How each dot of a vector is blended.
+impl<const VARIES: bool> LineRegisters<'_, VARIES> {
+    /// False only if [`Blending::decide`] would blend no dot of the line, so that it need not run.
+    #[inline(always)]
+    pub fn blends(self) -> bool {
+        let sources = self.get(MAIN).bits_ever_set | Blend::BACKDROP.bits();
+        self.get(BLEND).bits_ever_set & sources != 0
+            && Blend::SKIP.get(self.get(BLEND).bits_always_set()) != EVERYWHERE
+    }
+}
+
+/// The dots from `x` on that lie in the region `BLACK`.
+#[inline(always)]
+pub(super) fn is_black<S: Simd>(
+    simd: S,
+    blend: RegisterHistory,
+    window_bit: S::u16s,
+    x: usize,
+) -> S::mask16s {
+    (window_bit & blend.field(simd, Blend::BLACK, x)).simd_ne(0)
+}
+
+/// Whether and how each dot of a vector is blended.
 #[derive(Clone, Copy)]
-pub(super) struct Mode<S: Simd> {
+pub(super) struct Blending<S: Simd> {
+    pub is_blended: S::mask16s,
+    /// The operand is the sub screen's colour, not `FIXED`.
+    pub uses_sub: S::mask16s,
     pub mixes: Flag<S>,
     pub weight: S::u16s,
     pub subtracts: Flag<S>,
     pub halves: S::mask16s,
+}
+
+impl<S: Simd> Blending<S> {
+    /// The manual's step 3, for the dots from `x` on, given the pixels that won on the two screens:
+    ///
+    /// ```text
+    /// blended:  the source is in SOURCES, the dot is outside SKIP, and a sprite has BLEND
+    /// operand:  the sub screen if USE_SUB and it has a pixel, else FIXED
+    /// halved:   HALF, except in BLACK and where USE_SUB found no pixel
+    /// ```
+    ///
+    /// Merging knows each pixel's source and this does not, so the test of `SOURCES` arrives as the
+    /// pixel's `BLENDS` bit.
+    #[inline(always)]
+    pub fn decide(
+        simd: S,
+        blend: RegisterHistory,
+        [main, sub]: [S::u16s; 2],
+        window_bit: S::u16s,
+        x: usize,
+    ) -> Self {
+        let zero = S::u16s::splat(simd, 0);
+        let flag = {
+            #[inline(always)]
+            |flag: Blend| blend.flag(simd, flag.bits(), x)
+        };
+        let backdrop = flag(Blend::BACKDROP).mask(simd).select(zero | BLENDS, zero);
+        let is_in_sources = ((main & DEPTH).simd_eq(0).select(backdrop, main) & BLENDS).simd_ne(0);
+        let is_outside_skip = (window_bit & blend.field(simd, Blend::SKIP, x)).simd_eq(0);
+        let wants_sub = flag(Blend::USE_SUB).mask(simd);
+        let uses_sub = wants_sub & (sub & DEPTH).simd_ne(0);
+        let may_halve = !is_black(simd, blend, window_bit, x) & (uses_sub | !wants_sub);
+        Self {
+            is_blended: is_in_sources & is_outside_skip,
+            uses_sub,
+            mixes: flag(Blend::MIX),
+            weight: blend.field(simd, Blend::WEIGHT, x).min(16),
+            subtracts: flag(Blend::SUBTRACT),
+            halves: flag(Blend::HALF).mask(simd) & may_halve,
+        }
+    }
 }
 
 /// Red, green and blue, each 0 to 31.
@@ -31,22 +100,28 @@ impl<S: Simd> Channels<S> {
         Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1]), combine(self.0[2], other.0[2])])
     }
 
-    /// With `operand` blended in, in the lanes `is_blended`.
+    /// ```text
+    /// MIX:        (m·(16 − w) + o·w + 8) >> 4
+    /// otherwise:  r = m + o, or max(m − o, 0) with SUBTRACT; halved or not; capped at 31
+    /// ```
+    ///
+    /// The mix is rearranged as `16·m + (o − m)·w` to save a multiplication, and a halved sum needs no cap.
     #[inline(always)]
-    pub fn blended(self, operand: Self, mode: Mode<S>, is_blended: S::mask16s) -> Self {
-        let weight = mode.weight.min(16);
+    pub fn blended(self, operand: Self, blending: Blending<S>) -> Self {
+        let Blending { is_blended, mixes, weight, subtracts, halves, .. } = blending;
         self.zip(
             operand,
             #[inline(always)]
-            |main, operand| {
-                let mixed = ((main << 4) + (operand - main) * weight + 8) >> 4;
-                let whole = mode.subtracts.pick(main.saturating_sub(operand), main + operand);
-                is_blended.select(mode.mixes.pick(mixed, mode.halves.select(whole >> 1, whole.min(31))), main)
+            |m, o| {
+                let mixed = ((m << 4) + (o - m) * weight + 8) >> 4;
+                let r = subtracts.pick(m.saturating_sub(o), m + o);
+                is_blended.select(mixes.pick(mixed, halves.select(r >> 1, r.min(31))), m)
             },
         )
     }
 
-    /// `(c * brightness + 7) / 15`, as 17 times that over 255, which needs no division.
+    /// `(c·BRIGHTNESS + 7) / 15`. Vectors cannot divide, so this multiplies both sides by 17 and uses
+    /// `n / 255 = (n + (n >> 8) + 1) >> 8`.
     #[inline(always)]
     pub fn dimmed(self, brightness: S::u16s) -> Self {
         self.zip(
@@ -59,6 +134,8 @@ impl<S: Simd> Channels<S> {
         )
     }
 
+    /// Stores `c << 3 | c >> 2` for each channel, and 255 for alpha. Green is multiplied straight into
+    /// the upper byte of its lane.
     #[inline(always)]
     pub fn store_rgba(self, bytes: &mut [u8]) {
         let [red, green, blue] = self.0;

@@ -1,15 +1,15 @@
-//! From the winners' colours to the picture's bytes.
+//! The last pass: from the colours that won on the two screens to the picture's bytes.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use slope7_regs::Color;
 use slope7_regs::display::{self, BLEND};
-use slope7_regs::{Blend, Color};
 
-use super::blend::{Channels, Mode, WIDEN_FACTOR};
+use super::blend::{Blending, Channels, WIDEN_FACTOR, is_black};
 use super::compose::Composer;
-use super::journal::Settings;
-use super::pixel::{BLENDS, DEPTH, Line, load, vectors};
+use super::journal::LineRegisters;
+use super::pixel::{DEPTH, Line, load, vectors};
 
 impl Composer {
     /// Fills in the backdrop, applies `BLACK`, blending and brightness if `EFFECTS`, and writes bytes.
@@ -17,49 +17,34 @@ impl Composer {
     pub fn finish<S: Simd, const VARIES: bool, const EFFECTS: bool>(
         &self,
         simd: S,
-        settings: Settings<VARIES>,
+        registers: LineRegisters<VARIES>,
         winners: &Line<u16>,
         uses_sub: bool,
         dots: &Range<usize>,
         picture: &mut [u8],
     ) {
-        let (blends, dims, zero) = (settings.blends(), settings.dims(), S::u16s::splat(simd, 0));
+        let (blends, dims, zero) = (registers.blends(), registers.dims(), S::u16s::splat(simd, 0));
         let [blend, backdrop, fixed, brightness] =
             [BLEND, display::BACKDROP, display::FIXED, display::BRIGHTNESS].map(
                 #[inline(always)]
-                |offset| settings.get(offset),
+                |offset| registers.get(offset),
             );
         for i in vectors::<S>(dots) {
             let winner = load(simd, &winners.0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
             let backdrop = backdrop.bits(simd, 0, 0x7FFF, i);
             let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));
-            let zone = load(simd, &self.zones.0, i);
-            let is_lit = (zone & blend.field(simd, Blend::BLACK, i)).simd_eq(0);
+            let window_bit = load(simd, &self.window_bits.0, i);
             if EFFECTS {
-                color = is_lit.select(color, zero);
+                color = is_black(simd, blend, window_bit, i).select(zero, color);
             }
             let mut channels = Channels::<S>::of(color);
             if EFFECTS && blends {
-                let flag = {
-                    #[inline(always)]
-                    |flag: Blend| blend.flag(simd, flag.bits(), i)
-                };
-                let backdrop_mark = flag(Blend::BACKDROP).mask(simd).select(zero | BLENDS, zero);
-                let is_blended = (is_backdrop.select(backdrop_mark, winner) & BLENDS).simd_ne(0)
-                    & (zone & blend.field(simd, Blend::SKIP, i)).simd_eq(0);
-                let wants_sub = flag(Blend::USE_SUB).mask(simd);
                 let sub = if uses_sub { load(simd, &self.winners[1].0, i) } else { zero };
-                let has_sub = (sub & DEPTH).simd_ne(0) & wants_sub;
+                let blending = Blending::decide(simd, blend, [winner, sub], window_bit, i);
                 let fixed = fixed.bits(simd, 0, 0x7FFF, i);
-                let operand = Channels::of(has_sub.select(load(simd, &self.colors[1].0, i), fixed));
-                let mode = Mode {
-                    mixes: flag(Blend::MIX),
-                    weight: blend.field(simd, Blend::WEIGHT, i),
-                    subtracts: flag(Blend::SUBTRACT),
-                    halves: flag(Blend::HALF).mask(simd) & is_lit & (has_sub | !wants_sub),
-                };
-                channels = channels.blended(operand, mode, is_blended);
+                let operand = blending.uses_sub.select(load(simd, &self.colors[1].0, i), fixed);
+                channels = channels.blended(Channels::of(operand), blending);
             }
             if EFFECTS && dims {
                 channels = channels.dimmed(brightness.bits(simd, 0, 15, i));

@@ -1,4 +1,8 @@
-//! Which layers a write to video memory may be racing with.
+//! Keeping writes to video memory in order with the display's reads.
+//!
+//! The manual has the display read video memory at each dot. Layers here fetch late, so before a
+//! write, any layer that may read those bytes must fetch the dots that came before it. A layer's
+//! *footprint* bounds what it may read; most writes lie outside all of them and cost one comparison.
 
 use std::ops::Range;
 
@@ -6,10 +10,11 @@ use super::layer::Footprint;
 use super::{Display, Stage, layers_in};
 use crate::video::{self, Extent, VideoMemory};
 
-/// Writes near what the beam reads are looked at this many dots at a time: one block of a fetch.
-pub(crate) const LOOK_AHEAD_DOTS: u64 = 31;
+/// A burst of writes inside a footprint is checked this many dots at a time, so that the dots that it
+/// spans fit in one block of a fetch.
+pub(crate) const PREFETCH_DOTS: u64 = 31;
 
-/// What the needed layers may read on a line or in a frame, worked out when something asks.
+/// The footprints of the needed layers, for a line or for a frame. They are recomputed on demand.
 #[derive(Default)]
 pub(super) struct Footprints {
     pub is_stale: bool,
@@ -61,7 +66,7 @@ impl Display {
         }
         self.frame_footprints.readers(extent) != 0
             || extent.last >= video::TILES && self.sprites.has_candidates()
-            || layers_in(self.needed).any(|number| self.layers[number].lags())
+            || layers_in(self.needed).any(|number| self.layers[number].has_mid_line_changes())
     }
 
     /// A bit for each layer that may still read `extent` on this line.
@@ -83,30 +88,30 @@ impl Display {
     fn find_frame_footprints(&mut self) {
         self.frame_footprints.clear();
         for number in layers_in(self.needed) {
-            let scan = self.layers[number].decode(&self.registers);
-            self.frame_footprints.add(number, scan.frame_footprint(&self.registers, number));
+            let settings = self.layers[number].plane_settings(&self.registers);
+            self.frame_footprints.add(number, settings.frame_footprint(&self.registers, number));
         }
     }
 
-    /// Readies the layers for one write to `extent`, which the dots from `cycle` on see.
+    /// Has the layers fetch what they must before a write to `extent`, which the dots from `cycle` on see.
     #[inline(always)]
-    pub fn expect_write(&mut self, extent: Extent, cycle: u64, video: &VideoMemory) {
+    pub fn prepare_for_write(&mut self, extent: Extent, cycle: u64, video: &VideoMemory) {
         let x = self.dots_before(cycle);
         for number in layers_in(self.readers(extent).into()) {
             let (layer, mut fetcher) = self.layer(number, video);
-            layer.expect_write(&mut fetcher, x, extent);
+            layer.prepare_for_write(&mut fetcher, x, extent);
         }
     }
 
-    /// Readies the layers for `extent` to be written during `cycles`. Returns those that may read
-    /// it meanwhile, and so must fetch before each write.
+    /// The same for writes to `extent` all through `cycles`. Returns a bit for each layer that really
+    /// reads it meanwhile: the caller must have those fetch before each write.
     #[inline(always)]
-    pub fn make_way(&mut self, extent: Extent, cycles: Range<u64>, video: &VideoMemory) -> u8 {
+    pub fn prepare_for_writes(&mut self, extent: Extent, cycles: Range<u64>, video: &VideoMemory) -> u8 {
         let mut readers = self.readers(extent);
         for number in layers_in(readers.into()) {
             let dots = self.dots_before(cycles.start + 1)..self.dots_before(cycles.end);
             let (layer, mut fetcher) = self.layer(number, video);
-            if layer.fetch_around(&mut fetcher, dots, extent) {
+            if layer.fetch_unless_reading(&mut fetcher, dots, extent) {
                 readers &= !(1 << number);
             }
         }

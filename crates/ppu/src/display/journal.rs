@@ -1,5 +1,7 @@
-//! What the registers held at each dot of the current line, so that a write need not wait for
-//! the dots before it to be drawn.
+//! What each display register held at each dot of the current line.
+//!
+//! The manual draws dot x from the registers as they are in cycle 4x. With this record, a write in
+//! mid-line need not wait for the dots before it to be drawn.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
@@ -10,23 +12,23 @@ use slope7_regs::timing::WIDTH;
 use super::pixel::Line;
 use super::registers::{COUNT, DisplayRegisters, index};
 
-/// Values are noted for this many dots at a time.
+/// Values are recorded for this many dots at a time, which is one vector store.
 const STRIDE: usize = 8;
 
 #[derive(Zeroable)]
 pub(super) struct Journal {
-    /// Each register's values at the dots before its `ends`. Later dots see the register itself.
+    /// Each register's value at each dot before its entry in `ends`. Later dots see its current value.
     values: [Line<u32>; COUNT],
     ends: [u16; COUNT],
     /// The bits that are set in any of those values.
     bits: [u32; COUNT],
-    has_notes: bool,
+    has_entries: bool,
 }
 
 impl Journal {
-    /// Notes that the register at `offset` held `value` from its last write up to dot `end`.
+    /// Records that the register at `offset` held `value` from its last write up to dot `end`.
     #[inline(always)]
-    pub fn note(&mut self, offset: u32, value: u32, end: usize) {
+    pub fn record(&mut self, offset: u32, value: u32, end: usize) {
         let i = index(offset);
         let mut x = usize::from(std::mem::replace(&mut self.ends[i], end as u16));
         while x < end.min(WIDTH) {
@@ -34,25 +36,26 @@ impl Journal {
             x += STRIDE;
         }
         self.bits[i] |= value;
-        self.has_notes = true;
+        self.has_entries = true;
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.has_notes) {
+        if std::mem::take(&mut self.has_entries) {
             (self.ends, self.bits) = Zeroable::zeroed();
         }
     }
 }
 
-/// The registers along the line. Unless `VARIES`, the caller knows that they need no journal.
+/// The display registers at every dot of the line. If `VARIES` is false, the caller knows that those
+/// it reads were not written in mid-line, and the journal is ignored.
 #[derive(Clone, Copy)]
-pub(super) struct Settings<'a, const VARIES: bool> {
-    pub registers: &'a DisplayRegisters,
+pub(super) struct LineRegisters<'a, const VARIES: bool> {
+    pub current: &'a DisplayRegisters,
     pub journal: &'a Journal,
 }
 
-/// One bit of a register, for a vector of dots.
+/// One bit of a register for a vector of dots: the same for all, or one for each.
 #[derive(Clone, Copy)]
 pub(super) enum Flag<S: Simd> {
     Same(bool),
@@ -78,26 +81,28 @@ impl<S: Simd> Flag<S> {
     }
 }
 
-impl<'a, const VARIES: bool> Settings<'a, VARIES> {
+impl<'a, const VARIES: bool> LineRegisters<'a, VARIES> {
     #[inline(always)]
-    pub fn get(self, offset: u32) -> Course<'a> {
-        let (i, present) = (index(offset), self.registers.get(offset));
+    pub fn get(self, offset: u32) -> RegisterHistory<'a> {
+        let (i, current) = (index(offset), self.current.load(offset));
         let (end, bits) = if VARIES { (self.journal.ends[i], self.journal.bits[i]) } else { (0, 0) };
-        Course { present, ever: present | bits, end, values: &self.journal.values[i] }
+        RegisterHistory { current, bits_ever_set: current | bits, end, values: &self.journal.values[i] }
     }
 }
 
-/// One register along the line. Held by value, it lets the compiler keep work out of loops.
+/// One register's value at every dot of the line. It is `Copy` so that the compiler can hoist its
+/// fields out of loops.
 #[derive(Clone, Copy)]
-pub(super) struct Course<'a> {
-    present: u32,
+pub(super) struct RegisterHistory<'a> {
+    current: u32,
     /// The bits that are set at any dot.
-    pub ever: u32,
+    pub bits_ever_set: u32,
+    /// The dots before this one see `values`, and the rest see `current`.
     end: u16,
     values: &'a Line<u32>,
 }
 
-impl Course<'_> {
+impl RegisterHistory<'_> {
     #[inline(always)]
     pub fn varies(self) -> bool {
         self.end != 0
@@ -105,38 +110,38 @@ impl Course<'_> {
 
     /// Bits that are known to be set at every dot.
     #[inline(always)]
-    pub fn always(self) -> u32 {
-        if self.varies() { 0 } else { self.present }
+    pub fn bits_always_set(self) -> u32 {
+        if self.varies() { 0 } else { self.current }
     }
 
     #[inline(always)]
     pub fn at(self, x: usize) -> u32 {
-        if x < self.end.into() { self.values.0[x] } else { self.present }
+        if x < self.end.into() { self.values.0[x] } else { self.current }
     }
 
     /// The value at each of the 16 dots from `x` on.
     #[inline(always)]
     pub fn words<S: Simd>(self, simd: S, x: usize) -> u32x16<S> {
-        let present = u32x16::splat(simd, self.present);
+        let current = u32x16::splat(simd, self.current);
         if x >= self.end.into() {
-            return present;
+            return current;
         }
         let is_noted = i32x16::from_fn(simd, |lane| lane as i32).simd_lt(i32::from(self.end) - x as i32);
-        is_noted.select(u32x16::from_slice(simd, &self.values.0[x..x + 16]), present)
+        is_noted.select(u32x16::from_slice(simd, &self.values.0[x..x + 16]), current)
     }
 
-    /// Up to 16 bits, from bit `shift` on, for the vector of dots at `x`.
+    /// `value >> shift & mask`, of at most 16 bits, for the vector of dots from `x` on.
     #[inline(always)]
     pub fn bits<S: Simd>(self, simd: S, shift: u32, mask: u32, x: usize) -> S::u16s {
-        let present = S::u16s::splat(simd, (self.present >> shift & mask) as u16);
+        let current = S::u16s::splat(simd, (self.current >> shift & mask) as u16);
         if !self.varies() {
-            return present;
+            return current;
         }
         let (first, second) = self.values.0[x..][..S::u16s::LEN].split_at(S::u32s::LEN);
         let (first, second) = (S::u32s::from_slice(simd, first), S::u32s::from_slice(simd, second));
         let noted = (first >> shift & mask).relaxed_narrow(second >> shift & mask);
         let dots = S::u16s::from_fn(simd, |lane| lane as u16) + x as u16;
-        dots.simd_lt(self.end).select(noted, present)
+        dots.simd_lt(self.end).select(noted, current)
     }
 
     #[inline(always)]
@@ -149,7 +154,7 @@ impl Course<'_> {
         if self.varies() {
             Flag::Each(self.bits(simd, bit.trailing_zeros(), 1, x).simd_ne(0))
         } else {
-            Flag::Same(self.present & bit != 0)
+            Flag::Same(self.current & bit != 0)
         }
     }
 }

@@ -1,4 +1,10 @@
-//! The display: it follows the beam line by line, and draws each line as late as it can.
+//! The display. It follows the beam line by line, and draws each line as late as it can.
+//!
+//! The manual draws one dot every four cycles. Here a line is drawn in vector passes, usually at
+//! its end: each [`layer`] fetches its pixels, then [`compose`] merges them, looks up their colours
+//! and blends. The result is the same because register and palette writes in mid-line are recorded
+//! ([`journal`], [`palette`]), and a write to video memory first makes any layer that may read it
+//! fetch the earlier dots ([`hazards`]).
 
 mod blend;
 mod compose;
@@ -24,16 +30,16 @@ use slope7_regs::timing::{
 };
 
 use compose::Composer;
-pub use explain::{Candidate, Composition, DotOrigin};
+pub use explain::{BlendOperation, Candidate, Composition, DotOrigin};
 pub use finish::rgba;
 use hazards::Footprints;
-pub(crate) use hazards::LOOK_AHEAD_DOTS;
+pub(crate) use hazards::PREFETCH_DOTS;
 use journal::Journal;
-pub use layer::LayerSample;
 pub(crate) use layer::plane_sampler;
 use layer::{Layer, Scratch};
+pub use layer::{LayerSample, PixelPacking};
 pub use registers::DisplayRegisters;
-pub use sprites::SpriteSample;
+pub use sprites::{Sprite, SpriteSample};
 pub(crate) use state::sprite_line_from_state;
 
 use crate::video::VideoMemory;
@@ -66,13 +72,13 @@ pub(crate) struct Display {
     stage: Stage,
     y: usize,
     line_start: u64,
-    /// The dots of the line before this one are in the picture.
+    /// How many dots of the line are in the picture.
     finished: usize,
     journal: Box<Journal>,
-    /// The first dot that sees all the registers but the layers' as they are now.
-    composing_changed: usize,
-    muted: Sources,
-    /// The layers that the screens need or have needed on this line, which go on fetching.
+    /// The first dot after the line's last write to a register that composing reads, or 0.
+    last_compose_change: usize,
+    pub muted: Sources,
+    /// A bit for each source that some dot of this line may show. Only these layers fetch.
     needed: u32,
     layers: [Layer; 4],
     footprints: Footprints,
@@ -107,7 +113,7 @@ impl Display {
             line_start: 0,
             finished: 0,
             journal: bytemuck::zeroed_box(),
-            composing_changed: 0,
+            last_compose_change: 0,
             muted: Sources::empty(),
             needed: 0,
             layers: std::array::from_fn(Layer::new),
@@ -132,7 +138,7 @@ impl Display {
             Stage::Hblank | Stage::Vblank => {
                 self.y = if self.stage == Stage::Vblank { 0 } else { self.y + 1 };
                 (self.line_start, self.finished) = (self.next_event, 0);
-                self.forget_unfinished();
+                self.reset_line_work();
                 self.enter(Stage::Drawing);
                 probe.line_started(self.line_start, self.y as u8, &self.registers);
                 if let Some(first) = self.sprites.read_line(self.level, video, self.y as u8) {
@@ -170,9 +176,9 @@ impl Display {
         }
     }
 
-    /// Whether every dot up to and including `cycle` is in the picture already.
+    /// Whether the beam is in hblank or vblank up to and including `cycle`, so no dot waits to be drawn.
     #[inline(always)]
-    pub fn is_blank(&self, cycle: u64) -> bool {
+    pub fn is_in_blanking(&self, cycle: u64) -> bool {
         self.stage != Stage::Drawing && cycle < self.next_event
     }
 
@@ -196,10 +202,10 @@ impl Display {
         sprite_table.iter().enumerate().for_each(|(index, &word)| self.sprites.set_word(index, word));
     }
 
-    /// Takes up the place of a display that has drawn every dot before `cycle`.
+    /// Puts the display where it would be after drawing every dot before `cycle`.
     pub fn restore(&mut self, cycle: u64, registers: DisplayRegisters, sprite_line: &[u16]) {
         self.registers = registers;
-        self.layers.iter_mut().for_each(|layer| layer.hear_of_write(false, None));
+        self.layers.iter_mut().for_each(|layer| layer.register_written(false, None));
         self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);
         if let Some(last) = cycle.checked_sub(1) {
@@ -216,6 +222,6 @@ impl Display {
             (self.stage, self.next_event) = (Stage::Vblank, 0);
         }
         self.port = self.registers.port();
-        self.forget_unfinished();
+        self.reset_line_work();
     }
 }

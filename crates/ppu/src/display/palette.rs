@@ -1,4 +1,7 @@
 //! The palette, and looking pixels up in it.
+//!
+//! The manual reads the palette at each dot. A write in mid-line is queued with its dot, and the
+//! lookup applies the queue as it moves along the line.
 
 use std::ops::Range;
 
@@ -12,14 +15,14 @@ use crate::gather::gather;
 const COLORS: usize = 1024;
 const PAGE: usize = 256;
 const VECTOR: usize = 64;
-/// A span of up to this many dots is looked up in place.
+/// A span of up to this many dots is looked up one dot at a time.
 const SHORT_SPAN: usize = 4;
 
 pub(crate) struct Palette {
     colors: [u16; COLORS],
-    /// The palette as the first dot that is still to be drawn sees it.
+    /// The palette as it was at the first dot that has not been drawn.
     shown: Table,
-    /// The writes that `shown` lacks, oldest first.
+    /// The writes since then, oldest first.
     pending: Vec<Write>,
 }
 
@@ -34,7 +37,7 @@ struct Write {
 #[repr(C, align(64))]
 struct Table {
     colors: [u16; COLORS],
-    /// The colours' low bytes and their high bytes.
+    /// The colours' low bytes and their high bytes, for [`Table::shuffle`].
     planes: [[u8; COLORS]; 2],
 }
 
@@ -53,8 +56,8 @@ impl Palette {
         &self.colors
     }
 
-    /// A copy in which every write shows.
-    pub fn at_present(&self) -> Self {
+    /// A copy with the queued writes applied.
+    pub fn with_all_writes(&self) -> Self {
         let mut copy = Self::new();
         copy.load(&self.colors);
         copy
@@ -153,12 +156,13 @@ impl Table {
         self.colors[usize::from(pixel & ENTRY)]
     }
 
+    /// Looks up each pixel with a load of its own.
     #[inline(always)]
     fn index<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
         for (pixels, colors) in
             pixels.as_chunks::<32>().0.iter().zip(colors.as_chunks_mut().0).take(count.div_ceil(32))
         {
-            // Dropping the unused bit also keeps the compiler from storing lane by lane.
+            // Bit 15 has no effect, but masking it keeps the compiler from storing lane by lane.
             (gather(
                 simd,
                 pixels,
@@ -169,7 +173,8 @@ impl Table {
         }
     }
 
-    /// Where one shuffle reaches 128 bytes, that beats loading: each page of 256 entries takes four.
+    /// Looks up 64 pixels at a time with byte shuffles. With AVX-512 one shuffle indexes 128 bytes, so
+    /// a page of 256 colours takes four, which is faster than 64 loads.
     #[inline(always)]
     fn shuffle<S: Simd>(&self, simd: S, pixels: &[u16], colors: &mut [u16], count: usize) {
         let groups = pixels.as_chunks::<VECTOR>().0.iter().zip(colors.as_chunks_mut::<VECTOR>().0);

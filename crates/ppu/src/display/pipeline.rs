@@ -1,12 +1,12 @@
 //! Writes during a line, and drawing it.
 //!
-//! A write to a register or the palette draws nothing: it leaves a note of what the dots before it
-//! saw. So however many there are, the line is still drawn in a few passes at its end.
+//! A write to a register or the palette draws nothing: it records what the dots before it saw. So
+//! however many writes there are, the line is still drawn in a few passes at its end.
 
 use slope7_regs::{Sources, display, layer};
 
 use super::compose::Inputs;
-use super::journal::Settings;
+use super::journal::LineRegisters;
 use super::layer::{Fetcher, Layer};
 use super::{Display, DisplayRegisters, Stage, layers_in};
 use crate::video::VideoMemory;
@@ -14,82 +14,82 @@ use crate::video::VideoMemory;
 impl Display {
     /// The first dot that sees a write made before `cycle`, if a line is being drawn.
     #[inline(always)]
-    fn first_to_see(&self, cycle: u64) -> Option<usize> {
+    fn first_dot_after(&self, cycle: u64) -> Option<usize> {
         (self.stage == Stage::Drawing).then(|| self.dots_before(cycle))
     }
 
     /// Changes a register for the dots from `cycle` on.
     #[inline(always)]
     pub fn write_register(&mut self, offset: u32, value: u32, cycle: u64) {
-        let x = self.first_to_see(cycle);
+        let x = self.first_dot_after(cycle);
         if let Some(x) = x {
-            self.journal.note(offset, self.registers.get(offset), x);
+            self.journal.record(offset, self.registers.load(offset), x);
         }
         if let Some(inside) = offset.checked_sub(layer::BLOCK.base) {
-            let only_moves = DisplayRegisters::moves_layer(offset);
+            let is_position = DisplayRegisters::is_layer_position(offset);
             let layer = &mut self.layers[(inside / layer::BLOCK.stride) as usize % 4];
-            // The footprint of a layer that lags covers all of its plane already.
-            self.footprints.is_stale |= !(only_moves && layer.lags());
-            layer.hear_of_write(only_moves, x);
-            self.frame_footprints.is_stale |= !only_moves;
-            self.move_layer(offset, value);
+            // After one mid-line change of position, a layer's footprint is its whole plane already.
+            self.footprints.is_stale |= !(is_position && layer.has_mid_line_changes());
+            layer.register_written(is_position, x);
+            self.frame_footprints.is_stale |= !is_position;
+            self.set_layer_position(offset, value);
         } else {
-            self.registers.set(offset, value);
-            self.composing_changed = x.unwrap_or(0);
+            self.registers.store(offset, value);
+            self.last_compose_change = x.unwrap_or(0);
             if matches!(offset, display::MAIN | display::SUB | display::BLEND) {
-                self.update_needs();
+                self.update_needed_layers();
             }
         }
-        if DisplayRegisters::loads_port(offset) {
+        if DisplayRegisters::affects_port(offset) {
             self.port = self.registers.port();
         }
     }
 
-    /// Sets a layer's register, when nothing on the current line depends on it any more.
+    /// Sets a layer's register without recording it. The caller has recorded it, or no dot is waiting.
     #[inline(always)]
-    pub fn move_layer(&mut self, offset: u32, value: u32) {
+    pub fn set_layer_position(&mut self, offset: u32, value: u32) {
         self.frame_footprints.is_stale |= offset % layer::BLOCK.stride == layer::SCROLL_Y;
-        self.registers.set(offset, value);
+        self.registers.store(offset, value);
     }
 
     /// Changes a pair of colours for the dots from `cycle` on.
     #[inline(always)]
     pub fn write_palette(&mut self, index: usize, word: u32, cycle: u64) {
-        self.palette.set_word(index, word, self.first_to_see(cycle));
+        self.palette.set_word(index, word, self.first_dot_after(cycle));
     }
 
     #[inline(always)]
-    pub(super) fn present_settings(&self) -> Settings<'_, false> {
-        Settings { registers: &self.registers, journal: &self.journal }
+    pub(super) fn current_registers(&self) -> LineRegisters<'_, false> {
+        LineRegisters { current: &self.registers, journal: &self.journal }
     }
 
     /// The layers that the screens need as the registers are now.
     #[inline(always)]
-    fn present_needs(&self) -> u32 {
-        let [main, sub] = self.present_settings().screens(self.muted);
+    fn layers_needed_now(&self) -> u32 {
+        let [main, sub] = self.current_registers().screens(self.muted);
         (main | sub).bits()
     }
 
     #[inline(always)]
-    fn update_needs(&mut self) {
-        for number in layers_in(self.present_needs() & !self.needed) {
+    fn update_needed_layers(&mut self) {
+        for number in layers_in(self.layers_needed_now() & !self.needed) {
             self.layers[number].fetched = self.finished;
             self.needed |= 1 << number;
             (self.footprints.is_stale, self.frame_footprints.is_stale) = (true, true);
         }
     }
 
-    pub fn mute(&mut self, sources: Sources, video: &VideoMemory, cycle: u64) {
-        self.compose_before(cycle, video);
+    /// Takes effect from the first dot that is not in the picture.
+    pub fn mute(&mut self, sources: Sources) {
         self.muted = sources;
-        self.update_needs();
+        self.update_needed_layers();
     }
 
-    /// Drops the notes, and all that has been worked out for dots that are not finished.
+    /// Clears the journal, and discards what has been fetched for dots that are not in the picture yet.
     #[inline(always)]
-    pub fn forget_unfinished(&mut self) {
+    pub fn reset_line_work(&mut self) {
         self.journal.clear();
-        (self.needed, self.composing_changed) = (self.present_needs(), 0);
+        (self.needed, self.last_compose_change) = (self.layers_needed_now(), 0);
         self.layers.iter_mut().for_each(|layer| layer.restart(self.finished));
         self.footprints.is_stale = true;
     }
@@ -101,9 +101,9 @@ impl Display {
         number: usize,
         video: &'a VideoMemory,
     ) -> (&'a mut Layer, Fetcher<'a>) {
-        let settings = Settings { registers: &self.registers, journal: &self.journal };
+        let registers = LineRegisters { current: &self.registers, journal: &self.journal };
         let fetcher =
-            Fetcher { level: self.level, settings, y: self.y as u32, video, scratch: &mut self.scratch };
+            Fetcher { level: self.level, registers, y: self.y as u32, video, scratch: &mut self.scratch };
         (&mut self.layers[number], fetcher)
     }
 
@@ -134,7 +134,7 @@ impl Display {
                 layer.fetch(&mut fetcher, end);
             }
         }
-        if self.finished < self.composing_changed {
+        if self.finished < self.last_compose_change {
             self.compose_fetched::<true>(end);
         } else {
             self.compose_fetched::<false>(end);
@@ -144,7 +144,7 @@ impl Display {
     #[inline(always)]
     fn compose_fetched<const VARIES: bool>(&mut self, end: usize) {
         let inputs = Inputs::<VARIES> {
-            settings: Settings { registers: &self.registers, journal: &self.journal },
+            registers: LineRegisters { current: &self.registers, journal: &self.journal },
             muted: self.muted,
             layers: self.layers.each_ref().map(|layer| &layer.pixels),
             sprites: self.sprites.line(),

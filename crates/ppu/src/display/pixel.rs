@@ -1,4 +1,10 @@
-//! A source's pixel in 16 bits, and a line of them.
+//! A source's pixel packed in 16 bits, and a line of them.
+//!
+//! | bits | field |
+//! | --- | --- |
+//! | 0–9 | [`ENTRY`] |
+//! | 10 | [`BLENDS`] |
+//! | 11–15 | [`DEPTH`] |
 
 use std::ops::Range;
 
@@ -8,9 +14,10 @@ use slope7_regs::timing::WIDTH;
 
 /// The palette entry.
 pub(super) const ENTRY: u16 = 0x03FF;
-/// Set if the pixel may be blended.
+/// Set if the pixel's source is in `BLEND.SOURCES` and, for a sprite, that sprite has `BLEND`.
 pub(super) const BLENDS: u16 = 0x0400;
-/// The depth plus 1, or 0 if the pixel is transparent. Being on top, it decides comparisons.
+/// The depth plus 1, or 0 if the pixel is transparent. It is in the top bits so that comparing two
+/// pixels compares their depths.
 pub(super) const DEPTH: u16 = 0xF800;
 pub(super) const DEPTH_SHIFT: u32 = DEPTH.trailing_zeros();
 
@@ -19,7 +26,7 @@ pub(super) fn depth_of(pixel: u16) -> Option<u8> {
     ((pixel >> DEPTH_SHIFT) as u8).checked_sub(1)
 }
 
-/// Lets a pass run on to the end of its last vector, wherever it starts.
+/// Spare values after the last dot, so that a pass may always work on whole vectors.
 pub(super) const SLACK: usize = 64;
 
 /// One value for each dot of a line, aligned for vectors.

@@ -1,11 +1,19 @@
-//! Sprites: choosing a line's, and reading their pixels.
+//! Sprites: choosing those of a line, and reading their pixels.
+//!
+//! The manual: enabled sprites that cover the line and a column of the screen are taken in table
+//! order, each costing width/8 words, twice that at 8 bpp, until one would pass 80 words. The first
+//! opaque pixel wins. Here the tests that do not depend on the line are made when the table is
+//! written, and the test of the line is made for 32 sprites at once.
+
+use std::ops::{Add, BitAnd};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x8, u16x32};
 use slope7_regs::timing::WIDTH;
-use slope7_regs::{Bpp, Point, SpriteAttributes, memory};
+use slope7_regs::{Bpp, Point, SpriteAttributes, display, memory};
 
-use super::pixel::{BLENDS, SLACK};
+use super::DisplayRegisters;
+use super::pixel::{BLENDS, ENTRY, SLACK};
 use super::unpack::{MIRRORED, eight_pixels};
 use crate::video::{self, VideoMemory};
 
@@ -15,7 +23,8 @@ const LINE_BUDGET: u32 = 80;
 /// Columns left of the screen that a sprite can cover.
 const MARGIN: usize = 64;
 
-/// A pixel that has been read holds `16 * PALETTE + index`, then `BLENDS`, then these.
+/// A pixel of the sprite line holds `16 * PALETTE + index` in bits 0–9, `BLENDS`, and the sprite's
+/// `PRIORITY` in these two bits.
 pub(super) const PRIORITY_LOW: u16 = 1 << 11;
 pub(super) const PRIORITY_HIGH: u16 = 1 << 12;
 
@@ -35,6 +44,11 @@ pub struct SpriteSample {
 }
 
 impl SpriteSample {
+    /// The palette entry that the pixel shows, unless it is transparent.
+    pub fn palette_entry(&self, registers: &DisplayRegisters) -> Option<u16> {
+        let first = registers.get(display::SPRITE_PALETTE) as u16;
+        (self.index != 0).then(|| palette_entry(self.pixel(), first))
+    }
     pub(super) fn pixel(&self) -> u16 {
         if self.index == 0 { 0 } else { pixel_base(self.attributes) + u16::from(self.index) }
     }
@@ -47,14 +61,27 @@ fn pixel_base(attributes: SpriteAttributes) -> u16 {
     priority | blends | (16 * attributes.get(SpriteAttributes::PALETTE) as u16)
 }
 
-#[derive(Clone, Copy)]
-struct Sprite {
-    x: i32,
-    y: i32,
-    width: u32,
-    height: u32,
-    bpp: Bpp,
-    attributes: SpriteAttributes,
+/// (`SPRITE_PALETTE` + 16·`PALETTE` + index) mod 1,024, for a pixel of the sprite line.
+#[inline(always)]
+pub(super) fn palette_entry<V: Add<Output = V> + BitAnd<u16, Output = V>>(pixel: V, sprite_palette: V) -> V {
+    (pixel + sprite_palette) & ENTRY
+}
+
+/// An entry of the sprite table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sprite {
+    /// The column of its top left corner.
+    pub x: i32,
+    /// The line of that corner.
+    pub y: i32,
+    /// 8, 16, 32 or 64.
+    pub width: u32,
+    /// Likewise.
+    pub height: u32,
+    /// 4 or 8 bits a pixel.
+    pub bpp: Bpp,
+    /// Its second word.
+    pub attributes: SpriteAttributes,
 }
 
 impl Sprite {
@@ -64,7 +91,8 @@ impl Sprite {
         if self.attributes.contains(flip) { size - 1 - position } else { position }
     }
 
-    /// Where the `group`th eight pixels of a row lie in video memory.
+    /// Where the `group`th eight pixels of a row lie in video memory. Tiles follow each other row by row
+    /// from byte 32·`TILE`; with `LINEAR`, the rows of a bitmap do.
     #[inline(always)]
     fn group_address(&self, group: u32, row: u32) -> u32 {
         let across = self.width / 8;
@@ -80,7 +108,7 @@ pub(crate) struct Sprites {
     /// Each sprite's first line, and how many it covers: 0 if it is off or beside the screen.
     tops: [u16; COUNT],
     heights: [u16; COUNT],
-    /// A bit for each sprite whose height is not 0.
+    /// A bit for each sprite that is enabled and covers a column of the screen.
     candidates: u128,
     /// The pixels that were read for the current line, if `has_pixels`.
     line: [u16; MARGIN + WIDTH + SLACK],
@@ -128,40 +156,44 @@ impl Sprites {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = Sprite> {
+        (0..COUNT).map(|number| self.sprite(number))
+    }
+
     /// Calls `take` for each sprite that line `y` shows, in table order. Returns the first dropped.
     #[inline(always)]
-    fn choose<S: Simd>(
+    fn for_each_on_line<S: Simd>(
         simd: S,
         this: &mut Self,
         y: u8,
         mut take: impl FnMut(&mut Self, usize, Sprite),
     ) -> Option<u8> {
-        let mut covering = this.covering(simd, y);
+        let mut on_line = this.on_line(simd, y);
         let mut words = 0;
-        while covering != 0 {
-            let number = covering.trailing_zeros() as usize;
+        while on_line != 0 {
+            let number = on_line.trailing_zeros() as usize;
             let sprite = this.sprite(number);
             words += sprite.width * sprite.bpp.bits() / 32;
             if words > LINE_BUDGET {
                 return Some(number as u8);
             }
             take(this, number, sprite);
-            covering &= covering - 1;
+            on_line &= on_line - 1;
         }
         None
     }
 
     /// A bit for each candidate that covers line `y`.
     #[inline(always)]
-    fn covering<S: Simd>(&self, simd: S, y: u8) -> u128 {
-        let mut covering = 0;
+    fn on_line<S: Simd>(&self, simd: S, y: u8) -> u128 {
+        let mut on_line = 0;
         for first in (0..COUNT).step_by(32) {
             let rows =
                 u16x32::splat(simd, y.into()) - u16x32::from_slice(simd, &self.tops[first..first + 32]);
             let covers = rows.simd_lt(u16x32::from_slice(simd, &self.heights[first..first + 32]));
-            covering |= u128::from(covers.to_bitmask()) << first;
+            on_line |= u128::from(covers.to_bitmask()) << first;
         }
-        covering
+        on_line
     }
 
     #[inline(always)]
@@ -176,7 +208,7 @@ impl Sprites {
         if !self.has_candidates() {
             return None;
         }
-        dispatch!(level, simd => Self::choose(
+        dispatch!(level, simd => Self::for_each_on_line(
             simd,
             self,
             y,
@@ -192,12 +224,12 @@ impl Sprites {
         }
         let row = sprite.flip(SpriteAttributes::FLIP_Y, (i32::from(y) - sprite.y) as u32, sprite.height);
         let (groups, base) = (sprite.width / 8, pixel_base(sprite.attributes));
-        let order = if sprite.attributes.contains(SpriteAttributes::FLIP_X) { MIRRORED } else { 0 };
+        let flags = if sprite.attributes.contains(SpriteAttributes::FLIP_X) { MIRRORED } else { 0 };
         let targets =
             self.line[(MARGIN as i32 + sprite.x) as usize..][..sprite.width as usize].as_chunks_mut().0;
         for (group, target) in (0..groups).zip(targets) {
             let address = sprite.group_address(sprite.flip(SpriteAttributes::FLIP_X, group, groups), row);
-            let indices = eight_pixels(simd, video, address, sprite.bpp, order);
+            let indices = eight_pixels(simd, video, address, sprite.bpp, flags);
             let earlier = u16x8::load_array_ref(simd, target);
             (earlier.simd_eq(0) & indices.simd_ne(0)).select(indices + base, earlier).store_array(target);
         }
@@ -217,7 +249,7 @@ impl Sprites {
     pub fn samples(&self, video: &VideoMemory, x: u8, y: u8) -> Vec<SpriteSample> {
         let mut samples = Vec::new();
         let mut copy = Self { ..*self };
-        dispatch!(Level::baseline(), simd => Self::choose(simd, &mut copy, y, |_, number, sprite| {
+        dispatch!(Level::baseline(), simd => Self::for_each_on_line(simd, &mut copy, y, |_, number, sprite| {
             let (column, row) = (i32::from(x) - sprite.x, i32::from(y) - sprite.y);
             samples.extend(self.sample(video, number as u8, column as u32, row as u32));
         }));
@@ -226,7 +258,7 @@ impl Sprites {
 
     pub fn sample(&self, video: &VideoMemory, number: u8, column: u32, row: u32) -> Option<SpriteSample> {
         let sprite = self.sprite(number.into());
-        if column >= sprite.width || row >= sprite.height {
+        if usize::from(number) >= COUNT || column >= sprite.width || row >= sprite.height {
             return None;
         }
         let column = sprite.flip(SpriteAttributes::FLIP_X, column, sprite.width);

@@ -1,14 +1,18 @@
 //! HDMA: eight channels that write tables into the display in hblank.
 
+mod channel;
 mod state;
 mod turn;
 
 use slope7_regs::timing::{FRAME_CYCLES, HBLANK_START, LINE_CYCLES, VBLANK_START};
 use slope7_regs::{HdmaLength, hdma, hdma_channel};
 
+pub use channel::HdmaEntry;
+use channel::{Channel, ChannelRegisters, Step};
 use turn::Turn;
 
-use crate::{Agent, BusFault, Ppu, Probe};
+use crate::scheduler::Core;
+use crate::{Agent, BusFault, Probe};
 
 /// The cycles of a frame in which the passes for line 0 and for line 223 start.
 const FIRST_PASS: u64 = FRAME_CYCLES - LINE_CYCLES + HBLANK_START;
@@ -27,39 +31,14 @@ impl TableMemory for Vec<u32> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Setup {
-    table: u32,
-    target: u32,
-    last_word: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Channel {
-    /// The frame's copy of the registers, in which `table` advances.
-    setup: Setup,
-    /// The next word of an indirect entry's records.
-    records: Option<u32>,
-    lines_left: u16,
-    each_line: bool,
-}
-
-/// What a channel does in its next cycle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Step {
-    Idle,
-    Header,
-    Address,
-    /// Reads this word of the record, or writes it if it is held.
-    Record {
-        word: u8,
-        held: Option<u32>,
-    },
+/// The cycle in which the pass for line 0 of frame number `frame` starts. Frame 0 has none.
+pub fn first_hdma_pass(frame: u64) -> Option<u64> {
+    frame.checked_sub(1)?.checked_mul(FRAME_CYCLES)?.checked_add(FIRST_PASS)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Hdma {
-    registers: [Setup; 8],
+    registers: [ChannelRegisters; 8],
     enabled: u8,
     active: u8,
     channels: [Channel; 8],
@@ -111,12 +90,14 @@ impl Hdma {
         }
     }
 
+    /// The pass for line 0 activates the enabled channels and copies their registers. Every pass drops
+    /// those that are no longer enabled. With none left, the passes up to the next frame are skipped.
     #[inline]
     fn start_pass(&mut self) {
         let (start, in_frame) = (self.next_pass, self.next_pass % FRAME_CYCLES);
         if in_frame == FIRST_PASS {
             self.active = self.enabled;
-            self.channels = self.registers.map(|setup| Channel { setup, ..Channel::default() });
+            self.channels = self.registers.map(|registers| Channel { registers, ..Channel::default() });
         }
         self.active &= self.enabled;
         self.waiting = self.active;
@@ -124,12 +105,17 @@ impl Hdma {
         self.next_pass = if has_more { start + LINE_CYCLES } else { first_pass_from(start + 1) };
     }
 
-    /// Gives up the passes that were due before `cycle`, and the rest of their frame.
+    /// If a pass was due or under way before `cycle`, gives it up with the rest of its frame.
     pub fn skip_to(&mut self, cycle: u64) {
-        if self.next_pass < cycle {
-            (self.active, self.waiting, self.step) = (0, 0, Step::Idle);
-            self.next_pass = first_pass_from(cycle);
+        if self.next_pass < cycle || self.waiting != 0 {
+            self.abandon_frame(cycle);
         }
+    }
+
+    /// Makes every channel inactive until the first pass for line 0 from `cycle` on.
+    pub fn abandon_frame(&mut self, cycle: u64) {
+        (self.active, self.waiting, self.step) = (0, 0, Step::Idle);
+        self.next_pass = first_pass_from(cycle);
     }
 }
 
@@ -137,14 +123,14 @@ fn first_pass_from(cycle: u64) -> u64 {
     cycle + (FIRST_PASS + FRAME_CYCLES - cycle % FRAME_CYCLES) % FRAME_CYCLES
 }
 
-impl Ppu {
-    /// The first cycle from `now` on in which [`Ppu::run_hdma`] must be called.
+impl Core {
+    /// The first cycle from `now` on in which [`Core::run_hdma`] must be called.
     #[inline]
     pub fn next_hdma(&self, now: u64) -> u64 {
         if self.hdma.waiting == 0 { self.hdma.next_pass } else { now }
     }
 
-    /// Runs the pass that is due in cycle `now` until it ends, or until `limit` or the horizon.
+    /// Runs the pass that is due in cycle `now` until it ends, or until `limit` or the blit deadline.
     /// Returns the first cycle that it did not use.
     #[inline]
     pub fn run_hdma(
@@ -158,9 +144,10 @@ impl Ppu {
             self.hdma.start_pass();
             self.catch_up(now, probe);
         }
-        while self.hdma.waiting != 0 && now < limit.min(self.horizon) {
+        while self.hdma.waiting != 0 && now < limit.min(self.blit_deadline) {
             let (number, start) = (self.hdma.waiting.trailing_zeros() as u8 % 8, now);
-            let mut turn = Turn { number, now, limit: limit.min(self.horizon), ppu: self, tables, probe };
+            let mut turn =
+                Turn { number, now, limit: limit.min(self.blit_deadline), ppu: self, tables, probe };
             let result = turn.run();
             now = turn.now;
             probe.hdma_turn(number, start..now + u64::from(result.is_err()));
@@ -169,8 +156,7 @@ impl Ppu {
                 result.map_err(|(address, rule)| BusFault { cycle: now, agent, address, rule })?;
             self.hdma.step = unfinished.unwrap_or(Step::Idle);
             if unfinished.is_none() {
-                let channel = &mut self.hdma.channels[usize::from(number)];
-                channel.lines_left = channel.lines_left.saturating_sub(1);
+                self.hdma.channels[usize::from(number)].end_turn();
                 self.hdma.waiting &= !(1 << number);
             }
         }

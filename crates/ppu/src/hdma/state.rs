@@ -4,15 +4,15 @@ use slope7_regs::timing::{FRAME_CYCLES, HBLANK_START, LINE_CYCLES};
 use slope7_regs::{HdmaLength, hdma, hdma_channel};
 use slope7_state::{Accelerator, HdmaChannel, HdmaStep, HdmaTurn, InvalidState, Registers};
 
-use super::{Channel, Hdma, LAST_PASS, Setup, Step, first_pass_from};
+use super::{Channel, ChannelRegisters, Hdma, LAST_PASS, Step, first_pass_from};
 
 const PART: &str = "HDMA channels";
 
 impl Hdma {
     pub fn channel_states(&self) -> [Option<HdmaChannel>; 8] {
         std::array::from_fn(|number| {
-            let Channel { setup, records, lines_left, each_line } = self.channels[number];
-            let Setup { table, target: dst, last_word: length } = setup;
+            let Channel { registers, records, lines_left, each_line } = self.channels[number];
+            let ChannelRegisters { table, target: dst, last_word: length } = registers;
             let is_active = self.active >> number & 1 != 0;
             is_active.then_some(HdmaChannel { table, dst, length, lines_left, each_line, records })
         })
@@ -40,8 +40,8 @@ impl Hdma {
                 continue;
             };
             InvalidState::check(length == HdmaLength::LAST_WORD.get(length), PART)?;
-            let setup = Setup { table, target: dst, last_word: length };
-            hdma.channels[number] = Channel { setup, records, lines_left, each_line };
+            let registers = ChannelRegisters { table, target: dst, last_word: length };
+            hdma.channels[number] = Channel { registers, records, lines_left, each_line };
             hdma.active |= 1 << number;
         }
         if let Some(turn) = state.hdma_turn {
@@ -64,7 +64,7 @@ impl Hdma {
             HdmaStep::ReadWord { word } => Step::Record { word, held: None },
             HdmaStep::WriteWord { word, value } => Step::Record { word, held: Some(value) },
         };
-        let last_word = self.channels[usize::from(channel)].setup.last_word;
+        let last_word = self.channels[usize::from(channel)].registers.last_word;
         InvalidState::check(
             !matches!(self.step, Step::Record { word, .. } if u32::from(word) > last_word),
             PART,

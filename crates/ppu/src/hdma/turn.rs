@@ -1,17 +1,22 @@
-//! What a channel does in one pass, cycle by cycle.
+//! A channel's turn in a pass.
+//!
+//! The manual: it spends one idle cycle, one reading a header if it needs an entry, one more for an
+//! `INDIRECT` address, and two for each word of a record. A whole turn runs in one call here, unless
+//! the run's limit falls inside it.
 
 use slope7_regs::HdmaHeader;
 use slope7_regs::memory::{self, DISPLAY_REGISTERS};
 
-use super::{Channel, Setup, Step, TableMemory};
-use crate::{Access, Agent, Ppu, Probe, Rule};
+use super::{Channel, ChannelRegisters, Step, TableMemory};
+use crate::scheduler::Core;
+use crate::{Access, Agent, Probe, Rule};
 
 /// One channel's time on the bus. Its errors are the address and the rule of a fault in cycle `now`.
 pub(super) struct Turn<'a, T, P> {
     pub number: u8,
     pub now: u64,
     pub limit: u64,
-    pub ppu: &'a mut Ppu,
+    pub ppu: &'a mut Core,
     pub tables: &'a T,
     pub probe: &'a mut P,
 }
@@ -25,30 +30,24 @@ impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
     /// Goes through the steps in their order. Returns the next one if the limit comes first.
     #[inline(always)]
     pub fn run(&mut self) -> Result<Option<Step>, (u32, Rule)> {
-        const RECORD: Step = Step::Record { word: 0, held: None };
         let mut step = self.ppu.hdma.step;
         if step == Step::Idle {
             self.now += 1;
-            step = match self.channel() {
-                Channel { lines_left: 0, .. } => Step::Header,
-                Channel { each_line: true, .. } => RECORD,
-                _ => return Ok(None),
-            };
+            let Some(next) = self.channel().after_idle() else { return Ok(None) };
+            step = next;
         }
         if step == Step::Header && self.now < self.limit {
             self.channel().records = None;
             let header = HdmaHeader::from_bits_retain(self.read_next()?);
-            self.channel().lines_left = header.get(HdmaHeader::LINES) as u16;
-            self.channel().each_line = header.contains(HdmaHeader::EACH_LINE);
-            if self.channel().lines_left == 0 {
+            let Some(next) = self.channel().begin_entry(header) else {
                 self.ppu.hdma.active &= !(1 << self.number);
                 return Ok(None);
-            }
-            step = if header.contains(HdmaHeader::INDIRECT) { Step::Address } else { RECORD };
+            };
+            step = next;
         }
         if step == Step::Address && self.now < self.limit {
             self.channel().records = Some(self.read_next()?);
-            step = RECORD;
+            step = Step::FIRST_WORD;
         }
         match step {
             Step::Record { word, held } => self.copy_record(word, held),
@@ -58,7 +57,7 @@ impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
 
     #[inline(always)]
     fn copy_record(&mut self, first: u8, mut held: Option<u32>) -> Result<Option<Step>, (u32, Rule)> {
-        let Setup { target, last_word, .. } = self.channel().setup;
+        let ChannelRegisters { target, last_word, .. } = self.channel().registers;
         for word in first..last_word as u8 + 1 {
             if held.is_none() && self.now < self.limit {
                 held = Some(self.read_next()?);
@@ -77,7 +76,7 @@ impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
     #[inline(always)]
     fn read_next(&mut self) -> Result<u32, (u32, Rule)> {
         let channel = &mut self.ppu.hdma.channels[usize::from(self.number)];
-        let cursor = channel.records.as_mut().unwrap_or(&mut channel.setup.table);
+        let cursor = channel.records.as_mut().unwrap_or(&mut channel.registers.table);
         let address = *cursor;
         if !address.is_multiple_of(4) {
             return Err((address, Rule::AlignedRead(4)));
@@ -95,7 +94,7 @@ impl<T: TableMemory, P: Probe> Turn<'_, T, P> {
             return Err((address, Rule::AlignedWrite(4)));
         } else if DISPLAY_REGISTERS.contains(&offset) {
             self.ppu.store_register(offset, value, self.now, self.probe);
-            self.limit = self.limit.min(self.ppu.horizon);
+            self.limit = self.limit.min(self.ppu.blit_deadline);
         } else if memory::PALETTE.contains(address) || memory::SPRITES.contains(address) {
             self.ppu.store_table(address, 4, value, self.now, self.probe);
         } else {

@@ -38,9 +38,21 @@ pub(super) enum Work {
     Branch(u32),
     /// Like a branch, and writes the return address to rd.
     Jump(u32),
-    Load { address: u32, size: u32, is_signed: bool },
-    Store { address: u32, size: u32, value: u32 },
-    Csr { number: u32, old: u32, new: Option<u32> },
+    Load {
+        address: u32,
+        size: u32,
+        is_signed: bool,
+    },
+    Store {
+        address: u32,
+        size: u32,
+        value: u32,
+    },
+    Csr {
+        number: u32,
+        old: u32,
+        new: Option<u32>,
+    },
     Mret,
     Wfi,
 }
@@ -113,7 +125,11 @@ impl Machine {
 }
 
 fn check_jump(target: u32) -> Result<u32, Trap> {
-    if target.is_multiple_of(4) { Ok(target) } else { Err(Trap { mcause: cause::MISALIGNED_JUMP, mtval: target }) }
+    if target.is_multiple_of(4) {
+        Ok(target)
+    } else {
+        Err(Trap { mcause: cause::MISALIGNED_JUMP, mtval: target })
+    }
 }
 
 fn check_access(access: Access, address: u32, size: u32) -> Result<u32, Trap> {
@@ -161,14 +177,14 @@ fn multiply_or_divide(funct3: u32, a: u32, b: u32) -> u32 {
     let (signed_a, signed_b) = (i128::from(a as i32), i128::from(b as i32));
     let (a, b) = (i128::from(a), i128::from(b));
     let result = match funct3 {
-        0 => a * b,                                         // mul
-        1 => (signed_a * signed_b) >> 32,                   // mulh
-        2 => (signed_a * b) >> 32,                          // mulhsu
-        3 => (a * b) >> 32,                                 // mulhu
-        4 => signed_a.checked_div(signed_b).unwrap_or(-1),  // div
-        5 => a.checked_div(b).unwrap_or(-1),                // divu
-        6 => signed_a.checked_rem(signed_b).unwrap_or(a),   // rem
-        _ => a.checked_rem(b).unwrap_or(a),                 // remu
+        0 => a * b,                                        // mul
+        1 => (signed_a * signed_b) >> 32,                  // mulh
+        2 => (signed_a * b) >> 32,                         // mulhsu
+        3 => (a * b) >> 32,                                // mulhu
+        4 => signed_a.checked_div(signed_b).unwrap_or(-1), // div
+        5 => a.checked_div(b).unwrap_or(-1),               // divu
+        6 => signed_a.checked_rem(signed_b).unwrap_or(a),  // rem
+        _ => a.checked_rem(b).unwrap_or(a),                // remu
     };
     result as u32
 }

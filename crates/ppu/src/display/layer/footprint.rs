@@ -1,22 +1,22 @@
-//! What part of video memory a layer may read.
+//! A layer's footprint: bounds on the video memory that it may read. See [`crate::display::hazards`].
 
 use slope7_regs::timing::HEIGHT;
 use slope7_regs::{LayerCtrl, Outside, layer};
 
-use super::Scan;
+use super::LayerSettings;
 use crate::DisplayRegisters;
 use crate::lanes::Lanes;
 use crate::video::{self, Extent};
 
-/// Covers reads of a map or bitmap, and of tiles.
+/// The bounds of its reads from the map or bitmap, and of those from tiles.
 pub(crate) type Footprint = (Extent, Option<Extent>);
 
-impl Scan {
+impl LayerSettings {
     /// Covers all that the line can read.
     #[inline]
     pub fn footprint(&self) -> Footprint {
-        let (start, step) = (i64::from(self.aim.v.start as i32), i64::from(self.aim.v.step as i32));
-        self.footprint_of_rows(start >> self.aim.fraction, (start + step * 255) >> self.aim.fraction)
+        let (start, step) = (i64::from(self.mapping.v.start as i32), i64::from(self.mapping.v.step as i32));
+        self.footprint_of_rows(start >> self.mapping.fraction, (start + step * 255) >> self.mapping.fraction)
     }
 
     /// Covers all that any line can read.
@@ -32,7 +32,8 @@ impl Scan {
         self.footprint_of_rows(top, top + HEIGHT as i64 - 1)
     }
 
-    /// Covers all that can be read, wherever the plane is moved.
+    /// Covers all that can be read, wherever the plane is moved. Going from row −1 to row 0 crosses
+    /// the plane's edge, which stands for all rows.
     #[inline]
     pub fn plane_footprint(&self) -> Footprint {
         self.footprint_of_rows(-1, 0)
@@ -41,12 +42,13 @@ impl Scan {
     /// Covers all that is read while v goes from `first` to `last`, which have not been wrapped.
     #[inline(always)]
     fn footprint_of_rows(&self, first: i64, last: i64) -> Footprint {
-        let (fraction, bits) = (self.aim.fraction, self.bpp().bits());
+        let (fraction, bits) = (self.mapping.fraction, self.bpp().bits());
         let is_in_one_repeat = (first ^ last) & !i64::from(self.last_v) == 0;
         let (top, bottom) = if is_in_one_repeat && !(self.is_bitmap() && self.outside() == Outside::Tile0) {
             let rule = if self.outside() == Outside::Fold { Outside::Fold } else { Outside::Wrap };
-            let row =
-                |v: i64| self.with_outside(rule).confine(0, ((v as u32) << fraction).signed_shr(fraction)).1;
+            let row = |v: i64| {
+                self.with_outside(rule).apply_outside(0, ((v as u32) << fraction).signed_shr(fraction)).1
+            };
             (row(first).min(row(last)), row(first).max(row(last)))
         } else {
             (0, self.last_v)

@@ -1,29 +1,33 @@
-//! A layer on the current line. It fetches on its own, when what it reads is about to change.
+//! A layer on the current line.
+//!
+//! The manual's steps 1 and 2 are in [`mapping`], and 3 and 4 in [`settings`]. The other modules
+//! apply those rules to many dots at once, and [`span`] chooses among them. A layer fetches at the
+//! end of the line, or earlier if video memory that it reads is about to change.
 
-mod aim;
 mod dot;
-mod eights;
 mod footprint;
-mod lookout;
-mod narrow;
-mod scan;
+mod mapping;
+mod matrix_16bit;
+mod mid_line;
+mod prefetch;
+mod settings;
 mod span;
-mod varying;
+mod tile_rows;
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use slope7_regs::timing::WIDTH;
 
-use aim::Aim;
-pub(super) use aim::uses_matrix;
-pub use dot::LayerSample;
 pub(crate) use dot::plane_sampler;
+pub use dot::{LayerSample, PixelPacking};
 pub(super) use footprint::Footprint;
-pub(crate) use scan::Scan;
+use mapping::LineMapping;
+pub(super) use mapping::uses_matrix;
+pub(crate) use settings::LayerSettings;
 pub(super) use span::Scratch;
 
-use super::journal::Settings;
+use super::journal::LineRegisters;
 use super::pixel::Line;
 use crate::DisplayRegisters;
 use crate::video::{Extent, VideoMemory};
@@ -34,7 +38,7 @@ const SHORT_SPAN: usize = 8;
 /// What fetching needs besides the layer.
 pub(super) struct Fetcher<'a> {
     pub level: Level,
-    pub settings: Settings<'a, true>,
+    pub registers: LineRegisters<'a, true>,
     pub y: u32,
     pub video: &'a VideoMemory,
     pub scratch: &'a mut Scratch,
@@ -45,79 +49,91 @@ pub(super) struct Layer {
     /// The dots before this one are in `pixels`, or are no longer needed.
     pub fetched: usize,
     number: usize,
-    changes: varying::Changes,
-    lookout: lookout::Lookout,
-    scan: Scan,
-    /// Whether `scan` follows the registers that say what the plane is, and those that move it.
-    is_decoded: bool,
-    is_aimed: bool,
+    changes: mid_line::Changes,
+    prefetch: prefetch::Prefetch,
+    settings: LayerSettings,
+    /// `settings` matches the registers from `CTRL` to `DEPTH`, which say what the plane is.
+    plane_is_current: bool,
+    /// `settings.mapping` matches the current line and the scroll, matrix and centre registers.
+    mapping_is_current: bool,
 }
 
 impl Layer {
     pub fn new(number: usize) -> Self {
-        let (pixels, changes, lookout) = Default::default();
-        let scan = Scan::of(&DisplayRegisters::default(), number, 0);
-        Self { pixels, fetched: 0, number, changes, lookout, scan, is_decoded: false, is_aimed: false }
+        let (pixels, changes, prefetch) = Default::default();
+        let settings = LayerSettings::of(&DisplayRegisters::default(), number, 0);
+        Self {
+            pixels,
+            fetched: 0,
+            number,
+            changes,
+            prefetch,
+            settings,
+            plane_is_current: false,
+            mapping_is_current: false,
+        }
     }
 
-    /// Starts over from dot `x`, perhaps of another line, with nothing in the journal.
+    /// Discards what has been fetched from dot `x` on. The journal must be empty.
     #[inline(always)]
     pub fn restart(&mut self, x: usize) {
-        (self.fetched, self.changes, self.is_aimed) = (x, Default::default(), false);
-        (self.lookout.end, self.lookout.wary_until) = (0, 0);
+        (self.fetched, self.changes, self.mapping_is_current) = (x, Default::default(), false);
+        (self.prefetch.end, self.prefetch.disabled_until) = (0, 0);
     }
 
-    /// Hears that a register has changed, from dot `x` on if a line is being drawn.
+    /// Notes a write to one of the layer's registers, which dot `x` is the first to see if a line is
+    /// being drawn. `is_position` says that it is a scroll, matrix or centre register.
     #[inline(always)]
-    pub fn hear_of_write(&mut self, only_moves: bool, x: Option<usize>) {
-        (self.is_decoded, self.is_aimed) = (self.is_decoded & only_moves, false);
+    pub fn register_written(&mut self, is_position: bool, x: Option<usize>) {
+        (self.plane_is_current, self.mapping_is_current) = (self.plane_is_current & is_position, false);
         if let Some(x) = x {
-            self.changes.add(x, only_moves);
-            self.lookout.end = 0;
+            self.changes.add(x, is_position);
+            self.prefetch.end = 0;
         }
     }
 
     /// Whether dots that are still to be fetched saw other values in the registers.
     #[inline(always)]
-    pub fn lags(&self) -> bool {
+    pub fn has_mid_line_changes(&self) -> bool {
         self.fetched < self.changes.last
     }
 
-    /// The scan for the registers as they are now.
+    /// The layer's settings for line `y`, from the registers as they are now.
     #[inline(always)]
-    fn prepare(&mut self, registers: &DisplayRegisters, y: u32) -> &Scan {
-        if !(self.is_decoded && self.is_aimed) {
-            self.update_scan(registers, y);
+    fn current_settings(&mut self, registers: &DisplayRegisters, y: u32) -> &LayerSettings {
+        if !(self.plane_is_current && self.mapping_is_current) {
+            self.update_settings(registers, y);
         }
-        &self.scan
+        &self.settings
     }
 
-    /// That scan, right in all but its aim.
+    /// The layer's settings. Their mapping may be stale.
     #[inline(always)]
-    pub fn decode(&mut self, registers: &DisplayRegisters) -> &Scan {
-        if !self.is_decoded {
-            self.update_scan(registers, 0);
-            self.is_aimed = false;
+    pub fn plane_settings(&mut self, registers: &DisplayRegisters) -> &LayerSettings {
+        if !self.plane_is_current {
+            self.update_settings(registers, 0);
+            self.mapping_is_current = false;
         }
-        &self.scan
+        &self.settings
     }
 
-    fn update_scan(&mut self, registers: &DisplayRegisters, y: u32) {
-        if self.is_decoded {
-            self.scan.aim = Aim::new(|register| registers.layer(self.number, register), self.number, y);
+    fn update_settings(&mut self, registers: &DisplayRegisters, y: u32) {
+        if self.plane_is_current {
+            self.settings.mapping =
+                LineMapping::new(|register| registers.layer(self.number, register), self.number, y);
         } else {
-            self.scan = Scan::of(registers, self.number, y);
+            self.settings = LayerSettings::of(registers, self.number, y);
         }
-        (self.is_decoded, self.is_aimed) = (true, true);
+        (self.plane_is_current, self.mapping_is_current) = (true, true);
     }
 
     /// Covers all that the rest of the line can read.
     #[inline(always)]
     pub fn footprint(&mut self, registers: &DisplayRegisters, y: u32) -> Footprint {
-        if !self.lags() {
-            self.prepare(registers, y).footprint()
-        } else if self.changes.only_move {
-            self.decode(registers).plane_footprint()
+        if !self.has_mid_line_changes() {
+            self.current_settings(registers, y).footprint()
+        } else if self.changes.only_position {
+            self.plane_settings(registers).plane_footprint()
         } else {
             (Extent::ALL, None)
         }
@@ -126,36 +142,41 @@ impl Layer {
     /// Fetches the dots up to `end`.
     #[inline(always)]
     pub fn fetch(&mut self, fetcher: &mut Fetcher, end: usize) {
-        let dots = self.fetched.max(self.lookout.end)..end.min(WIDTH);
-        if self.lags() {
-            self.fetch_varying(fetcher, dots, None);
+        let dots = self.fetched.max(self.prefetch.end)..end.min(WIDTH);
+        if self.has_mid_line_changes() {
+            self.fetch_with_changes(fetcher, dots, None);
         } else if dots.len() > SHORT_SPAN {
             self.fetch_span(fetcher, dots, None);
         } else {
-            let scan = *self.prepare(fetcher.settings.registers, fetcher.y);
+            let settings = *self.current_settings(fetcher.registers.current, fetcher.y);
             for x in dots {
-                self.pixels.0[x] = scan.sample(fetcher.video, x as u32).pixel;
+                self.pixels.0[x] = settings.sample(fetcher.video, x as u32).pixel;
             }
         }
         self.fetched = end;
     }
 
-    /// Fetches the dots up to `end`, and no more, as what it reads is about to change.
+    /// Fetches the dots up to `end` and discards any prefetched after it, as video memory is about to change.
     #[inline(always)]
     pub fn fetch_for_write(&mut self, fetcher: &mut Fetcher, end: usize) {
         if self.fetched < end {
             self.fetch(fetcher, end);
         }
-        self.lookout.end = 0;
+        self.prefetch.end = 0;
     }
 
-    /// Fetches through `dots`, unless one of them may read `extent`, which changes meanwhile.
-    /// Returns whether it did.
-    pub fn fetch_around(&mut self, fetcher: &mut Fetcher, dots: Range<usize>, extent: Extent) -> bool {
-        // The dots that are still due come along if they fit in the same block.
+    /// Fetches up to the end of `dots`, during which `extent` is being written, unless one of them may
+    /// read it. Returns whether it did.
+    pub fn fetch_unless_reading(
+        &mut self,
+        fetcher: &mut Fetcher,
+        dots: Range<usize>,
+        extent: Extent,
+    ) -> bool {
+        // Earlier dots that have not been fetched join these if all fit in one block.
         let end = dots.end.max(self.fetched);
         self.fetch_for_write(fetcher, if end - self.fetched > span::BLOCK { dots.start } else { 0 });
-        let fetch = if self.lags() { Self::fetch_varying } else { Self::fetch_span };
+        let fetch = if self.has_mid_line_changes() { Self::fetch_with_changes } else { Self::fetch_span };
         let is_clear = !fetch(self, fetcher, self.fetched..end, Some(extent));
         if is_clear {
             self.fetched = end;
@@ -166,8 +187,8 @@ impl Layer {
     /// Writes the pixels of `dots`. Returns whether they may have read any of `watched`.
     #[inline(always)]
     fn fetch_span(&mut self, fetcher: &mut Fetcher, dots: Range<usize>, watched: Option<Extent>) -> bool {
-        self.prepare(fetcher.settings.registers, fetcher.y);
-        fetcher.span(&self.scan, dots, watched, &mut self.pixels)
+        self.current_settings(fetcher.registers.current, fetcher.y);
+        fetcher.span(&self.settings, dots, watched, &mut self.pixels)
     }
 }
 
@@ -175,11 +196,11 @@ impl Fetcher<'_> {
     #[inline(never)]
     fn span(
         &mut self,
-        scan: &Scan,
+        settings: &LayerSettings,
         dots: Range<usize>,
         watched: Option<Extent>,
         pixels: &mut Line<u16>,
     ) -> bool {
-        dispatch!(self.level, simd => scan.fetch_span(simd, self.video, dots, watched, self.scratch, pixels))
+        dispatch!(self.level, simd => settings.fetch_span(simd, self.video, dots, watched, self.scratch, pixels))
     }
 }

@@ -1,6 +1,8 @@
-//! A layer's pixels for a span of dots, in passes.
+//! Fetching a span of dots during which the layer's registers stay the same.
 //!
-//! Each pass applies some steps of [`Scan`] to every dot.
+//! The manual takes each dot through all its steps. Here each step is a pass over the whole span:
+//! addresses of map entries, the entries, addresses of texels, the texels. Loads that do not depend
+//! on each other overlap in the host. Three common kinds of layer have shorter ways.
 
 use std::ops::Range;
 
@@ -10,28 +12,30 @@ use slope7_regs::memory::VRAM;
 use slope7_regs::timing::WIDTH;
 use slope7_regs::{Bpp, Outside};
 
-use super::Scan;
+use super::LayerSettings;
 use crate::display::pixel::Line;
-use crate::lanes::{Lanes, counting};
+use crate::lanes::{Lanes, consecutive};
 use crate::video::{self, Extent, VideoMemory};
 
-/// Passes work on blocks of this many.
+/// Passes work on blocks of this many dots.
 pub(super) const BLOCK: usize = 32;
-/// Marks a place whose position lay outside the plane.
+/// Set in [`Scratch::in_tile`] where the position lay outside the plane.
 pub(super) const OUTSIDE: u16 = 0x8000;
 
 /// What one pass leaves for the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub(super) entry_addresses: Line<u32>,
+    /// The addresses of the texels.
     pub(super) addresses: Line<u32>,
-    /// Instead of those two, where 16 bits are enough.
+    /// Takes the place of both addresses in [`LayerSettings::fetch_matrix_16bit`].
     pub(super) offsets: Line<u16>,
-    /// Each pixel's place in its tile or among its neighbours in a bitmap, with `OUTSIDE`.
-    pub(super) places: Line<u16>,
+    /// Each texel's number within its tile, or the low bits of its number in a bitmap, with `OUTSIDE`.
+    pub(super) in_tile: Line<u16>,
     pub(super) entries: Line<u16>,
-    /// What a watched span has read: a row of a bitmap, or else around this many of the addresses.
+    /// The bytes that the span read, if they were consecutive.
     row: Option<Extent>,
+    /// Otherwise, how many of the addresses it read.
     pub(super) count: usize,
 }
 
@@ -62,9 +66,9 @@ fn any_near<S: Simd>(simd: S, addresses: &Line<u32>, count: usize, extent: Exten
     false
 }
 
-impl Scan {
-    /// Writes the pixels for `dots` into `line`, and may overwrite what follows them. Returns
-    /// whether it may have read any of `watched`.
+impl LayerSettings {
+    /// Writes the pixels for `dots` into `line`, and may overwrite what follows them. Returns whether
+    /// it may have read any byte of `watched`, which is about to be written.
     #[inline(always)]
     pub(super) fn fetch_span<S: Simd>(
         self,
@@ -76,31 +80,31 @@ impl Scan {
         line: &mut Line<u16>,
     ) -> bool {
         let (pixels, count) = (&mut line.0[dots.start.min(WIDTH)..], dots.len());
-        if let Some(address) = self.plain_row(&dots) {
-            let base = u16x32::splat(simd, self.base::<u16, u16>(0));
+        if let Some(address) = self.consecutive_bytes(&dots) {
+            let base = u16x32::splat(simd, self.pixel_base::<u16, u16>(0));
             for i in blocks(count) {
                 let (low, high) = u8x32::load_array(simd, video.array(address + i as u32)).widen();
-                self.shade(low.combine(high), base).store_slice(&mut pixels[i..i + BLOCK]);
+                self.to_pixel(low.combine(high), base).store_slice(&mut pixels[i..i + BLOCK]);
             }
             scratch.row = Some(Extent { first: address, last: address + count as u32 });
-            return self.has_read(simd, watched, scratch);
+            return self.may_have_read(simd, watched, scratch);
         }
         if watched.is_none() && self.is_blank(simd, video) {
             blocks(count).for_each(|i| pixels[i..i + BLOCK].fill(0));
-        } else if self.is_in_eights() {
-            self.fetch_eights(simd, video, &dots, scratch, pixels);
-        } else if let Some(bases) = self.narrow_bases().filter(|_| watched.is_none()) {
-            self.fetch_narrowly(simd, video, bases, &dots, scratch, pixels);
+        } else if self.reads_whole_tile_rows() {
+            self.fetch_tile_rows(simd, video, &dots, scratch, pixels);
+        } else if let Some(bases) = self.bases_for_16bit().filter(|_| watched.is_none()) {
+            self.fetch_matrix_16bit(simd, video, bases, &dots, scratch, pixels);
         } else {
             self.find_texels(simd, video, dots.start as u32, count, scratch);
             self.read_texels(simd, video, count, scratch, pixels);
         }
-        self.has_read(simd, watched, scratch)
+        self.may_have_read(simd, watched, scratch)
     }
 
-    /// Whether the watched span that left `scratch` may have read any of `watched`.
+    /// Whether the span whose addresses are in `scratch` may have read any byte of `watched`.
     #[inline(always)]
-    pub(super) fn has_read<S: Simd>(&self, simd: S, watched: Option<Extent>, scratch: &Scratch) -> bool {
+    pub(super) fn may_have_read<S: Simd>(&self, simd: S, watched: Option<Extent>, scratch: &Scratch) -> bool {
         let Some(extent) = watched else { return false };
         if let Some(row) = scratch.row {
             return row.overlaps(extent);
@@ -112,22 +116,26 @@ impl Scan {
                 && any_near(simd, &scratch.entry_addresses, scratch.count, extent)
     }
 
-    /// The address of the first of `dots`, if their pixels are simply consecutive bytes.
+    /// The address of the first of `dots`, if their pixels are consecutive bytes of an 8 bpp bitmap.
     #[inline(always)]
-    fn plain_row(&self, dots: &Range<usize>) -> Option<u32> {
-        if !self.is_bitmap() || self.bpp() != Bpp::Eight || !self.aim.only_scrolls() || self.aim.u.step != 1 {
+    fn consecutive_bytes(&self, dots: &Range<usize>) -> Option<u32> {
+        if !self.is_bitmap()
+            || self.bpp() != Bpp::Eight
+            || !self.mapping.only_scrolls()
+            || self.mapping.u.step != 1
+        {
             return None;
         }
-        let (u, v) = self.aim.block_position(dots.start as u32);
+        let (u, v) = self.mapping.block_position(dots.start as u32);
         let [first, last] =
-            [u, u.wrapping_add(dots.len() as u32).wrapping_sub(1)].map(|u| self.confine(u, v));
+            [u, u.wrapping_add(dots.len() as u32).wrapping_sub(1)].map(|u| self.apply_outside(u, v));
         let address = self.texel_address(self.bitmap_texel(first.0, first.1));
         let is_folded = self.outside() == Outside::Fold && (u as i32) < 0;
         let is_straight = !is_folded && first.2 | last.2 == 0 && first.0 + dots.len() as u32 == last.0 + 1;
         (is_straight && address + dots.len() as u32 <= VRAM.size).then_some(address)
     }
 
-    /// Finds the map entries, addresses and places of the pixels of `count` dots from `first` on.
+    /// Finds the map entries and the texels' addresses for `count` dots from `first` on.
     #[inline(always)]
     pub(super) fn find_texels<S: Simd>(
         &self,
@@ -137,25 +145,27 @@ impl Scan {
         count: usize,
         scratch: &mut Scratch,
     ) {
-        let lanes = counting(simd, first);
+        let lanes = consecutive(simd, first);
         let positions = {
             #[inline(always)]
-            |i| self.aim.position(lanes + i as u32)
+            |i| self.mapping.position(lanes + i as u32)
         };
         // Each rule gets a loop of its own, with the others left out.
         match self.outside() {
-            Outside::Wrap => self.with_outside(Outside::Wrap).locate(count, scratch, positions),
-            Outside::Transparent => self.with_outside(Outside::Transparent).locate(count, scratch, positions),
-            Outside::Tile0 => self.with_outside(Outside::Tile0).locate(count, scratch, positions),
-            Outside::Fold => self.with_outside(Outside::Fold).locate(count, scratch, positions),
+            Outside::Wrap => self.with_outside(Outside::Wrap).find_addresses(count, scratch, positions),
+            Outside::Transparent => {
+                self.with_outside(Outside::Transparent).find_addresses(count, scratch, positions)
+            }
+            Outside::Tile0 => self.with_outside(Outside::Tile0).find_addresses(count, scratch, positions),
+            Outside::Fold => self.with_outside(Outside::Fold).find_addresses(count, scratch, positions),
         }
-        self.enter_tiles(simd, video, count, scratch);
+        self.read_map_entries(simd, video, count, scratch);
     }
 
-    /// Finds the address of each dot's map entry, or of its pixel in a bitmap, and its place.
-    /// `positions` gives those of 16 dots from the `i`th on.
+    /// The first pass: the address of each dot's map entry, or of its texel in a bitmap. `positions(i)`
+    /// gives (u, v) for the 16 dots from the `i`th on.
     #[inline(always)]
-    pub(super) fn locate<S: Simd>(
+    pub(super) fn find_addresses<S: Simd>(
         &self,
         count: usize,
         scratch: &mut Scratch,
@@ -165,23 +175,23 @@ impl Scan {
         let addresses = if self.is_bitmap() { &mut scratch.addresses } else { &mut scratch.entry_addresses };
         for i in (0..count.min(WIDTH).div_ceil(BLOCK / 2)).map(|half| half * BLOCK / 2) {
             let (u, v) = positions(i);
-            let (u, v, beyond) = self.confine(u, v);
+            let (u, v, is_outside) = self.apply_outside(u, v);
             let address = if self.is_bitmap() {
                 self.texel_address(self.bitmap_texel(u, v))
             } else {
                 self.entry_address(u, v)
             };
             address.store_slice(&mut addresses.0[i..i + BLOCK / 2]);
-            let place = Self::place_in_tile::<u32, _>(u, v);
-            let (low, high) = beyond.if_zero(place, place | u32::from(OUTSIDE)).split();
-            low.relaxed_narrow(high).store_slice(&mut scratch.places.0[i..i + BLOCK / 2]);
+            let place = Self::pixel_in_tile::<u32, _>(u, v);
+            let (low, high) = is_outside.if_zero(place, place | u32::from(OUTSIDE)).split();
+            low.relaxed_narrow(high).store_slice(&mut scratch.in_tile.0[i..i + BLOCK / 2]);
         }
     }
 
-    /// From map entries to the addresses of pixels, with the places flipped as the entries say.
-    /// A bitmap has its addresses already.
+    /// The second pass: reads the map entries, and finds the texels' addresses from them. A bitmap has
+    /// those already.
     #[inline(always)]
-    pub(super) fn enter_tiles<S: Simd>(
+    pub(super) fn read_map_entries<S: Simd>(
         &self,
         simd: S,
         video: &VideoMemory,
@@ -192,20 +202,20 @@ impl Scan {
             return blocks(count).for_each(|i| scratch.entries.0[i..i + BLOCK].fill(0));
         }
         for i in blocks(count) {
-            let (mut entries, places) =
-                (video.gather(simd, &scratch.entry_addresses.0[i..]), load(simd, &scratch.places.0, i));
+            let (mut entries, in_tile) =
+                (video.gather(simd, &scratch.entry_addresses.0[i..]), load(simd, &scratch.in_tile.0, i));
             if self.outside() == Outside::Tile0 {
-                entries = (places & OUTSIDE).if_zero(entries, entries.all(0));
+                entries = (in_tile & OUTSIDE).if_zero(entries, entries.filled_with(0));
             }
             entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);
-            let texels = Self::tile_texel::<u16, _>(entries, places & !OUTSIDE);
-            (texels & !OUTSIDE | places & OUTSIDE).store_slice(&mut scratch.places.0[i..i + BLOCK]);
+            let texels = Self::tile_texel::<u16, _>(entries, in_tile & !OUTSIDE);
+            (texels & !OUTSIDE | in_tile & OUTSIDE).store_slice(&mut scratch.in_tile.0[i..i + BLOCK]);
             let (low, high) = texels.widen();
             store_addresses((self.texel_address(low), self.texel_address(high)), &mut scratch.addresses, i);
         }
     }
 
-    /// From the addresses of pixels to the layer's pixels.
+    /// The last pass: reads the texels and makes pixels of them.
     #[inline(always)]
     pub(super) fn read_texels<S: Simd>(
         &self,
@@ -216,12 +226,12 @@ impl Scan {
         pixels: &mut [u16],
     ) {
         for i in blocks(count) {
-            let places = load(simd, &scratch.places.0, i);
-            let mut indices = self.unpack::<u16, _>(video.gather(simd, &scratch.addresses.0[i..]), places);
+            let in_tile = load(simd, &scratch.in_tile.0, i);
+            let mut indices = self.unpack::<u16, _>(video.gather(simd, &scratch.addresses.0[i..]), in_tile);
             if self.outside() == Outside::Transparent {
-                indices = (places & OUTSIDE).if_zero(indices, indices.all(0));
+                indices = (in_tile & OUTSIDE).if_zero(indices, indices.filled_with(0));
             }
-            self.shade(indices, self.base::<u16, _>(load(simd, &scratch.entries.0, i)))
+            self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
                 .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }

@@ -2,18 +2,14 @@
 
 use slope7_regs::timing::next_vblank;
 
-use crate::blitter::{Forecast, Surroundings};
+use super::Core;
+use crate::blitter::{BlitContext, Forecast};
 use crate::video::Extent;
-use crate::{BusFault, Port, Ppu, Probe};
+use crate::{BusFault, Port, Probe};
 
-impl Ppu {
-    /// The first cycle that the accelerator has not been through, once it has been settled.
-    pub fn cycle(&self) -> u64 {
-        self.time
-    }
-
+impl Core {
     /// Goes through every cycle before `cycle`, and draws every dot among them.
-    pub fn settle(&mut self, cycle: u64, probe: &mut impl Probe) {
+    pub(super) fn sync(&mut self, cycle: u64, probe: &mut impl Probe) {
         self.catch_up(cycle, probe);
         self.display.compose_before(self.time, &self.video);
     }
@@ -31,10 +27,12 @@ impl Ppu {
     #[inline(always)]
     pub(crate) fn take_slot(&mut self, cycle: u64, extent: Extent, is_write: bool, probe: &mut impl Probe) {
         let is_busy = self.blitter.is_busy();
-        self.is_sharing |= is_busy & is_write;
-        if is_busy && cycle < self.horizon.min(self.display.next_event) && self.may_overtake(extent, is_write)
+        self.bus_wrote_during_blit |= is_busy & is_write;
+        if is_busy
+            && cycle < self.blit_deadline.min(self.display.next_event)
+            && self.may_run_ahead_of_blitter(extent, is_write)
         {
-            return self.yield_slot(cycle);
+            return self.note_bus_slot(cycle);
         }
         self.catch_up(cycle, probe);
         if cycle == self.display.next_event {
@@ -42,23 +40,25 @@ impl Ppu {
         }
         self.time = self.time.max(cycle + 1);
         if is_busy {
-            self.look_ahead(cycle + 1);
+            self.update_blit_deadline(cycle + 1);
         }
     }
 
-    /// Whether an access before the horizon and the display's next event may leave the blitter behind.
+    /// Whether an access can be made while the blitter stays behind, with the same result as in order. It
+    /// must come before the blit deadline and the display's next event.
     #[inline(always)]
-    pub(crate) fn may_overtake(&mut self, extent: Extent, is_write: bool) -> bool {
-        // A layer that reads both must see the two in their order.
+    pub(crate) fn may_run_ahead_of_blitter(&mut self, extent: Extent, is_write: bool) -> bool {
+        // A layer that reads both this and the blitter's target must see their writes in order.
         let readers = if is_write { self.display.readers(extent) } else { 0 };
-        !self.reach.conflicts(extent, is_write)
-            && (readers == 0 || readers & self.display.readers(self.reach.targets) == 0)
+        !self.blit_footprint.conflicts(extent, is_write)
+            && (readers == 0 || readers & self.display.readers(self.blit_footprint.targets) == 0)
     }
 
     /// Notes that the blitter, which is behind, did not get the slot in `cycle`.
     #[inline(always)]
-    pub(crate) fn yield_slot(&mut self, cycle: u64) {
-        self.yielded.push(self.display.current_port().slots_before(cycle) - self.yielded.len() as u64);
+    pub(crate) fn note_bus_slot(&mut self, cycle: u64) {
+        let slot = self.display.current_port().slots_before(cycle);
+        self.bus_slots.push(slot.saturating_sub(self.bus_slots.len() as u64));
     }
 
     /// Goes on to `until` or, if `stops_with_blitter`, through the blitter's last slot if that is sooner.
@@ -67,17 +67,19 @@ impl Ppu {
             let end = until.min(self.display.next_event);
             if self.blitter.is_busy() && self.time < end {
                 // A shape that no line will read need not stop at each of them.
-                let is_unseen = self.blitter.bounds().is_some_and(|bounds| !self.display.may_show(bounds));
-                let cycles = self.time..if is_unseen { until.min(self.display.port_change()) } else { end };
-                let surroundings = Surroundings {
+                let is_off_screen =
+                    self.blitter.bounds().is_some_and(|bounds| !self.display.may_show(bounds));
+                let cycles =
+                    self.time..if is_off_screen { until.min(self.display.port_change()) } else { end };
+                let context = BlitContext {
                     video: &mut self.video,
                     display: &mut self.display,
                     queue: &mut self.blit_queue,
-                    yielded: &self.yielded,
-                    is_unseen,
+                    bus_slots: &self.bus_slots,
+                    is_off_screen,
                 };
-                let finished = self.blitter.run(cycles.clone(), surroundings, probe);
-                self.yielded.clear();
+                let finished = self.blitter.run(cycles.clone(), context, probe);
+                self.bus_slots.clear();
                 if let Some(last_slot) = finished.filter(|_| stops_with_blitter) {
                     until = last_slot + 1;
                 }
@@ -100,44 +102,48 @@ impl Ppu {
             return limit;
         }
         self.advance(limit, true, probe);
-        self.horizon = self.horizon.min(self.time);
+        self.blit_deadline = self.blit_deadline.min(self.time);
         self.time
     }
 
-    /// Makes [`Ppu::is_blitting`], [`Ppu::take_blit_done`] and [`Ppu::blit_fault`] right for cycle `now`.
+    /// Makes [`Core::is_blitting`], [`Core::take_blit_done`] and [`Core::blit_fault`] right for cycle `now`.
     #[inline]
     pub fn update_blitter(&mut self, now: u64, probe: &mut impl Probe) {
-        if now >= self.horizon {
+        if now >= self.blit_deadline {
             self.catch_up(now, probe);
         }
     }
 
-    /// After [`Ppu::update_blitter`]: a cycle after `now` before which those answers stay right.
+    /// The blit deadline: a cycle after `now` before which those answers stay right. Call
+    /// [`Core::update_blitter`] first.
     #[inline]
-    pub fn look_ahead(&mut self, now: u64) -> u64 {
-        if now >= self.horizon {
-            self.horizon = if self.blitter.is_busy() { self.earliest_blit_end(now) } else { u64::MAX };
+    pub fn update_blit_deadline(&mut self, now: u64) -> u64 {
+        if now >= self.blit_deadline {
+            self.blit_deadline = if self.blitter.is_busy() { self.earliest_blit_end(now) } else { u64::MAX };
         }
-        self.horizon
+        self.blit_deadline
     }
 
-    /// What [`Ppu::look_ahead`] last gave, or less if a write since then has made that unsafe.
+    /// The deadline as it was last worked out, or earlier if a write since then may have brought it forward.
     #[inline]
-    pub fn horizon(&self) -> u64 {
-        self.horizon
+    pub fn blit_deadline(&self) -> u64 {
+        self.blit_deadline
     }
 
-    /// Other users of the port only delay the blitter, so this ignores them.
+    /// Assumes that the blitter gets every slot, as other users of the port can only delay it.
     fn earliest_blit_end(&mut self, now: u64) -> u64 {
-        let Forecast { slots, reach } =
-            self.blitter.forecast(self.display.level, &self.video, std::mem::take(&mut self.is_sharing));
-        self.reach = reach;
+        let Forecast { slots, footprint } = self.blitter.forecast(
+            self.display.level,
+            &self.video,
+            std::mem::take(&mut self.bus_wrote_during_blit),
+        );
+        self.blit_footprint = footprint;
         let port = self.display.port.at(now);
         let end = port.cycle_of(port.slots_before(now) + u64::from(slots) - 1) + 1;
         if port == Port::FREE { end } else { end.min(next_vblank(now)) }
     }
 
-    /// Whether the blitter is busy.
+    /// Whether the blitter was busy when it was last updated.
     #[inline]
     pub fn is_blitting(&self) -> bool {
         self.blitter.is_busy()

@@ -5,49 +5,49 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use crate::op::Op;
+use crate::cached::Cached;
 
-pub(crate) type Slot = Cell<Op>;
-type Slots = Box<[Slot]>;
+pub(crate) type CacheEntry = Cell<Cached>;
+type CacheEntries = Box<[CacheEntry]>;
 
-/// Decoded instructions for one writable and one constant window of addresses. Code elsewhere runs
-/// too, but is decoded each time.
-pub struct Code {
+/// Decoded instructions for two windows of addresses, one writable (RAM) and one constant (ROM). Code
+/// elsewhere runs too, but is decoded each time.
+pub struct DecodeCache {
     writable_base: u32,
-    writable: Slots,
+    writable: CacheEntries,
     /// No instruction of the writable window has been decoded from this address on.
     decoded_end: Cell<u32>,
     constant_base: u32,
-    constant: Slots,
-    elsewhere: [Slot; 1],
+    constant: CacheEntries,
+    uncached: [CacheEntry; 1],
 }
 
 /// Zeroed memory is mapped on first use, so only pages that hold code cost anything.
-fn slots(addresses: &Range<u32>) -> Slots {
+fn entries(addresses: &Range<u32>) -> CacheEntries {
     bytemuck::zeroed_slice_box(addresses.len() / 4)
 }
 
-impl Code {
+impl DecodeCache {
     /// An empty cache for two word-aligned windows.
     pub fn new(writable: Range<u32>, constant: Range<u32>) -> Self {
         Self {
             writable_base: writable.start,
-            writable: slots(&writable),
+            writable: entries(&writable),
             decoded_end: Cell::new(0),
             constant_base: constant.start,
-            constant: slots(&constant),
-            elsewhere: Zeroable::zeroed(),
+            constant: entries(&constant),
+            uncached: Zeroable::zeroed(),
         }
     }
 
-    /// Whether a write to `address`, in the writable window, may call for [`Code::invalidate`].
+    /// Whether a write to `address`, in the writable window, may call for [`DecodeCache::invalidate`].
     #[inline(always)]
     pub fn may_hold(&self, address: u32) -> bool {
         address < self.decoded_end.get()
     }
 
-    pub(crate) fn fill(&self, slot: &Slot, address: u32, op: Op) {
-        slot.set(op);
+    pub(crate) fn fill(&self, entry: &CacheEntry, address: u32, op: Cached) {
+        entry.set(op);
         if ((address.wrapping_sub(self.writable_base) / 4) as usize) < self.writable.len() {
             self.decoded_end.set(self.decoded_end.get().max(address.saturating_add(4)));
         }
@@ -57,11 +57,11 @@ impl Code {
     #[inline(always)]
     pub fn invalidate(&self, address: u32) {
         let index = (address.wrapping_sub(self.writable_base) / 4) as usize;
-        // The one before may run it as a pair, and the next may forward from it. Testing first keeps
-        // pages of plain data unmapped.
+        // Its neighbours go too: the one before may run it as a pair, and the next may forward from it.
+        // Entries are tested before they are written, so that pages that hold only data stay unmapped.
         let neighbours = [index.wrapping_sub(1), index, index + 1].map(|index| self.writable.get(index));
-        for slot in neighbours.into_iter().flatten().filter(|slot| slot.get().is_decoded()) {
-            slot.set(slot.get().undecoded());
+        for entry in neighbours.into_iter().flatten().filter(|entry| entry.get().is_decoded()) {
+            entry.set(entry.get().undecoded());
         }
     }
 
@@ -73,13 +73,13 @@ impl Code {
 
     /// The window that holds `pc`: its first address and its slots.
     #[inline]
-    pub(crate) fn window(&self, pc: u32) -> (u32, &[Slot]) {
+    pub(crate) fn window(&self, pc: u32) -> (u32, &[CacheEntry]) {
         [(self.constant_base, &*self.constant), (self.writable_base, &*self.writable)]
             .into_iter()
-            .find(|(base, slots)| ((pc.wrapping_sub(*base) / 4) as usize) < slots.len())
+            .find(|(base, entries)| ((pc.wrapping_sub(*base) / 4) as usize) < entries.len())
             .unwrap_or_else(|| {
-                self.elsewhere[0].set(Zeroable::zeroed());
-                (pc, &self.elsewhere)
+                self.uncached[0].set(Zeroable::zeroed());
+                (pc, &self.uncached)
             })
     }
 }

@@ -1,5 +1,7 @@
-//! The usual Mode 7 plane: a repeating tile map small enough for offsets of 16 bits, which halves
-//! the vector work and needs no wrapping of addresses.
+//! Fetching the usual Mode 7 plane: a tile map that wraps, with at most 65,536 entries.
+//!
+//! The steps are those of [`super::span`]. But every offset into the map or the tiles fits in 16
+//! bits and no address wraps, so a vector holds twice as many dots.
 
 use std::ops::Range;
 
@@ -7,27 +9,27 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16};
 use slope7_regs::Outside;
 
-use super::Scan;
-use super::aim::Aim;
+use super::LayerSettings;
+use super::mapping::LineMapping;
 use super::span::{BLOCK, Scratch, blocks, load};
 use crate::video::{self, BANK_MASK, VideoMemory};
 
-impl Scan {
-    /// Where the map and the tiles start in video memory, if this plane is of the usual kind.
+impl LayerSettings {
+    /// Where the map and the tiles start in video memory, if the plane is of that kind.
     #[inline(always)]
-    pub(super) fn narrow_bases(&self) -> Option<(u32, u32)> {
+    pub(super) fn bases_for_16bit(&self) -> Option<(u32, u32)> {
         let (map, tiles) = (self.entry_address(0_u32, 0), self.texel_address(0_u32));
         let entries = (self.last_u / 8 + 1) * (self.last_v / 8 + 1);
         let fits = entries <= 1 << 16
             && map + 2 * entries <= BANK_MASK + 1
             && tiles + (8192 << self.bpp() as u32) <= video::MASK + 1;
-        (fits && !self.is_bitmap() && self.outside() == Outside::Wrap && self.aim.mosaic.side == 1)
+        (fits && !self.is_bitmap() && self.outside() == Outside::Wrap && self.mapping.mosaic.side == 1)
             .then_some((map, tiles))
     }
 
     /// Writes the pixels for `dots`.
     #[inline(always)]
-    pub(super) fn fetch_narrowly<S: Simd>(
+    pub(super) fn fetch_matrix_16bit<S: Simd>(
         &self,
         simd: S,
         video: &VideoMemory,
@@ -36,29 +38,30 @@ impl Scan {
         scratch: &mut Scratch,
         pixels: &mut [u16],
     ) {
-        // With 16 fraction bits, the upper half of each lane is the position.
+        // u = (start + step·x) >> 16, after scaling to 16 fraction bits. That is the upper half of a
+        // 32-bit lane, so even and odd dots are stepped apart and their halves merged.
         let evens = u32x16::from_fn(simd, |lane| 2 * lane as u32) + dots.start as u32;
-        let (Aim { u, v, .. }, scale) = (self.aim, 16 - self.aim.fraction);
+        let (LineMapping { u, v, .. }, scale) = (self.mapping, 16 - self.mapping.fraction);
         let (mut us, mut vs, u_step, v_step) =
             (u.at(evens) << scale, v.at(evens) << scale, u.step << scale, v.step << scale);
         for i in blocks(dots.len()) {
             let column = upper_halves(us, us + u_step) & self.last_u as u16;
             let row = upper_halves(vs, vs + v_step) & self.last_v as u16;
             self.entry_number(column, row).store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
-            Self::place_in_tile::<u16, _>(column, row).store_slice(&mut scratch.places.0[i..i + BLOCK]);
+            Self::pixel_in_tile::<u16, _>(column, row).store_slice(&mut scratch.in_tile.0[i..i + BLOCK]);
             (us, vs) = (us + u_step.wrapping_mul(BLOCK as u32), vs + v_step.wrapping_mul(BLOCK as u32));
         }
         for i in blocks(dots.len()) {
             let entries = video.gather_near::<_, 2>(simd, map, &scratch.offsets.0[i..]);
-            let texels = Self::tile_texel::<u16, _>(entries, load(simd, &scratch.places.0, i));
+            let texels = Self::tile_texel::<u16, _>(entries, load(simd, &scratch.in_tile.0, i));
             entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);
-            texels.store_slice(&mut scratch.places.0[i..i + BLOCK]);
+            texels.store_slice(&mut scratch.in_tile.0[i..i + BLOCK]);
             self.texel_offset(texels).store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
         }
         for i in blocks(dots.len()) {
             let bytes = video.gather_near::<_, 1>(simd, tiles, &scratch.offsets.0[i..]);
-            let indices = self.unpack::<u16, _>(bytes, load(simd, &scratch.places.0, i));
-            self.shade(indices, self.base::<u16, _>(load(simd, &scratch.entries.0, i)))
+            let indices = self.unpack::<u16, _>(bytes, load(simd, &scratch.in_tile.0, i));
+            self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
                 .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }

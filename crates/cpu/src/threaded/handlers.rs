@@ -1,14 +1,14 @@
-//! The tables of handlers, each of which is [`Chain::execute`] with its kind as a constant.
+//! The tables of handlers, each of which is [`Interpreter::execute`] with its kind as a constant.
 
-use super::detours::{decode, split_pair, system};
-use super::{Chain, Meter, Rest};
-use crate::op::{
+use super::slow_paths::{decode, split_pair, system};
+use super::{Counters, Interpreter, Remaining};
+use crate::cached::{
     ALL_HANDLERS, COMMON, FORWARDS_RS1, FORWARDS_RS2, SINGLE_HANDLERS, pair_handler, single_handler,
 };
 use crate::{Bus, Cpu, Kind, cost};
 
 /// The last argument is what the instruction before wrote to its register.
-type Handler<B> = for<'a> fn(&mut Cpu, &mut Chain<'a, B>, Rest<'a>, Meter, u32);
+type Handler<B> = for<'a> fn(&mut Cpu, &mut Interpreter<'a, B>, Remaining<'a>, Counters, u32);
 
 macro_rules! singles {
     ($table:ident: $($kind:ident)*) => {
@@ -19,8 +19,8 @@ macro_rules! singles {
         })*
     };
     ($table:ident, $kind:ident, $forwards:expr) => {
-        $table[single_handler(Kind::$kind, $forwards)] = |cpu, chain, rest, meter, last| {
-            chain.execute(Kind::$kind, $forwards, cpu, rest, meter, last, Chain::follow)
+        $table[single_handler(Kind::$kind, $forwards)] = |cpu, interpreter, remaining, counters, last| {
+            interpreter.execute(Kind::$kind, $forwards, cpu, remaining, counters, last, Interpreter::dispatch_with_result)
         }
     };
 }
@@ -47,7 +47,7 @@ macro_rules! pairs {
     };
 }
 
-impl<B: Bus> Chain<'_, B> {
+impl<B: Bus> Interpreter<'_, B> {
     pub(super) const SINGLES: [Handler<B>; SINGLE_HANDLERS] = {
         let mut table: [Handler<B>; _] = [system; _];
         table[single_handler(Kind::Undecoded, 0)] = decode;
@@ -59,10 +59,10 @@ impl<B: Bus> Chain<'_, B> {
         table
     };
 
-    pub(super) const WIDEST: [Handler<B>; ALL_HANDLERS] = {
+    pub(super) const ALL: [Handler<B>; ALL_HANDLERS] = {
         let mut table: [Handler<B>; _] = [system; _];
         table.split_at_mut(SINGLE_HANDLERS).0.copy_from_slice(&Self::SINGLES);
-        // A handler that no table names is not compiled.
+        // Without this test, the pairs would be compiled for every bus.
         if B::RUNS_PAIRS {
             for_common!(pairs!(table));
         }
@@ -82,20 +82,28 @@ const fn add_pairs<B: Bus, const FIRST: usize, const SECOND: usize>(table: &mut 
 
 fn pair<'a, B: Bus, const FIRST: usize, const SECOND: usize, const FORWARDS: u8>(
     cpu: &mut Cpu,
-    chain: &mut Chain<'a, B>,
-    rest: Rest<'a>,
-    meter: Meter,
+    interpreter: &mut Interpreter<'a, B>,
+    remaining: Remaining<'a>,
+    counters: Counters,
     last: u32,
 ) {
-    // This test lets the compiler drop those of both instructions.
-    if rest.len() < 3 || meter.cycles() < 2 * cost::MULTIPLY {
-        return split_pair(cpu, chain, rest, meter);
+    // This one test lets the compiler drop both instructions' own tests of the window and the limit.
+    if remaining.len() < 3 || counters.cycles() < 2 * cost::MULTIPLY {
+        return split_pair(cpu, interpreter, remaining, counters);
     }
     let second = {
         #[inline(always)]
-        |chain: &mut Chain<'a, B>, cpu: &mut Cpu, rest, meter, last| {
-            chain.execute(const { COMMON[SECOND] }, FORWARDS, cpu, rest, meter, last, Chain::follow)
+        |interpreter: &mut Interpreter<'a, B>, cpu: &mut Cpu, remaining, counters, last| {
+            interpreter.execute(
+                const { COMMON[SECOND] },
+                FORWARDS,
+                cpu,
+                remaining,
+                counters,
+                last,
+                Interpreter::dispatch_with_result,
+            )
         }
     };
-    chain.execute(const { COMMON[FIRST] }, 0, cpu, rest, meter, last, second);
+    interpreter.execute(const { COMMON[FIRST] }, 0, cpu, remaining, counters, last, second);
 }

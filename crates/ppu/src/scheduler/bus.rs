@@ -1,36 +1,37 @@
-//! Reads and writes by the owner of the system bus. Accesses are aligned, and cycles only grow.
+//! Reads and writes by the owner of the system bus.
 
 use slope7_regs::memory::{self, DISPLAY_REGISTERS};
 use slope7_regs::timing::DOT_CYCLES;
 use slope7_regs::{blit, hdma};
 
-use crate::display::LOOK_AHEAD_DOTS;
+use super::Core;
+use crate::display::PREFETCH_DOTS;
 use crate::video::{self, Extent};
-use crate::{DisplayRegisters, Ppu, Probe};
+use crate::{DisplayRegisters, Probe};
 
 /// The bits of an access of `bytes` bytes at `address`, in place in its word.
 #[inline(always)]
-fn lanes(address: u32, bytes: u32) -> u32 {
-    u32::MAX >> (32 - 8 * bytes) << (8 * (address & 3))
+fn byte_mask(address: u32, bytes: u32) -> u32 {
+    u32::MAX >> (32 - 8 * bytes.clamp(1, 4)) << (8 * (address & 3))
 }
 
 #[inline(always)]
 fn extract(word: u32, address: u32, bytes: u32) -> u32 {
-    (word & lanes(address, bytes)) >> (8 * (address & 3))
+    (word & byte_mask(address, bytes)) >> (8 * (address & 3))
 }
 
 #[inline(always)]
 fn insert(word: u32, address: u32, bytes: u32, value: u32) -> u32 {
-    let lanes = lanes(address, bytes);
-    word & !lanes | value << (8 * (address & 3)) & lanes
+    let byte_mask = byte_mask(address, bytes);
+    word & !byte_mask | value << (8 * (address & 3)) & byte_mask
 }
 
-impl Ppu {
+impl Core {
     /// The register of the display, the blitter or HDMA at `offset`; 0 where there is none.
     #[inline]
     pub fn register(&self, offset: u32) -> u32 {
         match offset {
-            _ if DISPLAY_REGISTERS.contains(&offset) => self.display.registers.get(offset),
+            _ if DISPLAY_REGISTERS.contains(&offset) => self.display.registers.load(offset),
             blit::CTRL..=blit::OFFSET => self.blitter.register(offset),
             hdma::ENABLE.. => self.hdma.register(offset),
             _ => 0,
@@ -45,7 +46,7 @@ impl Ppu {
             blit::GO | blit::LIST => {
                 self.catch_up(cycle + 1, probe);
                 self.blitter.start((offset == blit::LIST).then_some(value));
-                self.horizon = cycle + 1;
+                self.blit_deadline = cycle + 1;
             }
             blit::CTRL..=blit::OFFSET => self.blitter.set_register(offset, value),
             hdma::ENABLE.. => self.hdma.set_register(offset, value),
@@ -53,21 +54,24 @@ impl Ppu {
         }
     }
 
-    /// Writes the blitter's register number `index`, from 0 for `CTRL` to 19 for `V_ROW`. It is
-    /// small enough to go into each of a CPU's handlers, which [`Ppu::store_register`] is not.
-    ///
-    /// # Panics
-    ///
-    /// If `index` is past the shape's registers.
+    /// Writes the register at `offset` if it is one of the blitter's `CTRL` to `V_ROW`, which only keep
+    /// their value. Returns whether it was. Unlike [`Core::store_register`], this is small enough to be
+    /// inlined into each of a CPU's handlers.
     #[inline(always)]
-    pub fn set_shape_register(&mut self, index: usize, value: u32) {
-        self.blitter.set_word(index, value);
+    pub fn try_store_shape_register(&mut self, offset: u32, value: u32) -> bool {
+        // Rotating makes a misaligned offset a large number, so one comparison tests both.
+        let index = offset.wrapping_sub(blit::CTRL).rotate_right(2);
+        let is_shape_register = index <= (blit::V_ROW - blit::CTRL) / 4;
+        if is_shape_register {
+            self.blitter.set_word(index as usize, value);
+        }
+        is_shape_register
     }
 
     #[inline(always)]
     fn store_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
-        if self.display.is_blank(cycle) && DisplayRegisters::moves_layer(offset) {
-            self.display.move_layer(offset, value);
+        if self.display.is_in_blanking(cycle) && DisplayRegisters::is_layer_position(offset) {
+            self.display.set_layer_position(offset, value);
         } else if let Some(value) = self.display.registers.change(offset, value) {
             self.change_display(offset, value, cycle, probe);
         }
@@ -75,12 +79,12 @@ impl Ppu {
 
     fn change_display(&mut self, offset: u32, value: u32, cycle: u64, probe: &mut impl Probe) {
         let port = self.display.port;
-        if cycle >= self.display.next_event || DisplayRegisters::loads_port(offset) {
+        if cycle >= self.display.next_event || DisplayRegisters::affects_port(offset) {
             self.catch_up(cycle + 1, probe);
         }
         self.display.write_register(offset, value, cycle + 1);
         if self.display.port != port && self.blitter.is_busy() {
-            self.horizon = cycle + 1;
+            self.blit_deadline = cycle + 1;
         }
     }
 
@@ -125,9 +129,10 @@ impl Ppu {
         extract(u32::from_le_bytes(self.video.array(address & !3)), address, bytes)
     }
 
-    /// Writes the start of `bytes` to video memory as DMA would from cycle `now` on: each unit in the
-    /// first slot after a cycle for its read, and before `limit`. Returns how many units that was,
-    /// and the cycle after the last. It stops at whatever needs a closer look, perhaps at once.
+    /// Writes the start of `bytes` to video memory as DMA would from cycle `now` on: each unit of `unit`
+    /// bytes goes in the first slot after a cycle for its read, and before `limit`. Returns how many
+    /// units it wrote, and the cycle after the last. It stops, perhaps at once, where the blitter or a
+    /// layer may touch the same bytes; the caller must then go unit by unit.
     #[inline]
     pub fn stream_video(
         &mut self,
@@ -143,25 +148,26 @@ impl Ppu {
         let bytes = &bytes[..bytes.len().min(video::SIZE - first as usize)];
         let (extent, is_busy) =
             (|length: usize| Extent { first, last: first + length as u32 - 1 }, self.blitter.is_busy());
-        self.is_sharing |= is_busy;
-        let limit = if is_busy { limit.min(self.look_ahead(now)) } else { limit };
-        if bytes.is_empty() || is_busy && !self.may_overtake(extent(bytes.len()), true) {
+        self.bus_wrote_during_blit |= is_busy;
+        let limit = if is_busy { limit.min(self.update_blit_deadline(now)) } else { limit };
+        if bytes.is_empty() || is_busy && !self.may_run_ahead_of_blitter(extent(bytes.len()), true) {
             return (0, now);
         }
-        let is_near = self.display.readers(extent(bytes.len())) != 0;
-        let limit = limit.min(self.display.next_event).min(if is_near {
-            now + LOOK_AHEAD_DOTS * DOT_CYCLES
+        let is_racing = self.display.readers(extent(bytes.len())) != 0;
+        let limit = limit.min(self.display.next_event).min(if is_racing {
+            now + PREFETCH_DOTS * DOT_CYCLES
         } else {
             limit
         });
-        let slots = self.display.current_port().stream(now, limit).take(bytes.len() / unit);
+        let slots =
+            self.display.current_port().stream(now, limit).take(bytes.len().checked_div(unit).unwrap_or(0));
         let (units, end) = slots.clone().fold((0, now), |(units, _), slot| (units + 1, slot + 1));
-        if units == 0 || self.display.make_way(extent(units * unit), now..end, &self.video) != 0 {
+        if units == 0 || self.display.prepare_for_writes(extent(units * unit), now..end, &self.video) != 0 {
             return (0, now);
         }
         self.video.0[first as usize..][..units * unit].copy_from_slice(&bytes[..units * unit]);
         if is_busy {
-            slots.for_each(|slot| self.yield_slot(slot));
+            slots.for_each(|slot| self.note_bus_slot(slot));
         } else {
             self.time = end;
         }
@@ -176,10 +182,10 @@ impl Ppu {
         let old = u32::from_le_bytes(self.video.array(first));
         let word = insert(old, address, bytes, value);
         if word != old {
-            if extent.overlaps(self.reach.list_words) {
-                self.horizon = self.horizon.min(cycle + 1);
+            if extent.overlaps(self.blit_footprint.list_words) {
+                self.blit_deadline = self.blit_deadline.min(cycle + 1);
             }
-            self.display.expect_write(extent, cycle + 1, &self.video);
+            self.display.prepare_for_write(extent, cycle + 1, &self.video);
             *self.video.array_mut(first) = word.to_le_bytes();
         }
     }

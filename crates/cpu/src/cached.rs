@@ -18,7 +18,7 @@ pub(crate) const COMMON: [Kind; 24] = {
     ]
 };
 
-/// How many numbers there are for the handlers of one instruction, and for all.
+/// The sizes of the table of single handlers, and of the table that also has the pairs.
 pub(crate) const SINGLE_HANDLERS: usize = 256;
 pub(crate) const ALL_HANDLERS: usize = pair_handler(COMMON.len(), 0, 0).next_power_of_two();
 
@@ -26,7 +26,7 @@ pub(crate) const fn single_handler(kind: Kind, forwards: u8) -> usize {
     (kind as usize) << 2 | forwards as usize
 }
 
-/// The handler of two places in [`COMMON`], of which the second `forwards` from the first.
+/// The handler of two instructions, given as indices into [`COMMON`]. `forwards` applies to the second.
 pub(crate) const fn pair_handler(first: usize, second: usize, forwards: u8) -> usize {
     SINGLE_HANDLERS + (first * COMMON.len() + second) * 3 + forwards as usize
 }
@@ -34,10 +34,10 @@ pub(crate) const fn pair_handler(first: usize, second: usize, forwards: u8) -> u
 /// All zeros is an instruction that has yet to be decoded.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub(crate) struct Op {
-    /// The handler that runs the next instruction too, if there is one, or else the plain one.
-    pub widest: u16,
-    /// The handler for right after the instruction before.
+pub(crate) struct Cached {
+    /// The handler that runs this instruction and the next, if there is one, or else this one alone.
+    pub paired: u16,
+    /// The handler that runs it alone, taking an operand from the instruction before if it can.
     pub single: u8,
     pub rd: u8,
     pub rs1: u8,
@@ -53,15 +53,15 @@ fn forwards(from: Instruction, to: Instruction) -> u8 {
     }
 }
 
-impl Op {
+impl Cached {
     pub fn new(before: Option<Instruction>, this: Instruction, after: Option<Instruction>) -> Self {
         let place = |kind| COMMON.iter().position(|&common| common == kind);
         let pair = after
             .filter(|_| !this.kind.is_jump())
             .and_then(|next| Some(pair_handler(place(this.kind)?, place(next.kind)?, forwards(this, next))));
         let single = single_handler(this.kind, before.map_or(0, |before| forwards(before, this))) as u8;
-        let widest = pair.unwrap_or(single_handler(this.kind, 0)) as u16;
-        Self { widest, single, rd: this.rd, rs1: this.rs1, rs2: this.rs2, imm: this.imm }
+        let paired = pair.unwrap_or(single_handler(this.kind, 0)) as u16;
+        Self { paired, single, rd: this.rd, rs1: this.rs1, rs2: this.rs2, imm: this.imm }
     }
 
     #[inline(always)]
@@ -69,15 +69,15 @@ impl Op {
         self.single != 0
     }
 
-    /// Without its handlers, but with the operands, which the pair before it reads.
+    /// Marked as not decoded. The operands stay, as a pair that starts just before it still reads them.
     #[inline(always)]
     pub fn undecoded(self) -> Self {
-        Self { widest: 0, single: 0, ..self }
+        Self { paired: 0, single: 0, ..self }
     }
 
-    /// The handler for when the instruction before has not just run.
+    /// The single handler for when the instruction before has not just run, as after a jump.
     #[inline(always)]
-    pub fn plain(self) -> u8 {
+    pub fn unforwarded(self) -> u8 {
         self.single & !FORWARDS
     }
 }
