@@ -42,7 +42,7 @@ pub use ending::Ending;
 pub use events::{Event, Transfer, What};
 pub use expression::SyntaxError;
 pub use history::Edit;
-pub use origin::{Ingredient, PixelOrigin, Write, Writer, parse_pixel};
+pub use origin::{PixelInput, PixelOrigin, Write, Writer, parse_pixel};
 pub use program::{Place, Program, SourceLine, SourceLookup};
 pub use record::{Budget, BusOwner, FrameRecord, FunctionCycles, PortOwner, Span};
 pub use session::{Direction, Halt, Motion, Session, StackFrame, Step};

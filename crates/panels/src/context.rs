@@ -126,7 +126,7 @@ impl PanelContext<'_> {
             Some(cycle) => self.transport.jump(cycle),
             None => self.shared.error = Some(format!("that was {writer}")),
         }
-        if let Writer::Program(write) = writer {
+        if let Writer::Guest(write) = writer {
             self.show_place(&write.place);
         }
     }

@@ -22,7 +22,7 @@ pub(crate) use inputs::Inputs;
 use pages::{Packer, Pages};
 pub(crate) use replica::Replica;
 pub(crate) use written::Written;
-use written::{FirstRun, Sealed};
+use written::{CompressedWritten, FirstRun};
 
 use crate::warnings::Warnings;
 use crate::watch::Watch;
@@ -76,7 +76,7 @@ impl Snapshot {
 struct Checkpoint {
     snapshot: Snapshot,
     /// What was written since the checkpoint before, or for the first since the session began.
-    written: Sealed,
+    written: CompressedWritten,
 }
 
 pub(crate) struct History {
@@ -108,7 +108,7 @@ impl History {
             end: machine.cycle(),
             checkpoints: [Checkpoint {
                 snapshot: Snapshot::of(replica, &mut packer),
-                written: Sealed::default(),
+                written: CompressedWritten::default(),
             }]
             .into(),
             waypoints: VecDeque::new(),
@@ -145,7 +145,7 @@ impl History {
             self.end = replica.cycle();
             if self.end == due {
                 let snapshot = Snapshot::of(replica, &mut self.packer);
-                self.checkpoints.push_back(Checkpoint { snapshot, written: self.written.seal() });
+                self.checkpoints.push_back(Checkpoint { snapshot, written: self.written.take_compressed() });
                 self.expect_rest_of_shape(replica);
                 while self.checkpoints.len() > MOST_CHECKPOINTS
                     || self.checkpoints.len() > 2 && self.bytes() > self.budget

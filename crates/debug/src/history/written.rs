@@ -29,9 +29,9 @@ pub(crate) struct Written(Box<[u64]>);
 
 /// A [`Written`], run-length encoded: each run of equal words, with the index at which it ends.
 #[derive(Default)]
-pub(super) struct Sealed(Box<[(u64, u16)]>);
+pub(super) struct CompressedWritten(Box<[(u64, u16)]>);
 
-impl Sealed {
+impl CompressedWritten {
     pub fn contains(&self, address: u32) -> bool {
         let word = |bit: usize| self.0.get(self.0.partition_point(|&(_, end)| usize::from(end) <= bit / 64));
         bit_of(address).is_some_and(|bit| word(bit).is_some_and(|(word, _)| word >> (bit % 64) & 1 != 0))
@@ -45,7 +45,7 @@ impl Sealed {
         let mut both = Written::new();
         both.add(self);
         both.add(other);
-        both.seal()
+        both.take_compressed()
     }
 }
 
@@ -64,19 +64,19 @@ impl Written {
     }
 
     /// Returns the bits compressed, and clears them.
-    pub(super) fn seal(&mut self) -> Sealed {
+    pub(super) fn take_compressed(&mut self) -> CompressedWritten {
         let runs = self.0.chunk_by(|a, b| a == b).scan(0, |end, run| {
             *end += run.len() as u16;
             Some((run[0], *end))
         });
-        let sealed = Sealed(runs.collect());
+        let compressed = CompressedWritten(runs.collect());
         self.0.fill(0);
-        sealed
+        compressed
     }
 
-    pub(super) fn add(&mut self, sealed: &Sealed) {
+    pub(super) fn add(&mut self, compressed: &CompressedWritten) {
         let mut start = 0;
-        for &(bits, end) in &sealed.0 {
+        for &(bits, end) in &compressed.0 {
             self.0[std::mem::replace(&mut start, end.into())..end.into()]
                 .iter_mut()
                 .for_each(|word| *word |= bits);

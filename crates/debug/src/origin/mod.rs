@@ -1,6 +1,6 @@
 //! Where a pixel came from.
 
-mod ingredients;
+mod inputs;
 mod text;
 mod writer;
 
@@ -15,7 +15,7 @@ use crate::Session;
 
 /// One value that went into a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ingredient {
+pub struct PixelInput {
     /// What it belongs to: 0 to 3 for the layers, 4 for the sprites, none for composing.
     pub source: Option<usize>,
     /// Such as `texel`, `palette entry 17` or `LAYER0_A`.
@@ -45,8 +45,8 @@ pub struct PixelOrigin {
     pub dot: DotOrigin,
     /// Every sprite that covers it, in table order, transparent or not.
     pub sprites: Vec<SpriteSample>,
-    /// The ingredients of the winner, then of the other sources that are switched on, then of composing.
-    pub ingredients: Vec<Ingredient>,
+    /// The inputs of the winner, then of the other sources that are switched on, then of composing.
+    pub inputs: Vec<PixelInput>,
 }
 
 impl PixelOrigin {
@@ -80,13 +80,13 @@ impl Session {
 
     /// The pixel's texels and map entries that were written too late for it: after the display had read
     /// them, but before the picture was complete.
-    pub fn late_writes(&mut self, origin: &PixelOrigin) -> Vec<Ingredient> {
+    pub fn late_writes(&mut self, origin: &PixelOrigin) -> Vec<PixelInput> {
         let picture_end = next_vblank(origin.cycle).min(self.history.end);
-        let mut late = origin.ingredients.clone();
-        late.retain(|ingredient| VIDEO.contains(ingredient.address));
-        let wanted: Vec<_> = late.iter().map(|ingredient| (ingredient.address, picture_end)).collect();
+        let mut late = origin.inputs.clone();
+        late.retain(|input| VIDEO.contains(input.address));
+        let wanted: Vec<_> = late.iter().map(|input| (input.address, picture_end)).collect();
         late.iter_mut().zip(self.last_writers(&wanted)).for_each(|(late, writer)| late.writer = writer);
-        late.retain(|ingredient| ingredient.writer.cycle() >= Some(origin.cycle));
+        late.retain(|input| input.writer.cycle() >= Some(origin.cycle));
         late
     }
 
@@ -106,18 +106,19 @@ impl Session {
             (machine.ppu().explain_dot(x, y, &sprites), machine.ppu().display_registers().clone());
         machine.mute(Sources::all());
 
-        let mut origin = PixelOrigin { x, y, cycle, registers, dot, sprites, ingredients: Vec::new() };
-        let (mut ingredients, read_in): (Vec<_>, Vec<_>) =
-            ingredients::list(&origin, self.muted, &sprite_table).into_iter().unzip();
+        let mut origin = PixelOrigin { x, y, cycle, registers, dot, sprites, inputs: Vec::new() };
+        let (mut inputs, read_in): (Vec<_>, Vec<_>) =
+            inputs::list(&origin, self.muted, &sprite_table).into_iter().unzip();
         // Colours and map entries can be written a byte at a time, so both ends of each value count.
-        let ends = ingredients.iter().zip(read_in).flat_map(|(ingredient, cycle)| {
-            [0, ingredient.bytes - 1].map(|byte| (ingredient.address + byte, cycle))
-        });
+        let ends = inputs
+            .iter()
+            .zip(read_in)
+            .flat_map(|(input, cycle)| [0, input.bytes - 1].map(|byte| (input.address + byte, cycle)));
         let writers = self.last_writers(&Vec::from_iter(ends));
-        for (ingredient, [low, high]) in ingredients.iter_mut().zip(writers.as_chunks().0) {
-            ingredient.writer = std::cmp::max_by_key(high, low, |writer| writer.cycle()).clone();
+        for (input, [low, high]) in inputs.iter_mut().zip(writers.as_chunks().0) {
+            input.writer = std::cmp::max_by_key(high, low, |writer| writer.cycle()).clone();
         }
-        origin.ingredients = ingredients;
+        origin.inputs = inputs;
         Some(origin)
     }
 }

@@ -28,7 +28,7 @@ impl PixelOrigin {
             .map_or(format!("layer {source}"), |sprite| format!("sprite {}", sprite.number))
     }
 
-    /// The heading for the ingredients with this `source`: whether it won and where it sampled or, for
+    /// The heading for the inputs with this `source`: whether it won and where it sampled or, for
     /// `None`, what composing did.
     pub fn account(&self, source: Option<usize>) -> String {
         let Some(source) = source else { return format!("composing: {}", self.composing()) };
@@ -109,11 +109,11 @@ impl PixelOrigin {
 impl fmt::Display for PixelOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
-        for group in self.ingredients.chunk_by(|a, b| a.source == b.source) {
+        for group in self.inputs.chunk_by(|a, b| a.source == b.source) {
             writeln!(f, "\n{}", self.account(group[0].source))?;
-            for ingredient in group {
-                write!(f, "  {} at {:#010x} = {}", ingredient.name, ingredient.address, ingredient.value)?;
-                match &ingredient.writer {
+            for input in group {
+                write!(f, "  {} at {:#010x} = {}", input.name, input.address, input.value)?;
+                match &input.writer {
                     writer @ (Writer::Nobody | Writer::Forgotten) => writeln!(f, ", {writer}")?,
                     writer => writeln!(f, "\n      {}", writer.to_string().replace('\n', "\n      "))?,
                 }

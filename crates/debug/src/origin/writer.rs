@@ -33,7 +33,7 @@ pub enum Writer {
     /// The debugger, as this cycle was about to begin.
     Edit(u64),
     /// The program.
-    Program(Box<Write>),
+    Guest(Box<Write>),
 }
 
 impl Writer {
@@ -42,7 +42,7 @@ impl Writer {
         match self {
             Self::Nobody | Self::Forgotten => None,
             Self::Edit(cycle) => Some(*cycle),
-            Self::Program(write) => Some(write.access.cycle),
+            Self::Guest(write) => Some(write.access.cycle),
         }
     }
 }
@@ -53,7 +53,7 @@ impl fmt::Display for Writer {
             Self::Nobody => return f.write_str("not written since the ROM was loaded"),
             Self::Forgotten => return f.write_str("not written since the history's start"),
             Self::Edit(cycle) => return write!(f, "edited in the debugger at {}", Beam::at(*cycle)),
-            Self::Program(write) => &**write,
+            Self::Guest(write) => &**write,
         };
         write!(f, "written by {} at {} (cycle {})", access.agent, Beam::at(access.cycle), access.cycle)?;
         if let Some(from) = from {
@@ -131,7 +131,7 @@ impl Session {
             (Some(&(cycle, _)), write) if write.as_ref().is_none_or(|write| write.access.cycle < cycle) => {
                 Writer::Edit(cycle)
             }
-            (_, Some(write)) => Writer::Program(write.into()),
+            (_, Some(write)) => Writer::Guest(write.into()),
             _ if self.history.wrote_long_ago(address) => Writer::Forgotten,
             _ => Writer::Nobody,
         }

@@ -128,7 +128,7 @@ impl Texels {
 
 /// An entry of the sprite table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sprite {
+pub struct SpriteView {
     /// Its place in the table.
     pub number: u8,
     /// The address of its first word.
@@ -141,7 +141,7 @@ pub struct Sprite {
     pub attributes: SpriteAttributes,
 }
 
-impl Sprite {
+impl SpriteView {
     /// Its pixels as they are shown, flips included.
     pub fn image(&self, machine: &Machine) -> Image {
         let (ppu, color) = (machine.ppu(), colors(machine));
@@ -153,8 +153,8 @@ impl Sprite {
 }
 
 /// All 128 sprites, enabled or not.
-pub fn sprites(machine: &Machine) -> impl Iterator<Item = Sprite> {
-    (0..).zip(machine.ppu().sprites()).map(|(number, sprite)| Sprite {
+pub fn sprites(machine: &Machine) -> impl Iterator<Item = SpriteView> {
+    (0..).zip(machine.ppu().sprites()).map(|(number, sprite)| SpriteView {
         number,
         address: SPRITES.base + 8 * u32::from(number),
         position: (sprite.x, sprite.y),

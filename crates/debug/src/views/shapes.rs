@@ -48,7 +48,7 @@ pub fn outline(shape: &Shape) -> [(f32, f32); 4] {
 
 /// A bitmap that shapes are drawn on, from its pixel (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target {
+pub struct BlitTarget {
     /// `DST`.
     pub address: u32,
     /// `DST_STRIDE`.
@@ -60,13 +60,13 @@ pub struct Target {
 }
 
 /// The targets of a frame's shapes, in order of first use.
-pub fn targets(record: &FrameRecord) -> Vec<Target> {
+pub fn targets(record: &FrameRecord) -> Vec<BlitTarget> {
     let mut numbers = std::collections::HashMap::new();
-    let mut targets: Vec<Target> = Vec::new();
+    let mut targets: Vec<BlitTarget> = Vec::new();
     for Shape { dst: address, dst_stride: stride, clip_max, .. } in record.blits.iter().map(|blit| blit.shape)
     {
         let number = *numbers.entry((address, stride)).or_insert_with(|| {
-            targets.push(Target { address, stride, width: 1, height: 1 });
+            targets.push(BlitTarget { address, stride, width: 1, height: 1 });
             targets.len() - 1
         });
         let [width, height] =
@@ -79,7 +79,7 @@ pub fn targets(record: &FrameRecord) -> Vec<Target> {
     targets
 }
 
-impl Target {
+impl BlitTarget {
     /// Whether `shape` is drawn on it.
     pub fn holds(&self, shape: &Shape) -> bool {
         (shape.dst, shape.dst_stride) == (self.address, self.stride)

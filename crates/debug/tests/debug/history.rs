@@ -123,7 +123,7 @@ fn a_minute_of_noise_fits_and_can_be_sought() {
     assert!((64 << 20..100 << 20).contains(&session.history_bytes()), "{} bytes", session.history_bytes());
     assert_eq!(*session.timeline().start(), 0);
     assert!(
-        matches!(session.last_writer(VRAM.base, session.cycle()), Some(Writer::Program(write)) if write.access.value == 9)
+        matches!(session.last_writer(VRAM.base, session.cycle()), Some(Writer::Guest(write)) if write.access.value == 9)
     );
 
     let mut plain = Machine::new(session.machine().rom());

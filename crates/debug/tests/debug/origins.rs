@@ -12,12 +12,12 @@ use crate::guest::*;
 #[track_caller]
 fn write_of<'a>(origin: &'a PixelOrigin, source: Option<usize>, name: &str) -> &'a Write {
     match origin
-        .ingredients
+        .inputs
         .iter()
         .find(|found| found.source == source && found.name == name)
         .map(|found| &found.writer)
     {
-        Some(Writer::Program(write)) => write,
+        Some(Writer::Guest(write)) => write,
         other => panic!("{name}: {other:?}\n{origin}"),
     }
 }

@@ -1,5 +1,5 @@
 use egui::{Color32, Ui, pos2, vec2};
-use slope7_debug::views::{Image, Target, shape_summary, targets};
+use slope7_debug::views::{BlitTarget, Image, shape_summary, targets};
 use slope7_debug::{Blit, FrameRecord};
 use slope7_regs::BlitCtrl;
 
@@ -87,8 +87,8 @@ impl Blitter {
         self.chosen = context.shared.blit.take().or(self.chosen).filter(is_in_frame);
     }
 
-    fn controls(&mut self, ui: &mut Ui, targets: &[Target]) {
-        let name = |target: &Target| format!("Target {:#010x}, stride {}", target.address, target.stride);
+    fn controls(&mut self, ui: &mut Ui, targets: &[BlitTarget]) {
+        let name = |target: &BlitTarget| format!("Target {:#010x}, stride {}", target.address, target.stride);
         let menu = egui::ComboBox::from_id_salt("target");
         if menu
             .show_index(ui, &mut self.target, targets.len().min(256), |index| name(&targets[index]))
@@ -118,7 +118,7 @@ impl Blitter {
         ui: &mut Ui,
         context: &mut PanelContext,
         record: &FrameRecord,
-        target: Target,
+        target: BlitTarget,
         chosen: Option<&Blit>,
     ) {
         let view = self.canvas.show(ui, "Target", vec2(target.width as f32, target.height as f32));

@@ -1,6 +1,6 @@
 use egui::{Color32, DragValue, Label, RichText, ScrollArea, Ui};
 use slope7_debug::views::shape_summary;
-use slope7_debug::{Ingredient, PixelOrigin, Write, Writer};
+use slope7_debug::{PixelInput, PixelOrigin, Write, Writer};
 use slope7_regs::timing::{Beam, HEIGHT};
 
 use super::picture::SOURCES;
@@ -17,7 +17,7 @@ const COLUMNS: [(&str, usize); 5] =
 #[derive(Default)]
 pub struct Pixel {
     origin: Option<PixelOrigin>,
-    late: Vec<Ingredient>,
+    late: Vec<PixelInput>,
     /// The revision that it was computed in.
     explained_in: u64,
 }
@@ -43,11 +43,11 @@ impl Panel for Pixel {
         self.late.iter().for_each(|late| late_write(ui, context, late));
         let area = ScrollArea::vertical().id_salt((origin.x, origin.y)).auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {
-            for (index, group) in origin.ingredients.chunk_by(|a, b| a.source == b.source).enumerate() {
+            for (index, group) in origin.inputs.chunk_by(|a, b| a.source == b.source).enumerate() {
                 source_summary(ui, origin, group[0].source);
                 let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
                 let list = List::new(&columns, group.len());
-                list.show_whole(ui, index, |row, index| ingredient(row, context, &group[index]));
+                list.show_whole(ui, index, |row, index| input(row, context, &group[index]));
                 ui.add_space(4.0);
             }
         });
@@ -65,8 +65,8 @@ fn source_summary(ui: &mut Ui, origin: &PixelOrigin, source: Option<usize>) {
     });
 }
 
-fn late_write(ui: &mut Ui, context: &mut PanelContext, Ingredient { name, source, writer, .. }: &Ingredient) {
-    let (Writer::Program(write), Some(source)) = (writer, source) else { return };
+fn late_write(ui: &mut Ui, context: &mut PanelContext, PixelInput { name, source, writer, .. }: &PixelInput) {
+    let (Writer::Guest(write), Some(source)) = (writer, source) else { return };
     let (Beam { line, dot, .. }, owner) = (Beam::at(write.access.cycle), SOURCES[*source]);
     let text =
         format!("⚠ {owner}: this {name} is written at line {line}, dot {dot}, after the beam has passed it.");
@@ -109,17 +109,17 @@ fn heading(ui: &mut Ui, context: &mut PanelContext, origin: &PixelOrigin, is_sta
     });
 }
 
-fn ingredient(
+fn input(
     row: &mut Row,
     context: &mut PanelContext,
-    Ingredient { name, address, value, writer, .. }: &Ingredient,
+    PixelInput { name, address, value, writer, .. }: &PixelInput,
 ) {
     row.text(format!("  {name}"), theme::QUIET);
     row.text(value, theme::TEXT);
     row.response.clone().on_hover_text(format!("{name} at {address:#010x} = {value}\n{writer}"));
     context.address_menu(&row.response, Some((*address, 1)));
     let write = match writer {
-        Writer::Program(write) => Some(write),
+        Writer::Guest(write) => Some(write),
         Writer::Edit(_) => None,
         Writer::Nobody | Writer::Forgotten => {
             row.span().text(writer.to_string(), theme::FAINT);

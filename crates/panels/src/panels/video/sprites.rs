@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use egui::{Color32, Pos2, Rect, ScrollArea, TextureId, Ui, Vec2, pos2, vec2};
 use slope7_debug::Edit;
-use slope7_debug::views::{Sprite, fields_text, sprites};
+use slope7_debug::views::{SpriteView, fields_text, sprites};
 use slope7_regs::{Point, SpriteAttributes};
 
 use crate::context::PanelContext;
@@ -21,13 +21,13 @@ pub struct Sprites {
     textures: HashMap<u8, Texture>,
 }
 
-fn size(sprite: &Sprite) -> Vec2 {
+fn size(sprite: &SpriteView) -> Vec2 {
     vec2(sprite.size.0 as f32, sprite.size.1 as f32)
 }
 
 impl Panel for Sprites {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let is_enabled = |sprite: &Sprite| sprite.attributes.contains(SpriteAttributes::ENABLE);
+        let is_enabled = |sprite: &SpriteView| sprite.attributes.contains(SpriteAttributes::ENABLE);
         let enabled = sprites(context.machine()).filter(is_enabled).count();
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.shows_disabled, "Disabled ones too");
@@ -58,12 +58,12 @@ impl Panel for Sprites {
 }
 
 impl Sprites {
-    fn texture(&mut self, ui: &Ui, context: &PanelContext, sprite: &Sprite) -> TextureId {
+    fn texture(&mut self, ui: &Ui, context: &PanelContext, sprite: &SpriteView) -> TextureId {
         let key = (context.throttled_revision(), sprite.attributes.bits());
         self.textures.entry(sprite.number).or_default().get(ui, key, || sprite.image(context.machine()))
     }
 
-    fn row(&mut self, row: &mut Row, context: &mut PanelContext, sprite: &Sprite, color: Color32) {
+    fn row(&mut self, row: &mut Row, context: &mut PanelContext, sprite: &SpriteView, color: Color32) {
         let (cell, (x, y), (width, height)) = (row.cell(), sprite.position, sprite.size);
         let thumbnail =
             Rect::from_center_size(cell.center(), size(sprite) * cell.height() / size(sprite).max_elem());
@@ -95,7 +95,7 @@ impl Sprites {
         context.address_menu(&row.response, Some((sprite.address, 8)));
     }
 
-    fn preview(&mut self, ui: &mut Ui, context: &mut PanelContext, sprite: &Sprite) {
+    fn preview(&mut self, ui: &mut Ui, context: &mut PanelContext, sprite: &SpriteView) {
         let view = self.canvas.show(ui, "Sprite", size(sprite));
         view.image(self.texture(ui, context, sprite));
         let sample =
@@ -113,7 +113,7 @@ impl Sprites {
     }
 }
 
-fn editor(ui: &mut Ui, context: &mut PanelContext, sprite: &Sprite) {
+fn editor(ui: &mut Ui, context: &mut PanelContext, sprite: &SpriteView) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         egui::Grid::new("fields").min_row_height(16.0).spacing([8.0, 1.0]).show(ui, |ui| {
             for (address, layout) in

@@ -4,7 +4,7 @@ use slope7_regs::memory::{PALETTE, REGISTERS, SPRITES};
 use slope7_regs::timing::LINE_CYCLES;
 use slope7_regs::{Blend, LayerCtrl, MapEntry, Point, Sources, SpriteAttributes, display, layer};
 
-use super::{Ingredient, PixelOrigin, Writer};
+use super::{PixelInput, PixelOrigin, Writer};
 use crate::views::{address_name, color_text, fields_text, value_text};
 
 const SPRITE_SOURCE: usize = 4;
@@ -14,15 +14,15 @@ struct List<'a> {
     origin: &'a PixelOrigin,
     source: Option<usize>,
     /// Each with the cycle in which the display read it.
-    found: Vec<(Ingredient, u64)>,
+    found: Vec<(PixelInput, u64)>,
 }
 
-/// The ingredients, with no writers yet, each with the cycle in which it was read.
+/// The inputs, with no writers yet, each with the cycle in which it was read.
 pub(super) fn list(
     origin: &PixelOrigin,
     muted: Sources,
     sprite_table: &[u32; 256],
-) -> Vec<(Ingredient, u64)> {
+) -> Vec<(PixelInput, u64)> {
     let mut list = List { origin, source: None, found: Vec::new() };
     let shown = (origin.registers.shown() - muted).bits();
     let opaque = origin
@@ -47,7 +47,7 @@ pub(super) fn list(
 impl List<'_> {
     fn add(&mut self, name: String, (address, bytes): (u32, u32), value: String, read_in: u64) {
         self.found.push((
-            Ingredient { source: self.source, name, address, bytes, value, writer: Writer::Nobody },
+            PixelInput { source: self.source, name, address, bytes, value, writer: Writer::Nobody },
             read_in,
         ));
     }
