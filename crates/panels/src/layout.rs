@@ -29,7 +29,7 @@ pub struct Layout {
 }
 
 impl Default for Layout {
-    /// At 1280×720 the picture has twice its size.
+    /// On a monitor of 1366×768 the picture still has twice its size.
     fn default() -> Self {
         use Tab::*;
         let tabs = |tabs: &[Tab]| Area::Tabs(tabs.iter().map(|tab| tab.name().into()).collect(), 0);
@@ -37,7 +37,7 @@ impl Default for Layout {
         let code = [tabs(&[Source, Disassembly, Memory, Functions]), tabs(&[Registers, Cpu])];
         let video = tabs(&[Events, Pixel, Mode7, Hdma, Blitter, Maps, Tiles, Bitmaps, Sprites, Palette]);
         let right = [Area::Beside(0.62, code.into()), video];
-        let halves = [Area::Above(0.785, left.into()), Area::Above(0.44, right.into())];
+        let halves = [Area::Above(0.81, left.into()), Area::Above(0.44, right.into())];
         Self { docked: Some(Area::Beside(0.41, halves.into())), floating: Vec::new() }
     }
 }

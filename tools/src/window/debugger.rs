@@ -9,11 +9,11 @@ use crate::shell::{Run, root};
 
 /// Places in the default layout: the field for a new breakpoint, the middle of the picture, and the
 /// Pixel panel's button that goes to when the pixel was drawn.
-const BREAKPOINT_FIELD: &str = "300 573";
-const PIXEL_128_112: &str = "262 306";
+pub const BREAKPOINT_FIELD: &str = "300 589";
+const PIXEL_128_112: &str = "262 314";
 const WHEN_DRAWN: &str = "690 371";
 
-fn click(place: &str) -> String {
+pub fn click(place: &str) -> String {
     format!("mousemove --window WINDOW {place} sleep 0.5 click 1 sleep 1")
 }
 
@@ -42,7 +42,6 @@ pub fn check_debugger(desktop: &Desktop) -> Result<()> {
     window.wait_for_title("paused at frame 39, line 230, dot 0")?;
     window.xdotool("key F4")?;
     window.wait_for_title("paused at frame 40)")?;
-    fs::remove_dir_all(desktop.path("config"))?;
     window.quit()
 }
 

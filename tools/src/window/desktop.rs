@@ -15,7 +15,7 @@ use crate::shell::Run;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A process that ends with its owner.
-struct Owned(Child);
+pub struct Owned(Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -62,6 +62,11 @@ impl Desktop {
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_RUNTIME_DIR", self.home.path());
         command
+    }
+
+    /// Starts a program that runs until the result is dropped.
+    pub fn spawn(&self, program: &str, arguments: &str) -> Result<Owned> {
+        Ok(Owned(self.command(program, arguments).stderr(Stdio::null()).spawn()?))
     }
 
     pub fn slope7(&self, arguments: &str) -> Command {
@@ -130,6 +135,12 @@ impl Window<'_> {
             let screenshot = window.desktop.command("import", &format!("-silent -window {}", window.id));
             Ok(Pixels::from(screenshot)?.contains(&wanted))
         })
+    }
+
+    /// Sends a signal, such as `INT`, and waits for the program to end.
+    pub fn kill(mut self, signal: &str) -> Result<()> {
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", self.process.0.id())]).run()?;
+        self.wait_for("the end", |window| Ok(window.process.0.try_wait()?.is_some()))
     }
 
     /// Quits by the keyboard, which must go well.

@@ -2,6 +2,7 @@
 
 mod debugger;
 mod desktop;
+mod work;
 
 use std::fs;
 use std::process::Command;
@@ -14,9 +15,8 @@ use desktop::Window;
 
 type Check = fn(&Desktop) -> Result<()>;
 
-/// Builds `slope7` and runs every check.
+/// Builds `slope7` and runs every check whose description has all the words in `arguments`.
 pub fn run(arguments: &[String]) -> Result<()> {
-    ensure!(arguments.is_empty(), "window takes no arguments");
     // The whole workspace, so that the features are those that `cargo test --workspace` built with.
     cargo().args(["build", "--workspace", "--bin", "slope7"]).run()?;
     let desktop = Desktop::start(&std::env::current_exe()?.with_file_name("slope7"))?;
@@ -28,9 +28,18 @@ pub fn run(arguments: &[String]) -> Result<()> {
         ("the debugger steps, breaks, explains a pixel and keeps its breakpoints", debugger::check_debugger),
         ("a recording made with a rewind replays under render", debugger::check_recording),
         ("gdb-multiarch drives the window's machine", debugger::check_gdb),
+        ("--input and --frame, undo and a reload all lead to one picture", work::check_keeping_place),
+        ("Ctrl-C and a hang-up save the recording", work::check_interrupts),
+        ("the clipboard is the system's, and the size is remembered", work::check_clipboard_and_size),
+        ("pads go by position on a German keyboard", work::check_key_positions),
         ("a missing display, adapter or library is explained", check_missing),
     ];
+    let mut checks = Vec::from(checks);
+    checks.retain(|(claim, _)| arguments.iter().all(|word| claim.contains(word)));
+    ensure!(!checks.is_empty(), "no check's description has those words");
     for (claim, check) in checks {
+        // No check starts with another's settings.
+        _ = fs::remove_dir_all(desktop.path("config"));
         check(&desktop).with_context(|| format!("failed: {claim}"))?;
         println!("ok    {claim}");
     }
@@ -108,7 +117,6 @@ fn check_rebinding(desktop: &Desktop) -> Result<()> {
         desktop.open(desktop.slope7(&format!("run {demo}")).env("WINIT_X11_SCALE_FACTOR", "1.5"))?;
     play(&mut window, "c")?;
     window.wait_for_picture("expected.png", 3)?;
-    fs::remove_dir_all(desktop.path("config"))?;
     window.quit()
 }
 

@@ -7,11 +7,12 @@ use super::theme;
 use crate::input::{Action, Bindings};
 use crate::viewer::Viewer;
 
-const WIDTH: f32 = 560.0;
+const WIDTH: f32 = 580.0;
 const BUTTON_SIZE: [f32; 2] = [96.0, 22.0];
 const SHORTCUTS: &[(&str, &str)] = &[
-    ("Ctrl+Z, Ctrl+Shift+Z", "Undo, redo a reset or a load"),
-    ("Ctrl+R, Ctrl+O, Ctrl+Q", "Reset, open, quit"),
+    ("Ctrl+Z", "Undo a reset or a load"),
+    ("Ctrl+Shift+Z", "Redo it"),
+    ("Ctrl+R, O, Q", "Reset, open, quit"),
 ];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
@@ -32,13 +33,17 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         ui.add_space(6.0);
         let table = ScrollArea::both().max_width(room.x.max(0.0)).max_height(room.y.max(0.0));
         table.min_scrolled_height(room.y.max(0.0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
                     pads(ui, viewer);
-                    fixed_keys(ui);
+                    fixed_keys(ui, "In the debugger", slope7_panels::SHORTCUTS);
                 });
                 ui.add_space(24.0);
-                commands(ui, viewer);
+                ui.vertical(|ui| {
+                    commands(ui, viewer);
+                    fixed_keys(ui, "Everywhere", SHORTCUTS);
+                });
             });
         });
         ui.add_space(10.0);
@@ -68,11 +73,11 @@ fn pads(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-fn fixed_keys(ui: &mut Ui) {
-    ui.add_space(8.0);
-    ui.weak("Fixed keys. The digits and those below them are the debugger's");
-    Grid::new("fixed keys").min_row_height(14.0).spacing([8.0, 1.0]).show(ui, |ui| {
-        for &(keys, meaning) in SHORTCUTS.iter().chain(slope7_panels::SHORTCUTS) {
+fn fixed_keys(ui: &mut Ui, heading: &str, keys: &[(&str, &str)]) {
+    ui.add_space(4.0);
+    ui.weak(heading);
+    Grid::new(heading).min_row_height(14.0).spacing([8.0, 1.0]).show(ui, |ui| {
+        for &(keys, meaning) in keys {
             ui.small(keys);
             ui.small(meaning);
             ui.end_row();
