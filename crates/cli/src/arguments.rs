@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueHint};
-use slope7_headless::{MAX_FRAMES, Program, Script, Source};
+use slope7_headless::{MAX_FRAMES, Program, Quality, Script, Source};
 use slope7_machine::Start;
 
 use crate::output::say;
@@ -60,6 +60,24 @@ pub struct StartFrameArgument {
     /// Start when this many pictures are complete, with the history behind it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_FRAMES))]
     pub frame: Option<u64>,
+}
+
+/// The `--hd` and `--smooth` options.
+#[derive(Args)]
+pub struct HdArgument {
+    /// Draw Mode 7 and the blitter's shapes at N times the resolution, from 1 to 8
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Quality::MAX_SCALE as i64))]
+    hd: Option<u8>,
+    /// With --hd, average finer samples, which calms the horizon
+    #[arg(long, requires = "hd")]
+    smooth: bool,
+}
+
+impl HdArgument {
+    /// What was asked for, if HD was.
+    pub fn quality(&self) -> Option<Quality> {
+        self.hd.map(|scale| Quality::new(scale.into(), self.smooth))
+    }
 }
 
 /// Parses a number of frames.

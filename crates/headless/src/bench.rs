@@ -1,8 +1,9 @@
-//! Times the plain machine.
+//! Times the plain machine, or the machine with HD.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use slope7_hd::{Hd, Quality};
 use slope7_machine::{Start, Stop};
 use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES, next_vblank};
 
@@ -33,9 +34,10 @@ impl Timing {
 }
 
 /// Runs `frames` frames, going back to `start` whenever the ROM exits. The error describes a fault.
-pub fn bench(start: impl Into<Start>, frames: u64) -> Result<Timing, String> {
+pub fn bench(start: impl Into<Start>, frames: u64, hd: Option<Quality>) -> Result<Timing, String> {
     let start = start.into();
     let mut machine = start.machine();
+    let mut hd = hd.map(|quality| Hd::new(quality, &machine));
     let mut left = frames.saturating_mul(FRAME_CYCLES);
     let mut cycles = 0;
     let began = Instant::now();
@@ -44,6 +46,10 @@ pub fn bench(start: impl Into<Start>, frames: u64) -> Result<Timing, String> {
         let stop = loop {
             let stop = machine.run_until(next_vblank(machine.cycle()).min(end));
             black_box((machine.take_console(), machine.picture()));
+            if let Some(hd) = &mut hd {
+                hd.follow(&machine);
+                black_box(hd.picture());
+            }
             if stop.is_some() || machine.cycle() >= end {
                 break stop;
             }
@@ -57,6 +63,7 @@ pub fn bench(start: impl Into<Start>, frames: u64) -> Result<Timing, String> {
         left = left.saturating_sub(ran.max(FRAME_CYCLES));
         if left > 0 {
             machine = start.machine();
+            hd.iter_mut().for_each(|hd| _ = hd.follow(&machine));
         }
     }
     Ok(Timing { cycles, elapsed: began.elapsed() })

@@ -20,5 +20,6 @@ pub use console::Console;
 pub use error::Error;
 pub use playback::{MAX_FRAMES, Playback};
 pub use slope7_debug::Ending;
+pub use slope7_hd::Quality;
 pub use slope7_replay::Script;
 pub use source::{Program, Source};

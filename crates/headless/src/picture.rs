@@ -36,7 +36,12 @@ pub enum Effort {
 impl Picture {
     /// The machine's picture.
     pub fn from_screen(rgba: &[u8]) -> Self {
-        Self { width: WIDTH, pixels: rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect() }
+        Self::from_rgba(WIDTH, rgba)
+    }
+
+    /// Rows of `width` pixels of red, green, blue and alpha bytes. Alpha is dropped.
+    pub fn from_rgba(width: usize, rgba: &[u8]) -> Self {
+        Self { width, pixels: rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect() }
     }
 
     /// Reads a PNG file of the screen's size, however it was saved. Alpha is ignored.

@@ -34,6 +34,11 @@ impl Machine {
         self.system.pads.latest()
     }
 
+    /// What `PAD` read in the last cycle that ran.
+    pub fn last_pad(&self) -> u32 {
+        self.system.pads.read(self.now.saturating_sub(1))
+    }
+
     /// Whether a DMA transfer is under way.
     pub fn is_transferring(&self) -> bool {
         self.system.dma.has_work()

@@ -45,8 +45,8 @@ mod video;
 
 pub use blitter::{DrawnRow, Shape};
 pub use display::{
-    BlendOperation, Candidate, Composition, DisplayRegisters, DotOrigin, LayerSample, PixelPacking, Sprite,
-    SpriteSample, rgba,
+    BlendOperation, Candidate, Composition, DisplayRegisters, DotOrigin, LayerSample, PixelPacking,
+    PlaneMapping, Sprite, SpriteSample, redraw, rgba,
 };
 pub use fault::{Agent, BusFault, Rule};
 pub use fearless_simd::Level as VectorLevel;

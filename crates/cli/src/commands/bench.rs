@@ -3,14 +3,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use slope7_headless::{Ending, bench};
 
-use crate::arguments::{InputArgument, RomArgument, frames};
+use crate::arguments::{HdArgument, InputArgument, RomArgument, frames};
 use crate::output::{conclude, print};
 
 /// Time a ROM, drawing every frame in full on one thread
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   slope7 bench racer --frames 6000
+  slope7 bench racer --frames 600 --hd 4
 
 A ROM that exits is started again. Its console is not shown.")]
 pub struct Arguments {
@@ -19,12 +20,14 @@ pub struct Arguments {
     /// Run this many frames
     #[arg(long, value_name = "N", value_parser = frames())]
     frames: u64,
+    #[command(flatten)]
+    hd: HdArgument,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let (start, _) = self.rom.load(&InputArgument::default())?;
-        let timing = match bench(start, self.frames) {
+        let timing = match bench(start, self.frames, self.hd.quality()) {
             Ok(timing) => timing,
             Err(fault) => return Ok(conclude(&Ending::Fault(fault))),
         };

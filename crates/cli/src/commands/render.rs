@@ -6,7 +6,7 @@ use clap::value_parser;
 use slope7_headless::Console;
 use slope7_headless::render::{Job, render};
 
-use crate::arguments::{FramesArgument, InputArgument, RomArgument, ensure_distinct, frames};
+use crate::arguments::{FramesArgument, HdArgument, InputArgument, RomArgument, ensure_distinct, frames};
 use crate::output::conclude;
 
 /// Run a ROM with no window, into a picture, a numbered series or an animation
@@ -15,6 +15,7 @@ use crate::output::conclude;
 Examples:
   slope7 render racer --frames 120 --out racer.png
   slope7 render racer --frames 600 --from 300 --scale 2 --out racer.gif
+  slope7 render racer --frames 120 --hd 4 --smooth --out racer.png
   slope7 render game.elf --frames 60 --out shots/%04d.png
   slope7 render game.elf --frames 600 --input lap.input --report run.json
 
@@ -42,6 +43,8 @@ pub struct Arguments {
     /// Enlarge the pictures this many times
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=8))]
     scale: u8,
+    #[command(flatten)]
+    hd: HdArgument,
 }
 
 impl Arguments {
@@ -50,7 +53,8 @@ impl Arguments {
         ensure_distinct([Some(&self.rom.rom), self.input.input.as_deref(), out, report])?;
         let (start, script) = &self.rom.load(&self.input)?;
         let Self { length: FramesArgument { frames }, from, every, scale, .. } = self;
-        let job = Job { frames, script, out, report, from, every, scale: scale.into() };
+        let job =
+            Job { frames, script, out, report, from, every, scale: scale.into(), hd: self.hd.quality() };
         Ok(conclude(&render(start, &job, &mut Console::stdout())?))
     }
 }

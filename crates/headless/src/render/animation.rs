@@ -16,6 +16,7 @@ pub trait Animation: Sized {
     /// One compressed picture.
     type Frame: Send;
 
+    /// Its frames will be `scale` times the size of the machine's picture.
     fn start(file: AtomicFile, scale: usize) -> io::Result<Self>;
     fn encode(picture: Picture, scale: usize) -> Self::Frame;
     fn append(&mut self, frame: Self::Frame, delay: u16) -> io::Result<()>;

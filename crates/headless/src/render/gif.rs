@@ -30,8 +30,8 @@ impl Animation for Gif {
 
     fn encode(picture: Picture, scale: usize) -> Self::Frame {
         let (palette, indices) = index(&picture.pixels);
-        let (width, height) = size(scale);
-        let indices = enlarge(indices, WIDTH, scale);
+        let (width, height) = size(picture.width / WIDTH * scale);
+        let indices = enlarge(indices, picture.width, scale);
         let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette.as_flattened(), None);
         frame.make_lzw_pre_encoded();
         frame

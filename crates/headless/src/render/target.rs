@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use slope7_files::FileError;
+use slope7_hd::Quality;
 
 use super::Job;
 use super::animation::Animation;
@@ -27,6 +28,9 @@ impl<'a> Target<'a> {
             }
             Self::Gif(_) if job.every.is_some_and(|every| every < Gif::MIN_EVERY) => {
                 "a GIF cannot play 60 pictures a second; leave out --every, or write an .apng"
+            }
+            _ if job.total_scale() > Quality::MAX_SCALE => {
+                "--hd times --scale may be at most 8; lower one of them"
             }
             _ if job.from > job.frames.max(1) => "--from lies past the end of the run; raise --frames",
             _ => return Ok(target),

@@ -34,6 +34,7 @@ struct Write {
     word: u32,
 }
 
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Table {
     colors: [u16; COLORS],
@@ -61,6 +62,11 @@ impl Palette {
         let mut copy = Self::new();
         copy.load(&self.colors);
         copy
+    }
+
+    /// Takes the colours that the first undrawn dot of `other` sees.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.shown = other.shown;
     }
 
     /// Replaces every colour, for all the dots that are still to be drawn.

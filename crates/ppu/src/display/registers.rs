@@ -3,7 +3,7 @@
 use slope7_regs::memory::DISPLAY_REGISTERS;
 use slope7_regs::{Sources, display, layer};
 
-use super::layer::{LayerSettings, uses_matrix};
+use super::layer::{LayerSettings, PlaneMapping, uses_matrix};
 use crate::Port;
 
 pub(super) const COUNT: usize = (DISPLAY_REGISTERS.end - DISPLAY_REGISTERS.start) as usize / 4;
@@ -115,6 +115,11 @@ impl DisplayRegisters {
     /// The plane position (u, v) that a layer samples for a dot, before `OUTSIDE` applies.
     pub fn plane_position(&self, number: usize, x: u8, y: u8) -> (i32, i32) {
         LayerSettings::of(self, number, y.into()).position(x.into())
+    }
+
+    /// Where line `y` of a layer samples its plane, unless the layer has a mosaic.
+    pub fn plane_mapping(&self, number: usize, y: u8) -> Option<PlaneMapping> {
+        PlaneMapping::of(self, number, y.into())
     }
 
     /// The width and height of a layer's plane, in pixels.

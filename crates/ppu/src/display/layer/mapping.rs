@@ -149,6 +149,36 @@ impl LineMapping {
     }
 }
 
+/// Where one line samples a plane, for observers: dot x shows (u, v) = (`start` + x·`per_dot`) >> 16.
+/// Both wrap at 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlaneMapping {
+    /// The fixed-point u and v of dot 0. A scrolled layer samples the middle of its texels.
+    pub start: [i32; 2],
+    /// Their steps from dot to dot.
+    pub per_dot: [i32; 2],
+}
+
+impl PlaneMapping {
+    pub(crate) fn of(registers: &DisplayRegisters, number: usize, y: u32) -> Option<Self> {
+        let mapping = LineMapping::new(|register| registers.layer(number, register), number, y);
+        let (shift, middle) = (16 - mapping.fraction, if mapping.fraction == 0 { 0x8000 } else { 0 });
+        let coordinates = [mapping.u, mapping.v];
+        (mapping.mosaic.side == 1).then(|| Self {
+            start: coordinates.map(|coordinate| (coordinate.start << shift | middle) as i32),
+            per_dot: coordinates.map(|coordinate| (coordinate.step << shift) as i32),
+        })
+    }
+}
+
+impl From<PlaneMapping> for LineMapping {
+    #[inline]
+    fn from(PlaneMapping { start, per_dot }: PlaneMapping) -> Self {
+        let [u, v] = [0, 1].map(|axis| Coordinate { start: start[axis] as u32, step: per_dot[axis] as u32 });
+        Self { u, v, fraction: 16, mosaic: Mosaic::new(0) }
+    }
+}
+
 /// ```text
 /// u = x + (SCROLL_X >> 16)
 /// v = y + (SCROLL_Y >> 16)

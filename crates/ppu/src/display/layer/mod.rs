@@ -23,6 +23,7 @@ pub(crate) use dot::plane_sampler;
 pub use dot::{LayerSample, PixelPacking};
 pub(super) use footprint::Footprint;
 use mapping::LineMapping;
+pub use mapping::PlaneMapping;
 pub(super) use mapping::uses_matrix;
 pub(crate) use settings::LayerSettings;
 pub(super) use span::Scratch;
@@ -193,7 +194,7 @@ impl Layer {
 }
 
 impl Fetcher<'_> {
-    #[inline(never)]
+    #[inline(always)]
     fn span(
         &mut self,
         settings: &LayerSettings,
@@ -201,6 +202,22 @@ impl Fetcher<'_> {
         watched: Option<Extent>,
         pixels: &mut Line<u16>,
     ) -> bool {
-        dispatch!(self.level, simd => settings.fetch_span(simd, self.video, dots, watched, self.scratch, pixels))
+        settings.fetch_into(self.level, self.video, dots, watched, self.scratch, pixels)
+    }
+}
+
+impl LayerSettings {
+    /// [`LayerSettings::fetch_span`] at the host's vector level, compiled once for all callers.
+    #[inline(never)]
+    pub(super) fn fetch_into(
+        &self,
+        level: Level,
+        video: &VideoMemory,
+        dots: Range<usize>,
+        watched: Option<Extent>,
+        scratch: &mut Scratch,
+        pixels: &mut Line<u16>,
+    ) -> bool {
+        dispatch!(level, simd => self.fetch_span(simd, video, dots, watched, scratch, pixels))
     }
 }

@@ -5,7 +5,7 @@
 
 use slope7_regs::{Bpp, Field, LayerCtrl, LayerDepth, MapEntry, Outside, layer};
 
-use super::mapping::LineMapping;
+use super::mapping::{LineMapping, PlaneMapping};
 use crate::DisplayRegisters;
 use crate::display::pixel::{self, ENTRY};
 use crate::lanes::{Lanes, WithSetting};
@@ -24,6 +24,12 @@ pub(super) fn field<P: RegisterValue>(word: P, field: Field) -> P {
 #[inline(always)]
 fn is<P: RegisterValue>(choice: P, value: u32) -> P {
     (choice ^ choice.filled_with(value)).if_zero(choice.filled_with(1), choice.filled_with(0))
+}
+
+/// A negative n becomes −1 − n, which is n XOR its sign.
+#[inline(always)]
+fn fold<V: Lanes<u32>>(n: V) -> V {
+    n ^ n.signed_shr(31)
 }
 
 /// A layer's registers, decoded for one line. Flags are 0 or not 0, so that they can be vectors.
@@ -87,7 +93,7 @@ impl LayerSettings {
     }
 
     #[inline(always)]
-    pub(super) fn bpp(&self) -> Bpp {
+    pub fn bpp(&self) -> Bpp {
         Bpp::from_field(self.bpp)
     }
 
@@ -100,6 +106,23 @@ impl LayerSettings {
     #[inline(always)]
     pub(super) fn without_index_priority(&self) -> Option<Self> {
         (self.priority_in_index == 0).then_some(Self { priority_in_index: 0, ..*self })
+    }
+
+    #[inline]
+    pub fn set_mapping(&mut self, mapping: PlaneMapping) {
+        self.mapping = mapping.into();
+    }
+
+    /// The fraction of dot `x`'s position, mirrored where a fold or the flips of `entry` mirror the texel.
+    #[inline]
+    pub fn fraction_in_texel(&self, x: u32, entry: u16) -> [u16; 2] {
+        // Flipping a tile's first texel gives 7 along each flipped axis.
+        let flips = Self::tile_texel::<u32, u32>(entry.into(), 0);
+        [(self.mapping.u, flips & 1), (self.mapping.v, flips >> 3 & 1)].map(|(coordinate, flip)| {
+            let position = coordinate.at(x);
+            let position = if self.outside() == Outside::Fold { fold(position) } else { position };
+            (position << (16 - self.mapping.fraction) ^ flip.wrapping_neg()) as u16
+        })
     }
 
     /// The same plane under another rule for what lies outside it.
@@ -179,8 +202,8 @@ impl<P: RegisterValue> LayerSettings<P> {
     /// FOLD         a negative u becomes −1 − u, v likewise, and then they wrap
     /// ```
     ///
-    /// Sizes are powers of two, so wrapping is a mask, and −1 − u is u XOR its sign. The last result is
-    /// not 0 where the position was outside under `TRANSPARENT` or `TILE0`; the caller acts on that.
+    /// Sizes are powers of two, so wrapping is a mask. The last result is not 0 where the position was
+    /// outside under `TRANSPARENT` or `TILE0`; the caller acts on that.
     #[inline(always)]
     pub(super) fn apply_outside<V: Lanes<u32> + WithSetting<P>>(&self, u: V, v: V) -> (V, V, V) {
         let (folds, is_tile0) =
@@ -190,7 +213,7 @@ impl<P: RegisterValue> LayerSettings<P> {
         let is_outside = V::pick(rule_applies, u & !last_u | v & !last_v, u.filled_with(0));
         let cleared_bits =
             V::pick(is_tile0, is_outside.if_zero(is_outside, u.filled_with(!7)), u.filled_with(0));
-        let (u, v) = (V::pick(folds, u ^ u.signed_shr(31), u), V::pick(folds, v ^ v.signed_shr(31), v));
+        let (u, v) = (V::pick(folds, fold(u), u), V::pick(folds, fold(v), v));
         (u & last_u & !cleared_bits, v & last_v & !cleared_bits, is_outside)
     }
 

@@ -27,12 +27,12 @@ pub(super) const OUTSIDE: u16 = 0x8000;
 pub(crate) struct Scratch {
     pub(super) entry_addresses: Line<u32>,
     /// The addresses of the texels.
-    pub(super) addresses: Line<u32>,
+    pub addresses: Line<u32>,
     /// Takes the place of both addresses in [`LayerSettings::fetch_matrix_16bit`].
     pub(super) offsets: Line<u16>,
     /// Each texel's number within its tile, or the low bits of its number in a bitmap, with `OUTSIDE`.
     pub(super) in_tile: Line<u16>,
-    pub(super) entries: Line<u16>,
+    pub entries: Line<u16>,
     /// The bytes that the span read, if they were consecutive.
     row: Option<Extent>,
     /// Otherwise, how many of the addresses it read.
@@ -137,7 +137,7 @@ impl LayerSettings {
 
     /// Finds the map entries and the texels' addresses for `count` dots from `first` on.
     #[inline(always)]
-    pub(super) fn find_texels<S: Simd>(
+    pub fn find_texels<S: Simd>(
         &self,
         simd: S,
         video: &VideoMemory,
@@ -226,13 +226,42 @@ impl LayerSettings {
         pixels: &mut [u16],
     ) {
         for i in blocks(count) {
-            let in_tile = load(simd, &scratch.in_tile.0, i);
-            let mut indices = self.unpack::<u16, _>(video.gather(simd, &scratch.addresses.0[i..]), in_tile);
-            if self.outside() == Outside::Transparent {
-                indices = (in_tile & OUTSIDE).if_zero(indices, indices.filled_with(0));
-            }
-            self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
-                .store_slice(&mut pixels[i..i + BLOCK]);
+            self.store_pixels(simd, video.gather(simd, &scratch.addresses.0[i..]), scratch, i, pixels);
         }
+    }
+
+    /// The same with the texels' bytes given.
+    #[inline(always)]
+    pub fn use_texels<S: Simd>(
+        &self,
+        simd: S,
+        bytes: &[u8; WIDTH],
+        count: usize,
+        scratch: &Scratch,
+        pixels: &mut [u16],
+    ) {
+        for i in blocks(count) {
+            let (low, high) = u8x32::from_slice(simd, &bytes[i..i + BLOCK]).widen();
+            self.store_pixels(simd, low.combine(high), scratch, i, pixels);
+        }
+    }
+
+    /// Makes the pixels of the block at `i` from the low bytes of `bytes`.
+    #[inline(always)]
+    fn store_pixels<S: Simd>(
+        &self,
+        simd: S,
+        bytes: u16x32<S>,
+        scratch: &Scratch,
+        i: usize,
+        pixels: &mut [u16],
+    ) {
+        let in_tile = load(simd, &scratch.in_tile.0, i);
+        let mut indices = self.unpack::<u16, _>(bytes, in_tile);
+        if self.outside() == Outside::Transparent {
+            indices = (in_tile & OUTSIDE).if_zero(indices, indices.filled_with(0));
+        }
+        self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
+            .store_slice(&mut pixels[i..i + BLOCK]);
     }
 }
