@@ -34,46 +34,6 @@ pub fn artifacts() -> Result<PathBuf> {
     work_folder(&format!("guest/{TARGET}/release"))
 }
 
-/// The compiler's own helpers that a C compiler may call, and that clang has no library for.
-const BUILTINS: &str = "memcpy memmove memset memcmp strlen __divdi3 __udivdi3 __moddi3 __umoddi3 __muldi3
-    __ashldi3 __ashrdi3 __lshrdi3 __clzsi2 __ctzsi2 __clzdi2 __ctzdi2 __bswapsi2 __extendsfdf2 __truncdfsf2";
-/// The same for floating point, where `#` stands for `sf` and for `df`.
-const FLOAT_BUILTINS: &str =
-    "__add#3 __sub#3 __mul#3 __div#3 __eq#2 __ne#2 __lt#2 __le#2 __gt#2 __ge#2 __unord#2
-    __fix#si __fixuns#si __fix#di __fixuns#di __floatsi# __floatunsi# __floatdi# __floatundi#";
-
-/// Builds the SDK's `slope7.o` at `object`: one section for each function, and nothing that is not called.
-pub fn build_sdk_object(object: &Path) -> Result<()> {
-    let profile = ["lto=true", "codegen-units=1", "opt-level=2", "debug=false", "panic='abort'"];
-    guest_cargo("rustc")?
-        .args(["--package", "slope7-sdk", "--features", "c", "--crate-type", "staticlib"])
-        .args(profile.map(|setting| format!("--config=profile.release.{setting}")))
-        .run()?;
-
-    let header = std::fs::read_to_string(root().join(C_SDK).join("slope7.h"))?;
-    let helpers = header
-        .split('(')
-        .filter_map(|before| before.rsplit(' ').next())
-        .filter(|name| name.starts_with("s7_"));
-    let builtins = format!(
-        "_start {BUILTINS} {} {}",
-        FLOAT_BUILTINS.replace('#', "sf"),
-        FLOAT_BUILTINS.replace('#', "df")
-    );
-    // Older linkers refuse the attributes' newer names for the instruction set.
-    let script = work_folder("guest")?.join("object.ld");
-    std::fs::write(&script, "SECTIONS { /DISCARD/ : { *(.llvm* .riscv.attributes .comment .eh_frame) } }")?;
-    let host_libraries = Command::new("rustc").args(["--print", "target-libdir"]).read()?;
-    Command::new(Path::new(host_libraries.trim()).with_file_name("bin").join("rust-lld"))
-        .args(["-flavor", "gnu", "--relocatable", "--gc-sections", "--strip-debug", "--discard-locals", "-T"])
-        .arg(script)
-        .args(helpers.chain(builtins.split_whitespace()).map(|name| format!("--undefined={name}")))
-        .arg(artifacts()?.join("libslope7_sdk.a"))
-        .arg("-o")
-        .arg(object)
-        .run()
-}
-
 /// A C compiler: the program, and what tells it about the machine.
 #[derive(Clone, Copy)]
 pub struct Compiler {

@@ -6,11 +6,14 @@ mod gdb;
 mod generate;
 mod guest;
 mod install;
+mod languages;
+mod objects;
 mod roms;
 mod shell;
 mod sysroot;
 mod templates;
 mod toolchains;
+mod user;
 mod window;
 
 use anyhow::{Result, bail};
@@ -25,6 +28,12 @@ const TASKS: &[Task] = &[
     ("docs", "[--check]", "build the manual's examples and take its pictures", docs::run),
     ("bench", "[--help | ...]", "time Slope7 beside its peers and baselines", bench::run),
     ("install", "", "install the last commit from git and from packages, and use it", install::run),
+    (
+        "languages",
+        "[NAME...]",
+        "check the C library, C++, Rust and builds, with each compiler",
+        languages::run,
+    ),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),

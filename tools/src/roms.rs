@@ -1,6 +1,7 @@
 //! Builds the committed binaries, `roms/NAME.elf` and the SDK's `slope7.o`, and checks them.
 
-use crate::guest::{C_SDK, COMPILERS, GCC, artifacts, build_sdk_object, guest_cargo};
+use crate::guest::{C_SDK, COMPILERS, GCC, artifacts, guest_cargo};
+use crate::objects;
 use crate::shell::{Run, cargo, root, work_folder};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
@@ -26,7 +27,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         bail!("{unknown} is not {OBJECT}, and has no source in roms/demos or roms/checks");
     }
     if wanted(OBJECT) {
-        build_sdk_object(&committed_object())?;
+        objects::build(&root().join(C_SDK))?;
     }
     for (source, elf) in sources.iter().zip(build(&sources)?) {
         fs::write(committed(source), fs::read(elf)?)?;
@@ -93,6 +94,9 @@ fn check() -> Result<()> {
     guest_cargo("clippy")?.args(MANIFEST).args(["--locked", "--", "-Dwarnings"]).run()?;
     guest_cargo("clippy")?.args(["--package", "slope7-sdk", "--features", "c", "--", "-Dwarnings"]).run()?;
 
+    cargo().args(["fmt", "--check", objects::LIBC_MANIFEST]).run()?;
+    guest_cargo("clippy")?.args([objects::LIBC_MANIFEST, "--locked", "--", "-Dwarnings"]).run()?;
+
     let slope7 = headless_slope7()?;
     let sources = sources()?;
     for (source, fresh) in sources.iter().zip(build(&sources)?) {
@@ -108,7 +112,7 @@ fn check() -> Result<()> {
 fn check_sdk_object(slope7: &Path) -> Result<()> {
     let folder = work_folder("roms")?;
     let fresh = folder.join(OBJECT);
-    build_sdk_object(&fresh)?;
+    objects::build(&folder)?;
     for compiler in COMPILERS {
         let elf = folder.join(format!("helpers-{}.elf", compiler.name));
         let try_with = |object: &Path| {

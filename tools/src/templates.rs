@@ -2,19 +2,20 @@
 
 use crate::roms::headless_slope7;
 use crate::shell::{Run, root};
-use crate::sysroot;
+use crate::user::User;
 use anyhow::{Context, Result, bail, ensure};
 use slope7_assets::Picture;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// The language, its main file, and the compiler.
-const CASES: [(&str, &str, &str); 7] = [
+const CASES: [(&str, &str, &str); 10] = [
     ("rust", "src/main.rs", ""),
     ("c", "src/main.c", "gcc"),
     ("c", "src/main.c", "zig"),
     ("c", "src/main.c", "clang"),
+    ("cpp", "src/main.cpp", "gcc"),
+    ("cpp", "src/main.cpp", "zig"),
+    ("cpp", "src/main.cpp", "clang"),
     ("asm", "src/main.S", "gcc"),
     ("asm", "src/main.S", "zig"),
     ("asm", "src/main.S", "clang"),
@@ -32,9 +33,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     };
     let slope7 = headless_slope7()?;
     for (language, main, compiler) in CASES {
-        // Outside the checkout, and with a name that is awkward for every tool.
-        let home = tempfile::Builder::new().prefix("slope 七, ").tempdir()?;
-        let user = User { slope7: &slope7, home: home.path(), compiler };
+        let user = User::new(&slope7, compiler)?;
         follow_tutorial(&user, language, main, takes_pictures && language == "rust")
             .and_then(|template| use_own_picture(&user, main, &template))
             .with_context(|| format!("the template for {language} {compiler}"))?;
@@ -43,54 +42,13 @@ pub fn run(arguments: &[String]) -> Result<()> {
     Ok(())
 }
 
-struct User<'a> {
-    slope7: &'a Path,
-    home: &'a Path,
-    compiler: &'a str,
-}
-
-impl User<'_> {
-    fn file(&self, name: &str) -> PathBuf {
-        self.home.join("game").join(name)
-    }
-
-    fn command(&self, program: &Path, arguments: &str) -> Result<Command> {
-        let mut command = Command::new(program);
-        command.args(arguments.split(' ')).current_dir(self.home).env("SLOPE7_CC", self.compiler);
-        command.env("XDG_CACHE_HOME", root().join("target/xtask/cache")).env_remove("CARGO_TARGET_DIR");
-        command.envs(
-            sysroot::substitute()?
-                .map(|path| (sysroot::FLAGS_VARIABLE, format!("--sysroot {}", path.display()))),
-        );
-        Ok(command)
-    }
-
-    /// Calls `slope7`, which must exit with `code`, and returns its standard error.
-    fn call(&self, arguments: &str, code: i32) -> Result<String> {
-        let output = self.command(self.slope7, arguments)?.output()?;
-        let words = String::from_utf8_lossy(&output.stderr).into_owned();
-        ensure!(
-            output.status.code() == Some(code),
-            "`slope7 {arguments}` ended with {}:\n{words}",
-            output.status
-        );
-        ensure!(code != 0 || !words.contains("warning"), "`slope7 {arguments}` warned:\n{words}");
-        Ok(words)
-    }
-
-    fn shot(&self, arguments: &str) -> Result<Picture> {
-        self.call(&format!("render {arguments} --out shot.png"), 0)?;
-        Ok(Picture::load(&self.home.join("shot.png"))?)
-    }
-}
-
 /// Returns the program as it was at first.
 fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool) -> Result<String> {
     let keep = |name: &str| -> Result<()> {
         let out = root().join(format!("docs/images/tutorial-{name}.png"));
         if takes_pictures {
             user.shot("game --frames 20 --scale 2")?;
-            fs::copy(user.home.join("shot.png"), out)?;
+            fs::copy(user.path("shot.png"), out)?;
         }
         Ok(())
     };
@@ -101,15 +59,22 @@ fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool
     let plain = shot("20")?;
     ensure!(plain != shot("21")?, "it does not move in each frame");
     for button in ["left", "up"] {
-        fs::write(user.home.join("pad.txt"), format!("5-15 {button}"))?;
+        fs::write(user.path("pad.txt"), format!("5-15 {button}"))?;
         ensure!(plain != shot("20 --input pad.txt")?, "it does not answer {button}");
     }
     keep("new")?;
     if language == "rust" {
         // Plain cargo must work in the project too.
-        for arguments in ["fmt --check", "clippy --quiet --release -- -Dwarnings"] {
-            user.command(env!("CARGO").as_ref(), arguments)?.current_dir(user.file("")).run()?;
+        fs::remove_dir_all(user.file("build"))?;
+        for arguments in ["fmt --check", "clippy --quiet --all-targets -- -Dwarnings"] {
+            user.cargo(arguments)?.run()?;
         }
+        ensure!(user.cargo("test --quiet")?.read()?.contains("1 passed"), "its test did not run");
+        // The viewer's help shows that the arguments reach it, and needs no window.
+        ensure!(
+            user.cargo("run --quiet -- --help")?.read()?.contains("slope7 run"),
+            "it does not open the viewer"
+        );
     }
     let template = fs::read_to_string(user.file(main))?;
 
@@ -159,20 +124,20 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
     }
 
     let lone = main.replace("src/main", "lone");
-    fs::write(user.home.join(&lone), template)?;
-    fs::rename(user.file("art"), user.home.join("art"))?;
+    fs::write(user.path(&lone), template)?;
+    fs::rename(user.file("art"), user.path("art"))?;
     ensure_shows_halves(&user.shot(&format!("{lone} --frames 5"))?).context("as a lone file")?;
 
     if main.ends_with(".S") {
         // Plain assembly, as Windows saves it.
         let text = "\u{FEFF}.include \"floor.inc\"\r\n.text\r\n.globl main\r\nmain: li a0, FLOOR_BPP + 40\r\nret\r\n";
-        fs::write(user.home.join("plain.s"), text)?;
+        fs::write(user.path("plain.s"), text)?;
         user.call("render plain.s --frames 1", 42)?;
-        fs::write(user.home.join("plain.s"), text.replace(".include", "#include"))?;
+        fs::write(user.path("plain.s"), text.replace(".include", "#include"))?;
         user.call("render plain.s --frames 1", 42)?;
     }
 
-    fs::write(user.home.join(&lone), "a mistake")?;
+    fs::write(user.path(&lone), "a mistake")?;
     let words = user.call(&format!("build {lone}"), 2)?;
     ensure!(words.contains(&format!("{lone}:1")), "a mistake is not shown with its line:\n{words}");
     if main.ends_with(".c") { make_usual_mistakes(user, &lone) } else { Ok(()) }
@@ -180,12 +145,11 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
 
 fn make_usual_mistakes(user: &User, file: &str) -> Result<()> {
     for (program, code, expected) in [
-        ("#include <math.h>", 2, "no C library"),
         ("#include \"hero.h\"", 2, "under [art]"),
         ("int x;", 2, "int main(void)"),
         ("int main(void) {\n  return *(volatile int *)0x30000000;\n}", 125, "at lone.c:2"),
     ] {
-        fs::write(user.home.join(file), program)?;
+        fs::write(user.path(file), program)?;
         let words = user.call(&format!("render {file} --frames 1"), code)?;
         ensure!(words.contains(expected), "`{program}` does not lead to `{expected}`:\n{words}");
     }

@@ -8,7 +8,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
 use slope7_files::printable;
 
 use commands::Command;
@@ -40,21 +40,40 @@ struct Cli {
     command: Option<Command>,
 }
 
-fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+/// The commands that can build a source, and so take `--debug`.
+const BUILDING_COMMANDS: [&str; 11] =
+    ["run", "debug", "render", "test", "bench", "trace", "explain", "gdb", "build", "verify", "profile"];
+
+fn command_line() -> clap::Command {
+    let debug = Arg::new("debug").long("debug").action(ArgAction::SetTrue);
+    let debug = debug.help("Build sources unoptimised, so that every variable can be seen");
+    Cli::command().mut_subcommands(|command| match BUILDING_COMMANDS.contains(&command.get_name()) {
+        true => command.arg(debug.clone()),
+        false => command,
+    })
+}
+
+fn run(arguments: &ArgMatches) -> anyhow::Result<ExitCode> {
     interrupt::clean_up_on_interrupt()?;
-    cli.command.unwrap_or(Command::Run(Default::default())).run()
+    if arguments
+        .subcommand()
+        .is_some_and(|(name, inner)| BUILDING_COMMANDS.contains(&name) && inner.get_flag("debug"))
+    {
+        slope7_project::build_for_debugging();
+    }
+    Cli::from_arg_matches(arguments)?.command.unwrap_or(Command::Run(Default::default())).run()
 }
 
 /// Clap quotes a bad argument as it is, and that may be the name of somebody else's file.
-fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
+fn parse() -> ArgMatches {
+    command_line().try_get_matches().unwrap_or_else(|error| {
         let spelled_out = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into_owned());
-        Cli::try_parse_from(spelled_out).err().unwrap_or(error).exit()
+        command_line().try_get_matches_from(spelled_out).err().unwrap_or(error).exit()
     })
 }
 
 fn main() -> ExitCode {
-    match run(parse()) {
+    match run(&parse()) {
         Ok(code) => code,
         Err(error) if error.downcast_ref().is_some_and(slope7_headless::Error::is_closed_pipe) => {
             CLOSED_PIPE.into()

@@ -40,6 +40,13 @@ pub fn is_writable(folder: &Path) -> bool {
     !is_marked && Draft::create(existing, |path| File::create_new(path)).is_ok()
 }
 
+/// `path` with `.suffix` added, and a number too if that is taken.
+pub fn unused_name(path: &Path, suffix: &str) -> PathBuf {
+    let numbers = [String::new()].into_iter().chain((2..).map(|number: u64| number.to_string()));
+    let mut names = numbers.map(|number| path.with_added_extension(format!("{suffix}{number}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not end")
+}
+
 /// Keeps other processes and threads that lock the same folder waiting, until it is dropped.
 pub struct FolderLock {
     _file: Option<File>,

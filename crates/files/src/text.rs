@@ -13,6 +13,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// `word` as a shell needs it, for a command that the user is to copy.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || "/._-:".contains(letter) || letter == std::path::MAIN_SEPARATOR
+    };
+    if word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 fn controls_terminal(c: char) -> bool {
     let reorders_text = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let forbidden_in_xml = matches!(c, '\u{FFFE}' | '\u{FFFF}');

@@ -1,5 +1,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use slope7_files::FileError;
 use slope7_machine::{RomError, StateError};
@@ -24,6 +25,12 @@ pub enum Error {
     /// An input script is refused.
     #[error("{}: {cause}", .path.display())]
     Script { path: PathBuf, cause: ScriptError },
+    /// The record of an accepted test is damaged.
+    #[error("{}: {}; mend it, or delete it and accept the test again", .path.display(), .cause.message())]
+    Accepted { path: PathBuf, cause: Box<toml::de::Error> },
+    /// An error that several tests of one project have in common.
+    #[error(transparent)]
+    Shared(#[from] Arc<Error>),
     /// A file's contents, or what was asked for, make no sense.
     #[error("{0}")]
     Invalid(String),

@@ -18,6 +18,27 @@ pub(crate) trait Observed {
     fn step(&mut self, cycle: u64, pads: u32) -> Result<Vec<u8>, Error>;
 
     fn take_warnings(&mut self) -> &[Warning];
+
+    /// The calls that led to a panic or a fault, a line for each. It is empty after any other ending.
+    fn calls_at_stop(&self) -> String {
+        String::new()
+    }
+}
+
+impl Observed for Machine {
+    fn machine(&self) -> &Machine {
+        self
+    }
+
+    fn step(&mut self, cycle: u64, pads: u32) -> Result<Vec<u8>, Error> {
+        self.set_pads(pads);
+        self.run_until(cycle);
+        Ok(self.take_console())
+    }
+
+    fn take_warnings(&mut self) -> &[Warning] {
+        &[]
+    }
 }
 
 impl Observed for Linter {

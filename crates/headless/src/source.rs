@@ -150,8 +150,8 @@ fn other_kind(path: &Path) -> Option<&'static str> {
         }
         "sfc" | "smc" => "Slope7 is a machine of its own and runs no SNES ROMs; see `slope7 list`",
         "tsx" | "tsj" => "it is a tileset; name a map that uses it, or its picture",
-        "cpp" | "cc" | "cxx" | "zig" | "asm" | "h" => {
-            "of source files, only .rs, .c, .s and .S are built; rename it, or build an ELF file yourself"
+        "zig" | "asm" | "h" | "hpp" => {
+            "of source files, only .rs, .c, .cpp, .s and .S are built; rename it, or build an ELF file yourself"
         }
         _ => return None,
     })

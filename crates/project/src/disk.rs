@@ -1,55 +1,41 @@
 //! The file chores that building needs.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use slope7_files::{Checksum, FileError, Kind};
+use slope7_files::FileError;
 use slope7_regs::memory;
 
-use crate::{BuildError, manifest};
+use crate::BuildError;
 
 /// The most that is read of a source file or a built program: all of ROM, with debug information.
 pub const MAX_FILE_BYTES: u64 = 16 * memory::ROM.size as u64;
 
-/// Writes a file, and the folders that it needs.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), BuildError> {
-    let kind = read(path).map_or(Kind::New, |old| Kind::Replacing(Checksum::of(&old)));
-    Ok(slope7_files::update(path, kind, bytes)?)
-}
-
-/// Writes a file unless it already holds `bytes`, so that cargo sees no change.
-pub fn update(path: &Path, bytes: &[u8]) -> Result<(), BuildError> {
-    if read(path).is_ok_and(|old| old == bytes) { Ok(()) } else { write(path, bytes) }
-}
-
-pub fn read(path: &Path) -> Result<Vec<u8>, BuildError> {
-    Ok(slope7_files::read(path, MAX_FILE_BYTES)?)
+pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    slope7_files::read(path, MAX_FILE_BYTES)
 }
 
 /// Changes if any of the files does.
 pub fn checksum<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    files.into_iter().for_each(|file| hasher.update(&read(file).unwrap_or_default()));
+    for bytes in files.into_iter().map(|file| read(file).ok()) {
+        hasher.update(&bytes.as_ref().map_or(usize::MAX, Vec::len).to_le_bytes());
+        hasher.update(&bytes.unwrap_or_default());
+    }
     hasher.finalize()
 }
 
-/// Refuses to put a built program in the place of anything but another.
-pub fn check_replaceable(path: &Path) -> Result<(), BuildError> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let read = std::fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
-        read.map_err(|cause| FileError::reading(path, cause))?;
-    }
-    match start.as_slice() {
-        b"" | b"\x7FELF" => Ok(()),
-        _ => Err(BuildError::at(path, "would be overwritten, but it is no ELF file; choose another `--out`")),
-    }
+/// Makes the folder `name` in the user's cache, for building `source`.
+pub fn user_cache(name: &str, source: &Path) -> Result<PathBuf, BuildError> {
+    let missing = || BuildError::invalid(source, "there is no cache folder to build it in; set HOME");
+    let folder = dirs::cache_dir().ok_or_else(missing)?.join("slope7").join(name);
+    slope7_files::create_cache(&folder)?;
+    Ok(folder)
 }
 
-/// A folder that is removed when dropped.
-pub fn scratch() -> Result<tempfile::TempDir, BuildError> {
-    let folder = tempfile::Builder::new().prefix("slope7-").tempdir();
-    Ok(folder.map_err(|cause| FileError::writing(&std::env::temp_dir(), cause))?)
+/// A name that stands for the file or folder at `path`, and suits a folder and a Cargo package.
+pub fn unique_name(path: &Path) -> String {
+    let stem = slope7_assets::identifier(&path.file_stem().unwrap_or_default().to_string_lossy());
+    format!("{stem:.32}_{:08x}", crc32fast::hash(path.as_os_str().as_encoded_bytes()))
 }
 
 /// `path` from the root, as a tool that runs in another folder needs it.
@@ -62,20 +48,32 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// The files with one of `extensions`, down to `depth` folders below `folder`, in order. Hidden files,
-/// such as editors' drafts, and build output are passed over.
-pub fn files_under(folder: &Path, depth: usize, extensions: &[&str]) -> Vec<PathBuf> {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.contains(&extension(path).as_str())
+}
+
+/// The files down to `depth` folders below `folder`, in order, and what could not be read. Hidden
+/// files, such as editors' drafts, and build output are passed over.
+pub fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = Result<PathBuf, FileError>> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_output =
-            (name == "target" || name == "build") && entry.path().with_file_name(manifest::FILE).exists();
-        entry.depth() == 0 || !(name.starts_with('.') || is_output)
+        entry.depth() == 0 || !(is_hidden(entry.path()) || crate::is_output_folder(entry.path()))
     };
     let entries = walkdir::WalkDir::new(folder).max_depth(depth).follow_links(true).sort_by_file_name();
-    let files =
-        entries.into_iter().filter_entry(is_wanted).flatten().filter(|entry| entry.file_type().is_file());
-    files
-        .map(walkdir::DirEntry::into_path)
-        .filter(|file| extensions.contains(&extension(file).as_str()))
-        .collect()
+    entries.into_iter().filter_entry(is_wanted).filter_map(|entry| match entry {
+        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+        Err(error) => {
+            let path = error.path()?.to_owned();
+            let cause = error.into_io_error().filter(|_| !is_hidden(&path))?;
+            Some(Err(FileError::reading(&path, cause)))
+        }
+    })
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The files that [`walk`] can read, and that have one of `extensions`.
+pub fn files_under(folder: &Path, depth: usize, extensions: &[&str]) -> Vec<PathBuf> {
+    walk(folder, depth).flatten().filter(|file| has_extension(file, extensions)).collect()
 }

@@ -14,10 +14,11 @@ const VERSION: i64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
 
 /// What a program is built with, beside its source.
-#[derive(Default)]
 pub struct Manifest {
     pub art: Vec<Art>,
     pub cflags: Vec<String>,
+    /// Always builds as `--debug` does.
+    pub debug: bool,
 }
 
 #[derive(Deserialize)]
@@ -25,6 +26,8 @@ pub struct Manifest {
 struct Contents {
     #[serde(rename = "version")]
     _version: i64,
+    #[serde(default)]
+    debug: bool,
     #[serde(default)]
     cflags: Vec<String>,
     #[serde(default)]
@@ -35,35 +38,37 @@ impl Manifest {
     /// Reads the project file in `folder`.
     pub fn read(folder: &Path) -> Result<Self, BuildError> {
         let path = folder.join(FILE);
-        let text = slope7_files::read_text(&path, MAX_BYTES)?;
-        Self::parse(&text, folder).map_err(|problem| BuildError::at(&path, problem.trim_end()))
+        Self::parse(&slope7_files::read_text(&path, MAX_BYTES)?, &path)
     }
 
-    fn parse(text: &str, folder: &Path) -> Result<Self, String> {
-        let explain = |cause: toml::de::Error| match text.contains('\\') {
-            true => format!("{cause}Write paths with / instead of \\."),
-            false => cause.to_string(),
-        };
+    fn parse(text: &str, path: &Path) -> Result<Self, BuildError> {
+        let invalid = |problem: String| BuildError::invalid(path, problem);
         // The version comes first, because a later one may have keys that this does not know.
-        match toml::from_str::<toml::Table>(text)
-            .map_err(explain)?
-            .get("version")
-            .and_then(toml::Value::as_integer)
-        {
+        match parse_toml::<toml::Table>(text, path)?.get("version").and_then(toml::Value::as_integer) {
             Some(VERSION) => {}
             Some(later) if later > VERSION => {
-                return Err(format!("version {later} needs a newer slope7; update it"));
+                return Err(invalid(format!("version {later} needs a newer slope7; update it")));
             }
-            _ => return Err(format!("it must start with `version = {VERSION}`, with no quotes")),
+            _ => return Err(invalid(format!("it must start with `version = {VERSION}`, with no quotes"))),
         }
-        let Contents { cflags, art, .. } = toml::from_str(text).map_err(explain)?;
+        let Contents { debug, cflags, art, .. } = parse_toml(text, path)?;
         let entry = |(name, value): (String, _)| {
             let (file, options) =
-                art_entry(&name, value).map_err(|problem| format!("art `{name}`: {problem}"))?;
-            Ok(Art { name, file: folder.join(file), options })
+                art_entry(&name, value).map_err(|problem| invalid(format!("art `{name}`: {problem}")))?;
+            Ok(Art { name, file: path.with_file_name("").join(file), options })
         };
-        Ok(Self { art: art.into_iter().map(entry).collect::<Result<_, String>>()?, cflags })
+        Ok(Self { art: art.into_iter().map(entry).collect::<Result<_, BuildError>>()?, cflags, debug })
     }
+}
+
+/// Reads any TOML file.
+pub fn read_toml(path: &Path) -> Result<toml::Table, BuildError> {
+    parse_toml(&slope7_files::read_text(path, MAX_BYTES)?, path)
+}
+
+fn parse_toml<T: serde::de::DeserializeOwned>(text: &str, path: &Path) -> Result<T, BuildError> {
+    let hint = text.contains('\\').then_some("write paths with / instead of \\");
+    toml::from_str(text).map_err(|cause| BuildError::Toml { path: path.into(), cause: cause.into(), hint })
 }
 
 /// Either a path, or a table of `file` and the options.
@@ -72,7 +77,9 @@ fn art_entry(name: &str, value: toml::Value) -> Result<(PathBuf, Options), Strin
         return Err(format!("the name must suit every language; use `{}`", identifier(name)));
     }
     let (file, options) = match value {
-        toml::Value::Array(_) if name == "cflags" => return Err("move this line above `[art]`".into()),
+        toml::Value::Array(_) | toml::Value::Boolean(_) if matches!(name, "cflags" | "debug") => {
+            return Err("move this line above `[art]`".into());
+        }
         toml::Value::Table(mut table) => (table.remove("file"), table),
         file => (Some(file), toml::Table::new()),
     };
@@ -102,7 +109,7 @@ mod tests {
         for bytes in [SAMPLE.into(), SAMPLE.trim_end().into(), windows.into_bytes(), utf16] {
             let folder = tempfile::tempdir().unwrap();
             std::fs::write::<_, Vec<u8>>(folder.path().join(FILE), bytes).unwrap();
-            let Manifest { art, cflags } = Manifest::read(folder.path()).unwrap();
+            let Manifest { art, cflags, .. } = Manifest::read(folder.path()).unwrap();
             let files: Vec<_> = art.iter().map(|art| art.file.strip_prefix(&folder).unwrap()).collect();
             assert_eq!(files, ["art/floor.png", "art/héros 1.png", "maps/track.tmx"].map(Path::new));
             assert_eq!((art[1].options.form, art[1].options.bpp.unwrap().0.bits()), (Some(Form::Sprites), 4));
@@ -123,9 +130,10 @@ mod tests {
             ("version = 1\nart.a = { file = \"a.png\", depth = 4 }", "unknown field `depth`"),
             ("version = 1\nart.a = { bpp = 4 }", "give its path"),
             ("version = 1\n[art]\ncflags = [\"-DX\"]", "above `[art]`"),
+            ("version = 1\n[art]\ndebug = true", "above `[art]`"),
             ("version = 1\nart.stdint = \"a.png\"", "use `art_stdint`"),
         ] {
-            let problem = Manifest::parse(text, Path::new("")).err().unwrap();
+            let problem = Manifest::parse(text, Path::new(FILE)).err().unwrap().to_string();
             assert!(problem.contains(words), "{problem}");
         }
     }

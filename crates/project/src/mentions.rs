@@ -5,17 +5,27 @@ use std::path::{Path, PathBuf};
 use slope7_assets::identifier;
 
 use crate::art::Art;
-use crate::{Inputs, disk, program, rust};
+use crate::{Inputs, c, disk, rust};
 
-/// The text of `sources`, and of the sources that they name, and so on. Every file named goes into `inputs`.
-pub fn follow(sources: &[PathBuf], inputs: &mut Inputs) -> String {
+/// Whether `file` is named like source code, or like something that source code includes.
+pub fn is_source_text(file: &Path) -> bool {
+    c::is_source(file) || disk::has_extension(file, &["rs", "h", "hh", "hpp", "hxx", "inl", "inc", "ld"])
+}
+
+/// The text of `sources`, and of the sources that they name, and so on. Every file named, beside the
+/// source or in one of `folders`, goes into `inputs`.
+pub fn follow(sources: &[PathBuf], folders: &[PathBuf], inputs: &mut Inputs) -> String {
     let (mut waiting, mut seen, mut all) = (sources.to_vec(), Inputs::new(), String::new());
     while let Some(file) = waiting.pop() {
         let is_new = file.canonicalize().is_ok_and(|real| seen.insert(real));
-        if is_new && program::TEXT.contains(&disk::extension(&file).as_str()) {
+        if is_new && is_source_text(&file) {
             let bytes = disk::read(&file).unwrap_or_default();
             let text = String::from_utf8_lossy(&bytes);
-            let named = text.lines().flat_map(named_by).map(|name| file.with_file_name(name));
+            // The modules of `enemy.rs` are in `enemy/`.
+            let near = [file.with_file_name(""), file.with_extension("")];
+            let names = text.lines().flat_map(named_by);
+            let named =
+                names.flat_map(|name| near.iter().chain(folders).map(move |folder| folder.join(&name)));
             waiting.extend(named.filter(|file| file.is_file()));
             all += &text;
         }
@@ -28,7 +38,10 @@ fn named_by(line: &str) -> Vec<String> {
     let module = line.split_once("mod ").and_then(|(_, rest)| rest.trim_end().strip_suffix(';'));
     let includes = ["include", "incbin", "path"].iter().any(|word| line.contains(word));
     match (module, line.split('"').nth(1)) {
-        (_, Some(quoted)) if includes => vec![quoted.into()],
+        // Inside a C string, as in `asm(".incbin \"data.bin\"")`, the name comes later.
+        (_, Some(_)) if includes => {
+            line.split('"').skip(1).map(|part| part.trim_end_matches('\\').into()).collect()
+        }
         (Some(name), _) => vec![format!("{name}.rs"), format!("{name}/mod.rs")],
         _ => Vec::new(),
     }
@@ -73,11 +86,11 @@ mod tests {
             ("other.png", ""),
             ("art/My Floor.PNG", ""),
         ];
-        files
-            .iter()
-            .for_each(|(file, text)| disk::write(&folder.path().join(file), text.as_bytes()).unwrap());
+        files.iter().for_each(|(file, text)| {
+            slope7_files::update(&folder.path().join(file), slope7_files::Kind::New, text.as_bytes()).unwrap()
+        });
         let (main, mut inputs) = (folder.path().join("main.c"), Inputs::new());
-        let art = art_of(&main, &follow(std::slice::from_ref(&main), &mut inputs));
+        let art = art_of(&main, &follow(std::slice::from_ref(&main), &[], &mut inputs));
         assert_eq!(art.iter().map(|art| &art.name).collect::<Vec<_>>(), ["my_floor"]);
         assert!(
             inputs.contains(&folder.path().join("sub/a.h")) && inputs.contains(&folder.path().join("own.h"))

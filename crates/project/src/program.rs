@@ -1,16 +1,13 @@
-//! What a path stands for, and the steps that build it.
+//! What a path stands for, and building it.
 
 use std::path::{Path, PathBuf};
 
-use crate::manifest::{self, Manifest};
-use crate::{BuildError, Built, Inputs, c, disk, flyover, mentions, rust};
+use slope7_files::Scratch;
 
-/// The extensions of the text files that a build may read.
-pub const TEXT: &[&str] = &["rs", "c", "h", "s", "inc", "ld", "toml"];
-/// Where a project's converted art goes.
-pub const ART_FOLDER: &str = "build/art";
-/// How deep a project's folders are searched.
-const DEPTH: usize = 12;
+use crate::art::ArtFolder;
+use crate::manifest;
+use crate::project::Project;
+use crate::{BuildError, Built, Inputs, c, disk, flyover, mentions, rust};
 
 /// Something that can be built. Paths are as the user gave them.
 pub enum Program {
@@ -21,21 +18,14 @@ pub enum Program {
 
 impl Program {
     pub fn at(path: &Path) -> Option<Self> {
-        let is_project = |folder: &Path| folder.join(manifest::FILE).is_file();
         if path.is_dir() {
-            is_project(path).then(|| Self::Project(path.into()))
+            Project::is_at(path).then(|| Self::Project(path.into()))
         } else if path.ends_with(manifest::FILE) {
-            Some(Self::Project(disk::absolute(path).with_file_name("")))
+            Some(Self::Project(or_current(&path.with_file_name(""))))
         } else if slope7_assets::is_art(path) {
             Some(Self::Flyover(path.into()))
-        } else if ["rs", "c", "s"].contains(&disk::extension(path).as_str()) {
-            // Resolved only where `..` needs it: on Windows the result has a prefix that compilers refuse.
-            let resolved = path.iter().any(|part| part == "..").then(|| path.canonicalize().ok());
-            let whole = resolved.flatten().unwrap_or_else(|| disk::absolute(path));
-            let source_folders = whole.ancestors().filter(|folder| folder.ends_with("src"));
-            let project = source_folders.filter_map(Path::parent).find(|folder| is_project(folder));
-            let project = project.filter(|_| path.is_file());
-            Some(project.map_or_else(|| Self::LoneSource(path.into()), |folder| Self::Project(folder.into())))
+        } else if disk::extension(path) == "rs" || c::is_source(path) {
+            Some(project_of_source(path).map_or_else(|| Self::LoneSource(path.into()), Self::Project))
         } else {
             None
         }
@@ -48,9 +38,9 @@ impl Program {
                 (_, true) => {
                     "it has no slope7.toml; name a source file in it, or start a project with `slope7 new`"
                 }
-                _ => "only a project folder or a .rs, .c, .s, .S, .png, .tmx or .tmj file can be built",
+                _ => "only a project folder, a .rs, .c, .cpp, .s or .S file, a picture or a map can be built",
             };
-            BuildError::at(path, problem)
+            BuildError::invalid(path, problem)
         })
     }
 
@@ -58,10 +48,8 @@ impl Program {
         match self {
             Self::Project(folder) => {
                 let real = folder.canonicalize().unwrap_or_default();
-                folder
-                    .join("build")
-                    .join(real.file_name().unwrap_or("rom".as_ref()))
-                    .with_added_extension("elf")
+                let name = real.file_name().unwrap_or("rom".as_ref());
+                folder.join("build").join(name).with_added_extension("elf")
             }
             Self::LoneSource(file) | Self::Flyover(file) => file.with_extension("elf"),
         }
@@ -70,71 +58,59 @@ impl Program {
     /// The files that are known to matter before anything is built.
     pub fn own_files(&self) -> Vec<PathBuf> {
         match self {
-            Self::Project(folder) => disk::files_under(&disk::absolute(folder), DEPTH, TEXT),
+            Self::Project(folder) => Project::text_files(&disk::absolute(folder)),
             Self::LoneSource(file) | Self::Flyover(file) => vec![disk::absolute(file)],
         }
     }
 
+    /// Adds to `inputs` every file that the build read, also if it fails.
     pub fn build(&self, inputs: &mut Inputs) -> Result<Built, BuildError> {
+        inputs.extend(self.own_files());
         let built = match self {
-            Self::Project(folder) => self.build_project(&disk::absolute(folder), inputs),
+            Self::Project(folder) => Project::open(folder).and_then(|project| project.build(inputs)),
             Self::LoneSource(file) => build_lone(&disk::absolute(file), inputs),
             Self::Flyover(file) => flyover::build(file, inputs),
-        }?;
+        };
         slope7_files::protect(inputs.iter());
-        Ok(Built { sources: inputs.iter().cloned().collect(), ..built })
+        Ok(Built { sources: inputs.iter().cloned().collect(), ..built? })
     }
+}
 
-    fn build_project(&self, folder: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {
-        mentions::follow(&self.own_files(), inputs);
-        let (manifest, art_folder) = (Manifest::read(folder)?, folder.join(ART_FOLDER));
-        let notes = update_art(&manifest, &art_folder, inputs)?;
-        if folder.join("Cargo.toml").is_file() {
-            rust::list_art(&manifest, &art_folder, &self.own_files())?;
-            return rust::build(folder, &art_folder, &[]).map(|built| built.after(notes));
-        }
-        let sources = disk::files_under(&folder.join("src"), DEPTH, &["c", "s"]);
-        if sources.is_empty() {
-            return Err(BuildError::at(
-                folder,
-                "it has no Cargo.toml, and no .c, .s or .S file in src; add one",
-            ));
-        }
-        let sdk = Some(folder.join("sdk")).filter(|sdk| sdk.is_dir());
-        c::build(folder, &sources, sdk.as_deref(), &art_folder, &manifest.cflags)
-            .map(|built| built.after(notes))
+/// The project that has `file` below its `src`.
+fn project_of_source(file: &Path) -> Option<PathBuf> {
+    let find = |file: &Path| {
+        let source_folders = file.ancestors().filter(|folder| folder.ends_with("src"));
+        source_folders.filter_map(Path::parent).map(or_current).find(|folder| Project::is_at(folder))
+    };
+    if !file.is_file() {
+        None
+    } else if file.iter().any(|part| part == "..") {
+        // Resolved only where `..` needs it: on Windows the result has a prefix that compilers refuse.
+        find(&file.canonicalize().ok()?)
+    } else {
+        find(file).or_else(|| find(&disk::absolute(file)))
     }
+}
+
+fn or_current(folder: &Path) -> PathBuf {
+    if folder.as_os_str().is_empty() { ".".into() } else { folder.into() }
 }
 
 fn build_lone(file: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {
-    let sources = [file.to_owned()];
-    let text = mentions::follow(&sources, inputs);
     disk::read(file)?;
+    let sources = [file.to_owned()];
+    let text = mentions::follow(&sources, &[], inputs);
     let source_files: Vec<PathBuf> = inputs.iter().cloned().collect();
-    let manifest = Manifest { art: mentions::art_of(file, &text), ..Default::default() };
+    let art = mentions::art_of(file, &text);
+    let debug = crate::builds_for_debugging();
     if disk::extension(file) == "rs" {
-        let package = rust::Lone::wrap(file)?;
-        let notes = update_art(&manifest, &package.art_folder(), inputs)?;
-        rust::list_art(&manifest, &package.art_folder(), &source_files)?;
-        return package.build().map(|built| built.after(notes));
+        let (package, target) = rust::wrap_lone(file, &text)?;
+        let art = ArtFolder::update(&package.join("art"), &art, inputs)?;
+        art.list_modules(&source_files)?;
+        return rust::Job { folder: &package, target: &target, art: &art, debug, remap: None }.build(inputs);
     }
-    let art_folder = disk::scratch()?;
-    let notes = update_art(&manifest, art_folder.path(), inputs)?;
-    c::build(&file.with_file_name(""), &sources, None, art_folder.path(), &[]).map(|built| built.after(notes))
-}
-
-/// Converts what has changed of a program's art, and gives the notes for all of it.
-pub fn update_art(
-    manifest: &Manifest,
-    folder: &Path,
-    inputs: &mut Inputs,
-) -> Result<Vec<String>, BuildError> {
-    let notes = manifest.art.iter().map(|art| art.update(folder, inputs));
-    Ok(notes.collect::<Result<Vec<_>, _>>()?.concat())
-}
-
-impl Built {
-    fn after(self, notes: Vec<String>) -> Self {
-        Self { notes: [notes, self.notes].concat(), ..self }
-    }
+    let scratch = Scratch::new()?;
+    let art = ArtFolder::update(scratch.path(), &art, inputs)?;
+    let folder = &file.with_file_name("");
+    c::Job { folder, sources: &sources, sdk: None, art: &art, cflags: &[], debug }.build(inputs)
 }

@@ -1,6 +1,5 @@
 //! Running a compiler.
 
-use std::io;
 use std::process::{Command, Stdio};
 
 use slope7_files::printable;
@@ -15,17 +14,19 @@ pub struct Printed {
     pub notes: Vec<String>,
 }
 
-/// Runs `command`. The outer error is that it did not start, and the inner that it failed.
-pub fn run(command: &mut Command) -> io::Result<Result<Printed, BuildError>> {
-    let finished = command.stdin(Stdio::null()).output()?;
+/// Runs `command`. `fix` says what to do if it does not start.
+pub fn run(command: &mut Command, fix: &'static str) -> Result<Printed, BuildError> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let finished = match command.stdin(Stdio::null()).output() {
+        Ok(finished) => finished,
+        Err(cause) => return Err(BuildError::NotStarted { program, cause, fix }),
+    };
     let messages = String::from_utf8_lossy(&finished.stderr).trim_end().replace("\r\n", "\n");
     if !finished.status.success() {
-        let tool = command.get_program().display();
-        let reason =
-            if messages.is_empty() { format!("{tool} ended with {}", finished.status) } else { messages };
-        let help = hint(&reason).map(|hint| format!("\nhelp: {hint}")).unwrap_or_default();
-        return Ok(Err(BuildError(format!("the build failed:\n{reason}{help}"))));
+        let messages =
+            if messages.is_empty() { format!("{program} ended with {}", finished.status) } else { messages };
+        return Err(BuildError::Failed { hint: hint(&messages), messages });
     }
     let notes = (!messages.is_empty()).then(|| printable(&messages).into_owned()).into_iter().collect();
-    Ok(Ok(Printed { output: String::from_utf8_lossy(&finished.stdout).into_owned(), notes }))
+    Ok(Printed { output: String::from_utf8_lossy(&finished.stdout).into_owned(), notes })
 }

@@ -15,7 +15,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(60);
 /// How long files must stay as they are before a build starts.
 const SETTLE: Duration = Duration::from_millis(25);
 /// How long they must stay so before a failure is reported: it may come of a save that is half done.
-const DOUBT: Duration = Duration::from_millis(250);
+const FAILURE_DELAY: Duration = Duration::from_millis(250);
 
 /// Builds a program now and after every change, on a thread of its own, until it is dropped.
 pub struct Watcher {
@@ -50,10 +50,13 @@ impl Watch {
             let mut inputs = Inputs::new();
             let result = match Program::at(&self.path) {
                 Some(program) => program.build(&mut inputs),
-                None => disk::read(&self.path).map(|elf| Built { elf, ..Built::default() }),
+                None => {
+                    disk::read(&self.path).map(|elf| Built { elf, ..Built::default() }).map_err(Into::into)
+                }
             };
-            let is_doubtful = result.as_ref().map_or(true, |built| built.elf.is_empty());
-            let is_current = self.look_after(if is_doubtful { DOUBT } else { Duration::ZERO })? == seen;
+            let has_failed = result.as_ref().map_or(true, |built| built.elf.is_empty());
+            let is_current =
+                self.look_after(if has_failed { FAILURE_DELAY } else { Duration::ZERO })? == seen;
             let new: Vec<PathBuf> =
                 inputs.into_iter().filter(|file| self.inputs.insert(file.clone())).collect();
             if is_current {

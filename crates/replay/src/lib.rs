@@ -5,4 +5,4 @@ mod opening;
 mod script;
 
 pub use opening::{RomNote, open_state, start_for_script, state_of};
-pub use script::{MAX_SCRIPT_BYTES, Script, ScriptError};
+pub use script::{Check, Expected, MAX_SCRIPT_BYTES, Script, ScriptError};

@@ -25,7 +25,7 @@ fn on_a_host(_operand: u32) -> u32 {
     crate::hw::not_on_the_machine()
 }
 
-const MSTATUS_MIE: u32 = 1 << 3;
+pub(crate) const MSTATUS_MIE: u32 = 1 << 3;
 const MIE_MEIE: u32 = 1 << 11;
 
 /// The low 32 bits of the cycle counter. Subtract two with `wrapping_sub` to time something.

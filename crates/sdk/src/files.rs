@@ -2,25 +2,10 @@
 
 use crate::regs;
 
-macro_rules! c_files {
-    ($($name:literal),*) => {
-        &[$(($name, include_bytes!(concat!("../c/", $name)))),*]
-    };
-}
+/// What a C, C++ or assembly program needs, by path.
+pub const C: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/c_files.rs"));
 
-/// What a C or assembly program needs, by file name.
-pub const C: &[(&str, &[u8])] = c_files!("slope7.h", "slope7_regs.h", "slope7.ld", "slope7.o");
-
-const SDK: &[(&str, &str)] = regs::source_files!("slope7-sdk":
-    "build.rs", "c/slope7.ld",
-    "src/angle.rs", "src/check.rs", "src/color.rs", "src/console.rs", "src/cpu.rs", "src/draw/cells.rs",
-    "src/draw/edge.rs", "src/draw/image.rs", "src/draw/list.rs", "src/draw/mod.rs", "src/draw/polygons.rs",
-    "src/draw/shapes.rs", "src/draw/trapezoid.rs", "src/draw/walls.rs", "src/fixed.rs", "src/font.rs",
-    "src/font.txt", "src/geometry.rs", "src/hdma.rs", "src/hw.rs", "src/irq.rs", "src/lib.rs",
-    "src/mode7.rs", "src/pad.rs", "src/palette.rs", "src/plane.rs", "src/screen/channels.rs",
-    "src/screen/effects.rs", "src/screen/mod.rs", "src/sprite.rs", "src/start.rs", "src/text.rs",
-    "src/video.rs",
-);
+const SDK: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rust_files.rs"));
 
 macro_rules! manifest {
     ($name:literal, $rest:literal) => {
@@ -44,9 +29,26 @@ const STAND_INS: &[(&str, &str)] = &[
     manifest!("slope7-regs", "[dependencies]\nbitflags = \"2\"\n"),
     manifest!(
         "slope7-sdk",
-        "[features]\nc = []\n\n[dependencies]\nslope7-regs = { path = \"../slope7-regs\" }\n"
+        r#"[features]
+default = ["critical-section", "heap"]
+c = []
+critical-section = ["dep:critical-section"]
+heap = ["dep:dlmalloc"]
+
+[dependencies]
+slope7-regs = { path = "../slope7-regs" }
+
+[target.'cfg(target_os = "none")'.dependencies]
+critical-section = { version = "1.2", features = ["restore-state-bool"], optional = true }
+dlmalloc = { version = "0.2.14", optional = true }
+
+# For `cargo test`.
+[target.'cfg(not(target_os = "none"))'.dependencies]
+critical-section = { version = "1.2", features = ["std"], optional = true }
+"#
     ),
     ("slope7-sdk/src/c_api.rs", "//! The C interface is left out of this copy.\n"),
+    ("slope7-sdk/src/c_runtime.rs", "//! So is the support for C libraries.\n"),
     ("slope7-sdk/src/files.rs", "//! A copy of the SDK does not hand itself on.\n"),
 ];
 

@@ -82,6 +82,10 @@ extern "C" fn dispatch() {
 #[unsafe(naked)]
 extern "C" fn trap_entry() {
     core::arch::naked_asm!(
+        ".cfi_startproc",
+        // Debuggers go on to the interrupted instruction, in `mepc`.
+        ".cfi_signal_frame",
+        ".cfi_return_column 4929",
         ".macro slope7_each_caller_saved operation",
         ".set .Lslot, 0",
         ".irp register, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7",
@@ -97,11 +101,16 @@ extern "C" fn trap_entry() {
         "    mret",
         "1:  csrr t0, mscratch",
         "    addi sp, sp, -64",
+        "    .cfi_def_cfa_offset 64",
         "    slope7_each_caller_saved sw",
+        "    .cfi_offset ra, -64",
         "    call {dispatch}",
         "    slope7_each_caller_saved lw",
         "    addi sp, sp, 64",
+        "    .cfi_def_cfa_offset 0",
+        "    .cfi_restore ra",
         "    mret",
+        ".cfi_endproc",
         dispatch = sym dispatch,
     )
 }

@@ -25,10 +25,15 @@
 mod angle;
 #[cfg(feature = "c")]
 mod c_api;
+/// cbindgen:ignore
+#[cfg(all(feature = "c", target_os = "none"))]
+mod c_runtime;
 mod check;
 mod color;
 pub mod console;
 pub mod cpu;
+#[cfg(all(feature = "critical-section", target_os = "none"))]
+mod critical;
 pub mod draw;
 #[cfg(not(target_os = "none"))]
 pub mod files;
@@ -36,6 +41,12 @@ mod fixed;
 mod font;
 mod geometry;
 pub mod hdma;
+/// cbindgen:ignore
+#[cfg(all(any(feature = "heap", feature = "c"), target_os = "none"))]
+mod heap;
+#[cfg(not(target_os = "none"))]
+#[doc(hidden)]
+pub mod host;
 pub mod hw;
 pub mod irq;
 mod mode7;
@@ -84,14 +95,22 @@ pub mod prelude {
 }
 
 /// Names the function that the program starts in. If it returns, the machine exits with 0.
+///
+/// Built for the host, as by `cargo run`, the program opens its project in the viewer instead.
 #[macro_export]
 macro_rules! entry {
     ($main:path) => {
-        #[unsafe(export_name = "main")]
+        #[cfg_attr(not(test), unsafe(export_name = "main"))]
+        #[allow(dead_code)]
         extern "C" fn slope7_entry() -> i32 {
-            let main: fn() = || $main();
-            main();
-            0
+            let _main: fn() = || $main();
+            #[cfg(target_os = "none")]
+            {
+                _main();
+                0
+            }
+            #[cfg(not(target_os = "none"))]
+            $crate::host::run_in_viewer(option_env!("CARGO_MANIFEST_DIR").unwrap_or("."))
         }
     };
 }

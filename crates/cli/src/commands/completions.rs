@@ -1,10 +1,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Cli;
 use crate::output::print;
 
 /// Print the script that makes a shell complete slope7's commands
@@ -23,7 +21,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "slope7", &mut script);
+        clap_complete::generate(self.shell, &mut crate::command_line(), "slope7", &mut script);
         print(&String::from_utf8(script)?)?;
         Ok(ExitCode::SUCCESS)
     }

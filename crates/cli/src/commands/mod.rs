@@ -13,6 +13,7 @@ mod render;
 mod run;
 mod test;
 mod trace;
+mod upgrade;
 mod verify;
 
 use std::process::ExitCode;
@@ -32,6 +33,7 @@ pub enum Command {
     Gdb(gdb::Arguments),
     New(new::Arguments),
     Build(build::Arguments),
+    Upgrade(upgrade::Arguments),
     Convert(convert::Arguments),
     Completions(completions::Arguments),
 }
@@ -52,6 +54,7 @@ impl Command {
             Self::Gdb(arguments) => arguments.run(),
             Self::New(arguments) => arguments.run(),
             Self::Build(arguments) => arguments.run(),
+            Self::Upgrade(arguments) => arguments.run(),
             Self::Convert(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),
         }

@@ -17,7 +17,7 @@ pub struct Arguments {
     /// A new or empty folder
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     folder: PathBuf,
-    /// rust, c or asm
+    /// rust, c, cpp or asm
     #[arg(long, default_value = "rust")]
     lang: Language,
 }
@@ -25,9 +25,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         slope7_project::new(&self.folder, self.lang)?;
-        let name = self.folder.display().to_string();
-        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-        let quoted = if is_plain { name } else { format!("\"{name}\"") };
+        let quoted = slope7_files::quoted(&self.folder.to_string_lossy());
         say(format_args!("Made a project. Run it with:\n\n    slope7 run {quoted} --watch\n"));
         let [picture, program] = ["art/floor.png", self.lang.main_file()].map(|file| self.folder.join(file));
         say(format_args!(

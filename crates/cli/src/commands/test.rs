@@ -6,27 +6,30 @@ use clap::ValueHint;
 use slope7_headless::suite::{self, Options, Totals};
 
 use crate::BAD_CALL;
-use crate::arguments::{ensure_distinct, frames};
+use crate::arguments::frames;
+use crate::output::say;
 
 /// Check ROMs against their expected pictures, console text and cycle counts
 ///
 /// Each ROM is held to the NAME.png and NAME.txt beside it and to its line in a cycles.tsv above it,
-/// with NAME.input as its pad script. A ROM with no picture to match must exit 0.
+/// with NAME.input as its pad script. A ROM with no picture to match must exit 0. A project's
+/// scenarios are its tests/*.input, with lines such as `90 expect score > 300` and `90 picture`.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   slope7 test
+  slope7 test game
   slope7 test tests/ --junit results.xml
   slope7 test tests/floor.elf --accept
 
 Exits with 0 if all passed, 1 if any failed, and 2 on a bad call or an unreadable file.")]
 pub struct Arguments {
-    /// ROMs, or folders to search for .elf files [default: the built-in tests]
+    /// ROMs, projects, scenarios, or folders to search for them [default: the built-in tests]
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
-    /// Stop each ROM after this many frames
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = frames())]
-    frames: u64,
+    /// Stop each ROM after this many frames [default: as when it was accepted, or else 60]
+    #[arg(long, value_name = "N", value_parser = frames())]
+    frames: Option<u64>,
     /// Make what each ROM does now the expected result
     #[arg(long, requires = "paths")]
     accept: bool,
@@ -41,7 +44,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<ExitCode> {
         let (diffs, junit) = (self.diffs.as_deref(), self.junit.as_deref());
-        self.paths.iter().try_for_each(|path| ensure_distinct([Some(path), junit]))?;
+        if self.paths.is_empty() && slope7_project::project_folder(".".as_ref()).is_some() {
+            say("note: these are the built-in tests; for this project's, use `slope7 test .`");
+        }
         let options = Options { paths: &self.paths, frames: self.frames, accept: self.accept, diffs, junit };
         Ok(match suite::run(&options, &mut std::io::stdout())? {
             Totals { errors: 1.., .. } => BAD_CALL.into(),

@@ -42,7 +42,10 @@ fn new_takes_only_a_folder_with_no_work_in_it() {
     let folder = with_picture(8, 8);
     folder.write("game/.gitignore", "mine");
     folder.call("new game --lang c", 0);
-    assert_eq!(folder.list("game"), [".gitignore", "README.md", "art", "build", "sdk", "slope7.toml", "src"]);
+    assert_eq!(
+        folder.list("game"),
+        [".gitignore", ".vscode", "README.md", "art", "build", "sdk", "slope7.toml", "src"]
+    );
     assert_eq!(folder.text("game/.gitignore"), "mine");
 
     folder.write("game/src/main.c", "mine");
@@ -55,12 +58,12 @@ fn new_takes_only_a_folder_with_no_work_in_it() {
 #[test]
 fn a_missing_compiler_is_named_with_the_line_that_installs_one() {
     let folder = with_picture(8, 8);
-    for (language, words) in
-        [("c", "pip install ziglang"), ("asm", "pip install ziglang"), ("rust", "rustup")]
+    for (language, words) in [("c", "pipx install ziglang"), ("asm", "sudo apt install"), ("rust", "rustup")]
     {
         folder.call(&format!("new deep/{language} --lang {language}"), 0);
         let mut build = folder.command(&format!("build deep/{language}"));
-        let output = build.env("PATH", "").env_remove("SLOPE7_CC").output().unwrap();
+        let output =
+            build.env("PATH", "").env("HOME", folder.path("")).env_remove("SLOPE7_CC").output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
     }
@@ -91,7 +94,10 @@ fn no_output_replaces_a_file_that_the_rom_is_built_from() {
         "test level.tmx --accept",
     ] {
         let printed = folder.call(call, 2);
-        assert!((printed.out + &printed.err).contains("level.tmx is built from this file"), "{call}");
+        assert!(
+            (printed.out + &printed.err).contains("level.png would be overwritten, but the ROM"),
+            "{call}"
+        );
         assert_eq!(folder.read("level.png"), art);
     }
 }
@@ -112,4 +118,64 @@ fn a_conversion_that_runs_out_of_room_leaves_all_the_old_files() {
     assert!(String::from_utf8_lossy(&shell.output().unwrap().stderr).contains("art.map.bin"));
     assert_eq!((folder.list("out"), folder.read("out/art.palette.bin")), (names, palette));
     folder.call("convert Art.PNG --out out", 0);
+}
+
+#[test]
+fn art_that_is_no_longer_listed_leaves_no_file() {
+    let folder = with_picture(8, 8);
+    folder.call("new game --lang c", 0);
+    folder.write("game/slope7.toml", "version = 1\nart.ground = 'art/floor.png'");
+    assert!(folder.call("build game --art-only", 0).out.contains("floor.png"));
+    let files = folder.list("game/build/art");
+    assert!(
+        files.contains(&"ground.h".into()) && !files.iter().any(|file| file.starts_with("floor")),
+        "{files:?}"
+    );
+}
+
+#[test]
+fn conversions_into_one_folder_can_run_side_by_side() {
+    let folder = with_picture(64, 64);
+    for depth in [4, 8, 2] {
+        let start = |name| {
+            folder
+                .command(&format!("convert Art.PNG --out out --bpp {depth} --name a{name}"))
+                .spawn()
+                .unwrap()
+        };
+        for mut child in (0..12).map(start).collect::<Vec<_>>() {
+            assert!(child.wait().unwrap().success());
+        }
+    }
+}
+
+#[test]
+fn an_upgrade_loses_no_edit() {
+    let folder = with_picture(8, 8);
+    folder.call("new game --lang c", 0);
+    let (header, script) = (folder.read("game/sdk/slope7.h"), folder.read("game/sdk/slope7.ld"));
+    assert!(folder.call("upgrade game", 0).err.contains("up to date"));
+
+    // An earlier SDK, in which three files were empty, as their checksum of 0 says.
+    let list = folder.text("game/sdk/checksums.txt") + "0 slope7.h\n0 slope7.ld\n0 gone.h\n";
+    folder.write("game/sdk/checksums.txt", list);
+    for (file, text) in [
+        ("slope7.h", "edited"),
+        ("slope7.ld", ""),
+        ("gone.h", ""),
+        ("slope7_regs.h", "edited"),
+        ("own.h", "own"),
+    ] {
+        folder.write(&format!("game/sdk/{file}"), text);
+    }
+    assert!(folder.call("upgrade game", 0).err.contains("slope7.h.mine"));
+    assert_eq!([folder.read("game/sdk/slope7.h"), folder.read("game/sdk/slope7.ld")], [header, script]);
+    assert_eq!(
+        ["slope7.h.mine", "slope7_regs.h", "own.h"].map(|file| folder.text(&format!("game/sdk/{file}"))),
+        ["edited", "edited", "own"]
+    );
+    assert!(!folder.path("game/sdk/gone.h").exists() && !folder.path("game/sdk/slope7.ld.mine").exists());
+
+    folder.write("game/sdk/checksums.txt", "release 99.0.0\n");
+    assert!(folder.call("upgrade game", 2).err.contains("later release"));
 }

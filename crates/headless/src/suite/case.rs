@@ -1,191 +1,138 @@
-//! Runs one ROM and judges it.
+//! One test: its ROM, and where its expectations are.
 
-use std::path::{Component, Path, PathBuf};
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use slope7_files::FileError;
+use slope7_replay::Script;
 
-use super::cycles::Tables;
-use super::{Options, Outcome, Verdict, diff};
-use crate::picture::Picture;
-use crate::{Ending, Error, Playback, Source};
+use super::accepted::Accepted;
+use super::{DEFAULT_FRAMES, Options};
+use crate::{Error, Program, Source};
 
-/// The most console text that is kept and compared.
-const MAX_CONSOLE_BYTES: usize = 16 << 20;
+/// The longest that a script may make a test: over four hours of the machine's time.
+const MAX_SCENARIO_FRAMES: u64 = 1_000_000;
 
-pub struct Case {
-    pub source: Source,
+/// A ROM that is built once for all its tests.
+pub struct SharedRom {
+    source: Source,
+    loaded: Mutex<Option<Result<Program, Arc<Error>>>>,
 }
 
-/// What a ROM did.
-struct Actual {
-    ending: Ending,
-    cycles: u64,
-    picture: Picture,
-    /// Cut off a little past the limit.
-    console: Vec<u8>,
+pub struct Case {
+    rom: Arc<SharedRom>,
+    subject: Subject,
+    /// It runs only if it has expectations or is to get them, since its project has scenarios.
+    pub is_optional: bool,
+}
+
+enum Subject {
+    Rom,
+    Project,
+    /// A project's run with this script.
+    Scenario(PathBuf),
+}
+
+/// A test that is ready to run.
+pub struct Plan {
+    pub program: Program,
+    pub script: Script,
+    pub script_file: Option<PathBuf>,
+    pub accepted: Option<Accepted>,
+    pub frames: u64,
+}
+
+impl SharedRom {
+    pub fn new(source: Source) -> Self {
+        Self { source, loaded: Mutex::default() }
+    }
 }
 
 impl Case {
-    /// The outcome, and the cycle count if it is to be accepted.
-    pub fn run(&self, options: &Options, tables: &Tables) -> (Outcome, Option<u64>) {
-        let start = Instant::now();
-        let (mut console, mut new_count) = (String::new(), None);
-        let verdict = self.play(options).and_then(|actual| {
-            console = diff::last_lines(&actual.console);
-            match self.source.path() {
-                Some(rom) if options.accept && matches!(actual.ending, Ending::Frames | Ending::Exit(0)) => {
-                    let table = tables.outdated_by(rom, actual.cycles);
-                    let written = self.accept(&actual)?;
-                    new_count = table.map(|_| actual.cycles);
-                    let written: Vec<_> = written.into_iter().chain(table.map(Path::to_owned)).collect();
-                    Ok(if written.is_empty() { Verdict::Passed(None) } else { Verdict::Accepted(written) })
-                }
-                _ => self.judge(&actual, options, tables),
-            }
-        });
-        let verdict = verdict.unwrap_or_else(Verdict::Error);
-        (Outcome { name: self.source.to_string(), verdict, console, elapsed: start.elapsed() }, new_count)
+    pub fn of_rom(source: Source) -> Self {
+        Self { rom: Arc::new(SharedRom::new(source)), subject: Subject::Rom, is_optional: false }
     }
 
-    /// Where the file with this extension belongs: beside a ROM file, or inside a project folder.
-    fn place(&self, extension: &str) -> PathBuf {
-        match self.source.path() {
-            Some(folder) if folder.is_dir() => folder.join("test").with_extension(extension),
-            Some(file) => file.with_extension(extension),
-            None => Path::new(&self.source.name()).with_extension(extension),
+    pub fn of_project(rom: Arc<SharedRom>) -> Self {
+        Self { rom, subject: Subject::Project, is_optional: false }
+    }
+
+    pub fn of_scenario(rom: Arc<SharedRom>, script: &Path) -> Self {
+        Self { rom, subject: Subject::Scenario(script.into()), is_optional: false }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.rom.source
+    }
+
+    pub fn is_scenario(&self) -> bool {
+        matches!(self.subject, Subject::Scenario(_))
+    }
+
+    /// The ROM, project or script that it is known by, unless it is built in.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.subject {
+            Subject::Scenario(script) => Some(script),
+            Subject::Rom | Subject::Project => self.source().path(),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.path().map_or_else(|| self.source().to_string(), |path| path.display().to_string())
+    }
+
+    /// Where the file with this extension belongs: beside a ROM or script, or inside a project.
+    pub fn file(&self, extension: &str) -> Option<PathBuf> {
+        match self.subject {
+            Subject::Project => Some(self.path()?.join("test").with_extension(extension)),
+            Subject::Rom | Subject::Scenario(_) => Some(self.path()?.with_extension(extension)),
         }
     }
 
     /// That file, if it exists. A picture that is itself the ROM is not what the ROM should show.
-    fn beside(&self, extension: &str) -> Option<PathBuf> {
-        let rom = self.source.path()?;
-        let places = [self.place(extension), self.place(&extension.to_ascii_uppercase())];
-        places.into_iter().find(|path| path.symlink_metadata().is_ok()).filter(|path| path != rom)
+    pub fn existing(&self, extension: &str) -> Option<PathBuf> {
+        let places = [self.file(extension)?, self.file(&extension.to_ascii_uppercase())?];
+        let found = places.into_iter().find(|path| path.symlink_metadata().is_ok());
+        found.filter(|path| Some(&**path) != self.source().path())
     }
 
-    fn play(&self, options: &Options) -> Result<Actual, Error> {
-        let mut program = self.source.load()?;
-        let script = program.read_script(self.beside("input").as_deref())?;
-        let mut playback = Playback::new(&program.start, &script, options.frames);
-        let mut console = Vec::new();
-        loop {
-            let ending = playback.step();
-            let text = playback.machine.take_console();
-            if console.len() <= MAX_CONSOLE_BYTES {
-                console.extend(text);
-            }
-            if let Some(ending) = ending {
-                let picture = Picture::from_screen(playback.machine.picture());
-                return Ok(Actual { ending, cycles: playback.machine.cycle(), picture, console });
-            }
-        }
+    /// Its expectations and its script, apart from the pictures that the script names.
+    pub fn existing_files(&self) -> Vec<PathBuf> {
+        ["png", "txt", "input", "accepted"].iter().filter_map(|extension| self.existing(extension)).collect()
     }
 
-    fn judge(&self, actual: &Actual, options: &Options, tables: &Tables) -> Result<Verdict, Error> {
-        let picture = self.beside("png");
-        let mut reasons = Vec::new();
-        match &actual.ending {
-            Ending::Fault(description) => reasons.push(description.clone()),
-            Ending::Exit(code @ 1..) => {
-                reasons.push(format!("exited with code {code}\n{}", diff::last_lines(&actual.console)));
+    /// Builds or reads the ROM, and reads what says how to run it.
+    pub fn plan(&self, options: &Options) -> Result<Plan, Error> {
+        let mut program = match self.subject {
+            // Not kept, since a suite may have thousands.
+            Subject::Rom => self.source().load()?,
+            Subject::Project | Subject::Scenario(_) => {
+                let mut loaded = self.rom.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+                loaded.get_or_insert_with(|| self.source().load().map_err(Arc::new)).clone()?
             }
-            Ending::Frames if picture.is_none() => reasons.push(format!(
-                "did not exit within {} frames and has no picture to match; raise --frames, or --accept its picture",
-                options.frames
-            )),
-            Ending::Frames | Ending::Exit(0) => {}
-        }
-        if let Some(path) = &picture {
-            reasons.extend(self.compare_picture(&Picture::read(path)?, &actual.picture, options));
-        }
-        // A self-checking ROM may print what it likes; one with a picture is held to its text too.
-        let text = self.beside("txt");
-        if text.is_some() || picture.is_some() {
-            reasons.extend(compare_console(text.as_deref(), &actual.console)?);
-        }
-        if let Some((table, expected)) = self.source.path().and_then(|rom| tables.expected(rom))
-            && expected != actual.cycles
+        };
+        let script_file = match &self.subject {
+            Subject::Scenario(script) => Some(script.clone()),
+            Subject::Rom | Subject::Project => self.existing("input"),
+        };
+        // A recording may bring the ROM that it was made with, but that is not the one to test.
+        let start = program.start.clone();
+        let script = program.read_script(script_file.as_deref())?;
+        program.start = start;
+
+        let accepted = self.existing("accepted").map(|path| Accepted::read(&path)).transpose()?;
+        let mut frames =
+            options.frames.or(accepted.as_ref().map(|accepted| accepted.frames)).unwrap_or(DEFAULT_FRAMES);
+        if let Some(file) = script_file.as_ref().filter(|_| self.is_scenario() || !script.checks().is_empty())
         {
-            reasons.push(format!("ran {} cycles, but {} has {expected}", actual.cycles, table.display()));
+            let needed = script.length(self.is_scenario());
+            if needed > MAX_SCENARIO_FRAMES {
+                let problem = format!(
+                    "it goes on to frame {needed}, but the limit is {MAX_SCENARIO_FRAMES}; shorten it"
+                );
+                return Err(Error::in_file(file, problem));
+            }
+            frames = if self.is_scenario() && needed > 0 { needed } else { frames.max(needed) };
         }
-        let unlisted_in = self.source.path().and_then(|rom| tables.outdated_by(rom, actual.cycles));
-        Ok(if reasons.is_empty() {
-            Verdict::Passed(unlisted_in.map(Path::to_owned))
-        } else {
-            Verdict::Failed(reasons)
-        })
+        Ok(Plan { program, script, script_file, accepted, frames })
     }
-
-    fn compare_picture(&self, expected: &Picture, actual: &Picture, options: &Options) -> Option<String> {
-        let difference = diff::pictures(expected, actual)?;
-        let mut path = self.place("diff.png");
-        if let Some(folder) = options.diffs {
-            // The ROM's own folders are kept, so that equal names in two of them stay apart.
-            path = folder
-                .join(path.components().filter(|c| matches!(c, Component::Normal(_))).collect::<PathBuf>());
-        }
-        let folder = path.parent().unwrap_or(&path);
-        let written = std::fs::create_dir_all(folder)
-            .map_err(|cause| FileError::writing(folder, cause).into())
-            .and_then(|()| diff::side_by_side(expected, actual).write(&path));
-        Some(match written {
-            Ok(()) => format!("{difference}\nsee {}", path.display()),
-            Err(error) => format!("{difference}\nno diff picture: {error} with --diffs"),
-        })
-    }
-
-    /// Rewrites the picture and the text where they differ, and returns those files.
-    fn accept(&self, actual: &Actual) -> Result<Vec<PathBuf>, Error> {
-        let (picture, text) = (self.beside("png"), self.beside("txt"));
-        let picture_path = picture.clone().unwrap_or_else(|| self.place("png"));
-        if self
-            .source
-            .path()
-            .is_some_and(|rom| rom.extension().is_some_and(|e| e.eq_ignore_ascii_case("png")))
-        {
-            return Err(Error::in_file(
-                &picture_path,
-                "its result would replace it; build it and test the ELF file",
-            ));
-        }
-        if actual.console.len() > MAX_CONSOLE_BYTES {
-            return Err(Error::Invalid(too_much_text()));
-        }
-        // Reading fails on a picture of another size, which is the user's art and must stay.
-        let same_picture =
-            picture.map(|path| Picture::read(&path)).transpose()?.as_ref() == Some(&actual.picture);
-        let same_text = compare_console(text.as_deref(), &actual.console)?.is_none();
-        let mut written = Vec::new();
-        if !same_picture {
-            actual.picture.write(&picture_path)?;
-            written.push(picture_path);
-        }
-        if !same_text {
-            let path = text.unwrap_or_else(|| self.place("txt"));
-            slope7_files::edit(&path, 1 << 24, |_| {
-                Ok::<_, Error>(String::from_utf8_lossy(&actual.console).into())
-            })?;
-            written.push(path);
-        }
-        Ok(written)
-    }
-}
-
-fn too_much_text() -> String {
-    format!(
-        "printed more than {} MiB, too much to compare; print less or lower --frames",
-        MAX_CONSOLE_BYTES >> 20
-    )
-}
-
-/// How the console differs from the file, or from nothing if there is none.
-fn compare_console(file: Option<&Path>, console: &[u8]) -> Result<Option<String>, Error> {
-    if console.len() > MAX_CONSOLE_BYTES {
-        return Ok(Some(too_much_text()));
-    }
-    let expected = file.map(|path| slope7_files::read(path, MAX_CONSOLE_BYTES as u64)).transpose()?;
-    let against = file.map_or("nothing, as it has no .txt file".into(), |path| path.display().to_string());
-    let difference = diff::texts(&expected.unwrap_or_default(), console);
-    Ok(difference.map(|difference| format!("console differs from {against}, {difference}")))
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::locate;
 use crate::Error;
 
 const FILE_NAME: &str = "cycles.tsv";
@@ -16,7 +17,8 @@ struct Table {
     lines: Vec<String>,
     /// For each ROM, the index of its line and its count.
     rows: HashMap<String, (usize, u64)>,
-    changed: bool,
+    /// The counts to write, by ROM.
+    new_counts: Vec<(String, u64)>,
 }
 
 impl Tables {
@@ -62,24 +64,37 @@ impl Tables {
                 self.find(rom).map(|(table, key)| (table.path.with_file_name(""), key))
                 && let Some(Some(table)) = self.0.get_mut(&folder)
             {
-                table.set(&key, cycles);
+                table.new_counts.push((key, cycles));
             }
         }
-        for table in self.0.values().flatten().filter(|table| table.changed) {
-            slope7_files::edit(&table.path, MAX_FILE_BYTES, |_| {
-                Ok::<_, Error>(table.lines.join("\n") + "\n")
+        for table in self.0.values().flatten().filter(|table| !table.new_counts.is_empty()) {
+            // The file as it is now, since the user or another run may have changed it.
+            slope7_files::edit(&table.path, MAX_FILE_BYTES, |text| {
+                let mut current = Table::parse(table.path.clone(), text.unwrap_or_default())?;
+                table.new_counts.iter().for_each(|(key, cycles)| current.set(key, *cycles));
+                Ok::<_, Error>(current.lines.join("\n") + "\n")
             })?;
         }
         Ok(())
     }
-}
 
-/// The ROM's path from the root, without `..`. A ROM that is a link counts where the link is.
-fn locate(rom: &Path) -> PathBuf {
-    let whole = std::path::absolute(rom).unwrap_or_else(|_| rom.into());
-    let resolved =
-        whole.parent().and_then(|folder| Some(folder.canonicalize().ok()?.join(whole.file_name()?)));
-    resolved.unwrap_or(whole)
+    /// A table and a reason for each line that names a missing ROM below one of `folders`.
+    pub fn rows_without_rom(&self, folders: &[PathBuf]) -> Vec<(PathBuf, String)> {
+        let folders: Vec<_> = folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let mut missing = Vec::new();
+        for table in self.0.values().flatten() {
+            for (key, (index, _)) in &table.rows {
+                let rom = table.path.with_file_name(key);
+                if folders.iter().any(|folder| rom.starts_with(folder)) && !rom.exists() {
+                    missing.push((&table.path, index + 1, key));
+                }
+            }
+        }
+        missing.sort();
+        let reason =
+            |line, key| format!("line {line} is for {key}, which is not there; mend or delete the line");
+        missing.into_iter().map(|(table, line, key)| (table.clone(), reason(line, key))).collect()
+    }
 }
 
 fn key(name: &str) -> String {
@@ -88,7 +103,12 @@ fn key(name: &str) -> String {
 
 impl Table {
     fn read(path: PathBuf) -> Result<Self, Error> {
-        let text = slope7_files::read_text(&path, MAX_FILE_BYTES)?.replace("\r\n", "\n");
+        let text = slope7_files::read_text(&path, MAX_FILE_BYTES)?;
+        Self::parse(path, &text)
+    }
+
+    fn parse(path: PathBuf, text: &str) -> Result<Self, Error> {
+        let text = text.replace("\r\n", "\n");
         let lines: Vec<String> = text.split_terminator(['\n', '\r']).map(String::from).collect();
         let mut rows = HashMap::new();
         for (index, line) in lines.iter().map(|line| line.trim()).enumerate() {
@@ -109,7 +129,7 @@ impl Table {
             };
             return Err(Error::in_file(&path, format!("line {}: {problem}", index + 1)));
         }
-        Ok(Self { path, lines, rows, changed: false })
+        Ok(Self { path, lines, rows, new_counts: Vec::new() })
     }
 
     fn set(&mut self, key: &str, cycles: u64) {
@@ -118,6 +138,5 @@ impl Table {
             Some(&(index, _)) => self.lines[index] = line,
             None => self.lines.push(line),
         }
-        self.changed = true;
     }
 }

@@ -1,10 +1,15 @@
-//! The test runner: ROMs against the pictures, console text and cycle counts kept beside them.
+//! The test runner: ROMs against the pictures, console text, cycle counts and scripts kept beside them.
 
+mod accepted;
 mod case;
 mod collect;
+mod condition;
 mod cycles;
 mod diff;
+mod judge;
 mod junit;
+mod play;
+mod unmatched;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,16 +19,21 @@ use slope7_files::printable;
 
 use crate::Error;
 use crate::parallel::map_in_order;
+use case::Case;
 use cycles::Tables;
+use judge::Judge;
 use junit::Junit;
+
+/// How long a test runs unless something says otherwise.
+const DEFAULT_FRAMES: u64 = 60;
 
 /// What to test and how.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
-    /// ROMs, and folders to search for them. None means the built-in tests.
+    /// ROMs, projects, scenarios, and folders to search for them. None means the built-in tests.
     pub paths: &'a [PathBuf],
-    /// The longest that a ROM may run.
-    pub frames: u64,
+    /// The longest that a ROM may run, if not as long as when it was accepted. Scenarios have their own length.
+    pub frames: Option<u64>,
     /// Makes what each ROM does the expected result.
     pub accept: bool,
     /// Where diff pictures go, if not beside the ROMs.
@@ -44,8 +54,8 @@ pub struct Totals {
 }
 
 enum Verdict {
-    /// With the `cycles.tsv` above the ROM, if that has no line for it.
-    Passed(Option<PathBuf>),
+    /// With what the user should know all the same.
+    Passed(Vec<String>),
     /// Passes now that these files are written.
     Accepted(Vec<PathBuf>),
     Failed(Vec<String>),
@@ -63,26 +73,36 @@ struct Outcome {
 /// Runs the ROMs on every core and tells `out` about each, in order.
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Totals, Error> {
     let start = Instant::now();
-    let cases = collect::cases(options.paths)?;
-    let mut tables = Tables::above(cases.iter().filter_map(|case| case.source.path()))?;
+    let mut found = collect::find(options.paths)?;
+    let mut tables = Tables::above(found.cases.iter().filter_map(Case::path))?;
+    found.cases.retain(|case| {
+        let is_listed = case.path().is_some_and(|path| tables.expected(path).is_some());
+        !case.is_optional || options.accept || is_listed || !case.existing_files().is_empty()
+    });
     let mut junit = options.junit.map(Junit::create).transpose()?;
     let mut totals = Totals::default();
-    let mut new_counts = Vec::new();
+    let mut tell = |outcome: &Outcome| {
+        *match outcome.verdict {
+            Verdict::Passed(_) | Verdict::Accepted(_) => &mut totals.passed,
+            Verdict::Failed(_) => &mut totals.failed,
+            Verdict::Error(_) => &mut totals.errors,
+        } += 1;
+        junit.iter_mut().for_each(|junit| junit.add(outcome));
+        out.write_all(printable(&outcome.to_string()).as_bytes()).map_err(Error::Output)
+    };
+    let (mut new_counts, mut used) = (Vec::new(), Vec::new());
     map_in_order(
-        cases.iter().map(Ok::<_, Error>),
-        |case| (case, case.run(options, &tables)),
-        |(case, (outcome, new_count))| {
-            *match outcome.verdict {
-                Verdict::Passed(_) | Verdict::Accepted(_) => &mut totals.passed,
-                Verdict::Failed(_) => &mut totals.failed,
-                Verdict::Error(_) => &mut totals.errors,
-            } += 1;
-            new_counts.extend(case.source.path().zip(new_count));
-            out.write_all(printable(&outcome.to_string()).as_bytes()).map_err(Error::Output)?;
-            junit.iter_mut().for_each(|junit| junit.add(&outcome));
-            Ok(())
+        found.cases.iter().map(Ok::<_, Error>),
+        |case| (case, run_case(case, options, &tables)),
+        |(case, finished)| {
+            new_counts.extend(case.path().zip(finished.new_count));
+            used.extend(finished.files);
+            tell(&finished.outcome)
         },
     )?;
+    let (failures, notes) = unmatched::report(&found, &tables, &used);
+    failures.iter().try_for_each(tell)?;
+    notes.iter().try_for_each(|note| writeln!(out, "note  {}", printable(note))).map_err(Error::Output)?;
     tables.accept(&new_counts)?;
     junit.map_or(Ok(()), |junit| junit.finish(totals, start.elapsed()))?;
     let Totals { passed, failed, errors } = totals;
@@ -92,12 +112,50 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Totals, Error> {
     Ok(totals)
 }
 
+struct Finished {
+    outcome: Outcome,
+    /// The cycle count to put in `cycles.tsv`.
+    new_count: Option<u64>,
+    /// The test's expectations.
+    files: Vec<PathBuf>,
+}
+
+fn run_case(case: &Case, options: &Options, tables: &Tables) -> Finished {
+    let (start, mut files) = (Instant::now(), Vec::new());
+    let judged = case.plan(options).and_then(|plan| {
+        let script = plan.script_file.as_deref();
+        files.extend(plan.script.checks().iter().filter_map(|check| play::picture_file(script?, check)));
+        Judge { case, plan: &plan, options, tables }.run()
+    });
+    files.extend(case.existing_files());
+    let (verdict, actual) = judged
+        .map_or_else(|error| (Verdict::Error(error), None), |(verdict, actual)| (verdict, Some(actual)));
+    let new_count = actual.as_ref().map(|actual| actual.cycles).filter(|&cycles| {
+        matches!(verdict, Verdict::Accepted(_))
+            && case.path().is_some_and(|rom| tables.outdated_by(rom, cycles).is_some())
+    });
+    let console = actual.map(|actual| diff::last_lines(&actual.console)).unwrap_or_default();
+    Finished {
+        outcome: Outcome { name: case.name(), verdict, console, elapsed: start.elapsed() },
+        new_count,
+        files,
+    }
+}
+
+/// The path from the root, without `..`. A ROM that is a link counts where the link is.
+fn locate(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolved = match whole.parent().zip(whole.file_name()) {
+        Some((folder, name)) => folder.canonicalize().map(|folder| folder.join(name)),
+        None => whole.canonicalize(),
+    };
+    resolved.unwrap_or(whole)
+}
+
 impl std::fmt::Display for Outcome {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (word, details) = match &self.verdict {
-            Verdict::Passed(table) => {
-                ("ok", table.iter().map(|table| format!("has no line in {}", table.display())).collect())
-            }
+            Verdict::Passed(notes) => ("ok", notes.clone()),
             Verdict::Accepted(files) => {
                 ("new", files.iter().map(|file| format!("wrote {}", file.display())).collect())
             }

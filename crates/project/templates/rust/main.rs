@@ -1,6 +1,6 @@
 //! Circles over art/floor.png. Left and right turn, and up and down move in and out.
 #![no_std]
-#![no_main]
+#![cfg_attr(not(test), no_main)]
 
 use slope7_sdk::prelude::*;
 
@@ -48,7 +48,7 @@ fn main() {
 
     loop {
         let pad = Pad::one();
-        camera.heading += Angle(64 + 256 * pad.x());
+        camera.heading += turn(pad.x());
         distance += size / 128 * pad.y();
         camera.position = middle;
         camera.advance(-distance);
@@ -57,5 +57,22 @@ fn main() {
         screen.floor(0, &view);
         screen.fog(FOGGED, &view, &fog);
         screen.present();
+    }
+}
+
+/// How far the camera turns in a frame, while `steering` is -1, 0 or 1.
+fn turn(steering: i32) -> Angle {
+    Angle(64 + 256 * steering)
+}
+
+/// `cargo test` runs these on your computer, so they can use all that does not touch the machine.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steering_left_overcomes_the_drift() {
+        assert!(turn(0).0 > 0);
+        assert!(turn(-1).0 < 0);
     }
 }

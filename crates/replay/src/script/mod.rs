@@ -7,6 +7,7 @@
 //! assert_eq!([9, 10, 20, 30, 40].map(|frame| script.pads_at(frame)), [0, 1, 0x4_0011, 1, 0]);
 //! ```
 
+mod check;
 mod parse;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use slope7_machine::{Rom, Start};
 use slope7_regs::timing::vblanks_at;
 use slope7_regs::{Buttons, Pads};
 
+pub use check::{Check, Expected};
 pub use parse::ScriptError;
 
 /// The newest version of the format.
@@ -31,12 +33,13 @@ pub struct Script {
     rom: Option<Fingerprint>,
     /// The frames in which the pads change, ascending, with the new value.
     changes: Vec<(u64, u32)>,
+    checks: Vec<Check>,
 }
 
 impl Script {
     /// An empty recording of `rom`.
     pub fn recording(rom: &Rom) -> Self {
-        Self { rom: Some(rom.fingerprint()), changes: Vec::new() }
+        Self { rom: Some(rom.fingerprint()), ..Self::default() }
     }
 
     /// The recording of a run of `rom` whose pads changed as `Session::pad_changes` tells.
@@ -54,6 +57,21 @@ impl Script {
     /// The ROM that it was recorded with, if it names one.
     pub fn rom(&self) -> Option<Fingerprint> {
         self.rom
+    }
+
+    /// Its `expect` and `picture` lines, in order.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
+    /// The frames that a run needs to make every check. `with_pads` lets it go on to the last change of the
+    /// pads, unless every check is done before.
+    pub fn length(&self, with_pads: bool) -> u64 {
+        let last_frames =
+            || self.checks.iter().map(|check| check.frames.as_ref().map(|frames| *frames.end().max(&1)));
+        let is_open_ended = self.checks.is_empty() || last_frames().any(|frame| frame.is_none());
+        let last_change = self.changes.last().map(|&(frame, _)| frame).filter(|_| with_pads && is_open_ended);
+        last_frames().flatten().chain(last_change).max().unwrap_or(0)
     }
 
     /// Makes the script decide the session's pads from its next vblank on.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use slope7_machine::rom::Fingerprint;
 use slope7_regs::{Buttons, Pads};
 
-use super::{Script, VERSION};
+use super::{Check, Script, VERSION};
 
 /// A line of a script that makes no sense.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,7 @@ struct Lines {
     holds: BTreeMap<u64, u32>,
     /// The edges of the ranges: a frame, the buttons, and 1 for a start or -1 for an end.
     edges: Vec<(u64, u32, i32)>,
+    checks: Vec<Check>,
     /// The last line that presses something in frame 0.
     frame_zero_line: usize,
 }
@@ -31,7 +32,7 @@ impl FromStr for Script {
 
     fn from_str(text: &str) -> Result<Self, ScriptError> {
         let mut lines = Lines::default();
-        let text = text.replace("\r\n", "\n").to_ascii_lowercase();
+        let text = text.replace("\r\n", "\n");
         for (line, content) in (1..).zip(text.split(['\n', '\r'])) {
             lines.take(line, content).map_err(|problem| ScriptError { line, problem })?;
         }
@@ -49,6 +50,11 @@ impl FromStr for Script {
 impl Lines {
     fn take(&mut self, line: usize, content: &str) -> Result<(), String> {
         let content = content.split_once('#').map_or(content, |(before, _)| before);
+        if let Some(check) = Check::parse(line, content)? {
+            self.checks.push(check);
+            return Ok(());
+        }
+        let content = content.to_ascii_lowercase();
         let mut words =
             content.split(|c: char| c.is_whitespace() || ",;+|".contains(c)).filter(|w| !w.is_empty());
         match words.next().map(|first| first.trim_end_matches(':')) {
@@ -74,7 +80,7 @@ impl Lines {
         // With a step of 0 for each hold, one sweep meets every frame in which something changes.
         self.edges.extend(self.holds.iter().map(|(&frame, &pads)| (frame, pads, 0)));
         self.edges.sort_unstable();
-        let mut script = Script { rom: self.rom, changes: Vec::new() };
+        let mut script = Script { rom: self.rom, changes: Vec::new(), checks: self.checks };
         let mut open_ranges = [0; 32];
         let mut held = 0;
         for (frame, pads, step) in self.edges {
@@ -107,7 +113,7 @@ fn parse_fingerprint(word: &str) -> Result<Fingerprint, &'static str> {
         .ok_or("`rom` takes the ROM's SHA-256 as 64 hexadecimal digits; mend or delete the line")
 }
 
-fn parse_frames(word: &str) -> Result<(u64, Option<u64>), String> {
+pub(super) fn parse_frames(word: &str) -> Result<(u64, Option<u64>), String> {
     let number = |digits: &str| {
         digits.parse().map_err(|_| {
             format!("`{word:.40}` is not a frame; start the line like `30 up` or `30-59 up`, or with `#` for a comment")
@@ -137,7 +143,10 @@ fn parse_button(word: &str) -> Result<u32, String> {
             "write frames with no space or comma in them, like `1000-1059`, and pad 2's buttons like `2:up`"
                 .into()
         } else {
-            format!("use {}, with `2:` before it for pad 2, or `-` for none", names.join(", "))
+            format!(
+                "use {}, with `2:` before it for pad 2, or `-` for none; a check is `FRAME expect CONDITION` or `FRAME picture`",
+                names.join(", ")
+            )
         };
         return Err(format!("`{word:.40}` is not a button; {hint}"));
     };

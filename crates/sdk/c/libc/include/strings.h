@@ -1,0 +1,2 @@
+/* POSIX has strcasecmp here. */
+#include <string.h>
