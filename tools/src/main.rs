@@ -14,6 +14,7 @@ mod sysroot;
 mod templates;
 mod toolchains;
 mod user;
+mod wasm;
 mod window;
 
 use anyhow::{Result, bail};
@@ -37,7 +38,8 @@ const TASKS: &[Task] = &[
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),
-    ("window", "", "check the real window under Xvfb", window::run),
+    ("wasm", "", "check that the viewer and the debugger build for the browser", wasm::run),
+    ("window", "[WORD...]", "check the real window under Xvfb", window::run),
 ];
 
 fn main() -> Result<()> {

@@ -63,7 +63,7 @@ pub struct StartFrameArgument {
 }
 
 /// The `--hd` and `--smooth` options.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct HdArgument {
     /// Draw Mode 7 and the blitter's shapes at N times the resolution, from 1 to 8
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Quality::MAX_SCALE as i64))]

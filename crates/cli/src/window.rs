@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use slope7_gdb::Server;
-use slope7_headless::{Program, Script, Source};
+use slope7_headless::{Program, Quality, Script, Source};
 use slope7_machine::Rom;
 
-use crate::arguments::{InputArgument, StartFrameArgument};
+use crate::arguments::{HdArgument, InputArgument, StartFrameArgument};
 
 /// What the window opens on. The default is the gallery.
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub struct Opening {
     pub watch: Option<PathBuf>,
     pub script: Option<Script>,
     pub frame: Option<u64>,
+    pub hd: Option<Quality>,
     pub debugger: bool,
     pub gdb: Option<Server>,
 }
@@ -34,16 +35,18 @@ pub struct WindowArguments {
     input: InputArgument,
     #[command(flatten)]
     frame: StartFrameArgument,
+    #[command(flatten)]
+    hd: HdArgument,
 }
 
 impl WindowArguments {
     /// Reads or builds all that is named, so that a mistake is reported before a window opens.
     pub fn opening(self, rom: Option<&Path>, state: Option<&Path>) -> Result<Opening> {
-        let (input, frame) = (self.input.input.as_deref(), self.frame.frame);
+        let (input, frame, hd) = (self.input.input.as_deref(), self.frame.frame, self.hd.quality());
         let is_plain_start = state.is_none() && input.is_none() && frame.is_none();
         let source = match rom {
             Some(rom) => Source::find(rom)?,
-            None if is_plain_start => return Ok(Opening::default()),
+            None if is_plain_start => return Ok(Opening { hd, ..Opening::default() }),
             None => bail!("--state, --input and --frame need a ROM; name one, as in `slope7 run racer`"),
         };
         let watch = match source.path() {
@@ -52,24 +55,26 @@ impl WindowArguments {
         };
         if watch.is_some() && is_plain_start {
             // The window shows the first build's errors, and waits for a save that mends them.
-            return Ok(Opening { watch, ..Opening::default() });
+            return Ok(Opening { watch, hd, ..Opening::default() });
         }
         let mut program = source.load()?;
         let built = Some(program.rom().clone());
         state.into_iter().try_for_each(|state| program.start_from(state))?;
         let script = input.map(|input| program.read_script(Some(input))).transpose()?;
-        Ok(Opening { program: Some(program), built, watch, script, frame, ..Opening::default() })
+        Ok(Opening { program: Some(program), built, watch, script, frame, hd, ..Opening::default() })
     }
 }
 
 /// Returns when the window is closed.
 #[cfg(feature = "window")]
-pub fn open(Opening { program, built, watch, script, frame, debugger, gdb }: Opening) -> Result<ExitCode> {
+pub fn open(
+    Opening { program, built, watch, script, frame, hd, debugger, gdb }: Opening,
+) -> Result<ExitCode> {
     let mut rom = program.map(slope7_desktop::loaded_rom);
     if let (Some(rom), Some(built)) = (&mut rom, built) {
         rom.info.rom = built;
     }
-    let launch = slope7_desktop::Launch { rom, watch, script, frame, debugger, ..Default::default() };
+    let launch = slope7_desktop::Launch { rom, watch, script, frame, hd, debugger, ..Default::default() };
     slope7_desktop::run(launch, gdb, |window| crate::interrupt::before_ending(move || window.save_work()))?;
     Ok(ExitCode::SUCCESS)
 }

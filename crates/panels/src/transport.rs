@@ -2,6 +2,9 @@
 
 use slope7_debug::{Direction, Halt, Motion, Session, Step, SyntaxError};
 
+use crate::screen::Screen;
+use crate::{HdSettings, ScreenPicture};
+
 const PLAY: (Motion, Direction) = (Motion::Run, Direction::Forward);
 
 /// A session with its play, pause and step controls.
@@ -12,6 +15,7 @@ pub struct Transport {
     pub pads: u32,
     /// Breakpoints stop runs, and the past is replayed with its own buttons unless the user holds some.
     pub is_debugging: bool,
+    pub(crate) screen: Screen,
     motion: Option<(Motion, Direction)>,
     /// Why the last motion ended, and in which cycle.
     halt: Option<(Halt, u64)>,
@@ -34,6 +38,7 @@ impl Transport {
             session,
             pads: 0,
             is_debugging: false,
+            screen: Screen::default(),
             motion: None,
             halt: None,
             follows_code: false,
@@ -81,6 +86,7 @@ impl Transport {
             return self.play_frame();
         }
         if direction == Direction::Forward {
+            self.screen.keep_up(&self.session);
             self.press_pads();
         }
         if !self.session.is_moving() {
@@ -103,8 +109,24 @@ impl Transport {
 
     /// Runs to the next complete picture, ignoring breakpoints.
     pub fn play_frame(&mut self) {
+        self.screen.keep_up(&self.session);
         self.press_pads();
         self.session.play_frame();
+    }
+
+    /// The choice of HD, to read or to change.
+    pub fn hd(&mut self) -> &mut HdSettings {
+        &mut self.screen.settings
+    }
+
+    /// Says how many of the monitor's pixels a dot is wide, which HD fits its resolution to.
+    pub fn set_shown_scale(&mut self, scale: f32) {
+        self.screen.shown_scale = scale.round() as usize;
+    }
+
+    /// The last complete picture or, `with_beam`, the part of the next one that has been drawn over that.
+    pub fn picture(&mut self, with_beam: bool) -> ScreenPicture<'_> {
+        self.screen.picture(&mut self.session, with_beam)
     }
 
     /// Lets GDB use the session, and follows any motion that it starts or ends.
@@ -139,6 +161,7 @@ impl Transport {
     pub fn restarted(&mut self) {
         self.set_paused(!self.is_playing());
         self.jump_origins.clear();
+        self.screen.forget_session();
         (self.run_id, self.scripted_until) = (self.run_id + 1, 0);
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use slope7_debug::SourceLookup;
+use slope7_hd::Quality;
 use slope7_machine::rom::Fingerprint;
 use slope7_machine::{Rom, Start};
 use slope7_replay::Script;
@@ -20,6 +21,8 @@ pub struct Launch {
     pub script: Option<Script>,
     /// The frame of `rom`'s run to start at, with the history behind it.
     pub frame: Option<u64>,
+    /// Starts in HD of this quality, whatever the user last chose.
+    pub hd: Option<Quality>,
     /// Opens the debugger, paused.
     pub debugger: bool,
     /// GDB drives the machine too, so breakpoints count even with the debugger closed.

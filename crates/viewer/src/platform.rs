@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use slope7_panels::{PlatformError, Storage};
+use slope7_panels::{PlatformError, ScreenPicture, Storage};
 
 use crate::{Gamepad, LoadedRom, SourceLookup};
 
@@ -39,8 +39,8 @@ pub type Job = Box<dyn FnMut() -> ControlFlow<()> + Send>;
 
 /// A file for the user.
 pub enum Output<'a> {
-    /// A picture to save as PNG: RGBA bytes, with `width` pixels in a row.
-    Screenshot { rgba: &'a [u8], width: usize },
+    /// A picture to save as PNG.
+    Screenshot(ScreenPicture<'a>),
     /// A save state.
     State(&'a [u8]),
     /// An input script.

@@ -1,10 +1,7 @@
 //! The ROM that is running, with its session.
 
-use std::borrow::Cow;
-
-use slope7_debug::views::paused_picture;
 use slope7_debug::{Breakpoint, Direction, Ending, Motion, Session, Step};
-use slope7_panels::Transport;
+use slope7_panels::{ScreenPicture, Transport};
 use slope7_replay::Script;
 
 use crate::RomInfo;
@@ -84,13 +81,9 @@ impl Player {
         self.transport.is_paused() && machine.stop().is_none() && !machine.ppu().partial_picture().is_empty()
     }
 
-    /// What the window shows, as RGBA.
-    pub fn picture(&self) -> Cow<'_, [u8]> {
-        let machine = self.session().machine();
-        match self.shows_beam() {
-            true => paused_picture(machine, true).pixels.into_flattened().into(),
-            false => machine.picture().into(),
-        }
+    /// What the window shows.
+    pub fn picture(&mut self) -> ScreenPicture<'_> {
+        self.transport.picture(self.shows_beam())
     }
 
     /// How many pictures are complete.

@@ -9,6 +9,8 @@ const VERSION: u32 = 1;
 #[serde(default, rename_all = "kebab-case")]
 pub struct Preferences {
     version: u32,
+    pub hd: bool,
+    pub smooth: bool,
     /// The width and height that the user gave the window, with the debugger closed and open.
     pub viewer_size: Option<[u16; 2]>,
     pub debugger_size: Option<[u16; 2]>,
@@ -16,7 +18,7 @@ pub struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { version: VERSION, viewer_size: None, debugger_size: None }
+        Self { version: VERSION, hd: false, smooth: false, viewer_size: None, debugger_size: None }
     }
 }
 

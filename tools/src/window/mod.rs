@@ -32,14 +32,16 @@ pub fn run(arguments: &[String]) -> Result<()> {
         ("Ctrl-C and a hang-up save the recording", work::check_interrupts),
         ("the clipboard is the system's, and the size is remembered", work::check_clipboard_and_size),
         ("pads go by position on a German keyboard", work::check_key_positions),
+        ("HD fits the window, is remembered, and is the picture that render draws", check_hd),
         ("a missing display, adapter or library is explained", check_missing),
     ];
     let mut checks = Vec::from(checks);
     checks.retain(|(claim, _)| arguments.iter().all(|word| claim.contains(word)));
     ensure!(!checks.is_empty(), "no check's description has those words");
     for (claim, check) in checks {
-        // No check starts with another's settings.
+        // No check starts with another's settings or screenshot.
         _ = fs::remove_dir_all(desktop.path("config"));
+        _ = fs::remove_file(desktop.path(&format!("{}-40.png", first_demo(&desktop)?)));
         check(&desktop).with_context(|| format!("failed: {claim}"))?;
         println!("ok    {claim}");
     }
@@ -135,6 +137,30 @@ fn check_watching(desktop: &Desktop) -> Result<()> {
     fs::copy(built_in("test-cpu"), &watched)?;
     window.wait_for_title("exited with code 0")?;
     window.quit()
+}
+
+fn check_hd(desktop: &Desktop) -> Result<()> {
+    let demo = render_expected(desktop)?;
+    let run = format!("{demo} --input held.input");
+    for (scale, options) in [(3, "--hd 3"), (2, "--hd 2"), (1, "--hd 1 --smooth")] {
+        desktop.slope7(&format!("render {run} --frames 40 {options} --out hd-{scale}.png")).run()?;
+    }
+    let mut window = desktop.open(&mut desktop.slope7(&format!("run {demo}")))?;
+    window.xdotool("key F8")?;
+    play(&mut window, "Left")?;
+    window.wait_for_picture("hd-3.png", 1)?;
+    window.xdotool("key F12")?;
+    let saved = desktop.path(&format!("{demo}-40.png"));
+    window.wait_for("a screenshot in HD", |_| {
+        Ok(fs::read(&saved).ok() == fs::read(desktop.path("hd-3.png")).ok())
+    })?;
+    window.quit()?;
+    for (options, expected, scale) in [("", "hd-2.png", 1), ("--hd 1 --smooth", "hd-1.png", 2)] {
+        let mut window = desktop.open(&mut desktop.slope7(&format!("debug {run} --frame 40 {options}")))?;
+        window.wait_for_picture(expected, scale)?;
+        window.quit()?;
+    }
+    Ok(())
 }
 
 fn check_missing(desktop: &Desktop) -> Result<()> {

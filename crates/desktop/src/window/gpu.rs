@@ -9,6 +9,7 @@ use egui::{ClippedPrimitive, TextureId, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use slope7_regs::timing::{HEIGHT, WIDTH};
+use slope7_viewer::ScreenPicture;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
@@ -30,7 +31,7 @@ type Textures = HashMap<TextureId, Vec<ImageDelta>>;
 
 /// What one frame of the window shows.
 pub struct Scene<'a> {
-    pub picture: Option<&'a [u8]>,
+    pub picture: Option<ScreenPicture<'a>>,
     pub meshes: &'a [ClippedPrimitive],
     pub pixels_per_point: f32,
 }
@@ -141,9 +142,28 @@ impl Device {
         self.renderer.update_texture(self.pixels.device(), self.pixels.queue(), id, delta);
     }
 
+    fn set_picture(
+        &mut self,
+        ScreenPicture { rgba, width }: &ScreenPicture,
+    ) -> Result<(), pixels::TextureError> {
+        if rgba.len() != self.pixels.frame().len() {
+            self.pixels.resize_buffer(*width as u32, (width / WIDTH * HEIGHT) as u32)?;
+            let (device, view) =
+                (self.pixels.device(), self.pixels.texture().create_view(&Default::default()));
+            self.renderer.update_egui_texture_from_wgpu_texture(
+                device,
+                &view,
+                wgpu::FilterMode::Nearest,
+                SCREEN,
+            );
+        }
+        self.pixels.frame_mut().copy_from_slice(rgba);
+        Ok(())
+    }
+
     fn draw(&mut self, window: &Window, scene: &Scene) -> Result<Result<(), pixels::Error>, GaveUp> {
-        if let Some(picture) = scene.picture {
-            self.pixels.frame_mut().copy_from_slice(picture);
+        if let Some(Err(error)) = scene.picture.as_ref().map(|picture| self.set_picture(picture)) {
+            return Ok(Err(error.into()));
         }
         let screen =
             ScreenDescriptor { size_in_pixels: self.size.into(), pixels_per_point: scene.pixels_per_point };

@@ -78,8 +78,7 @@ impl Shell {
 
         let picture = viewer.picture();
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
-        let scene =
-            Scene { picture: picture.as_deref(), meshes: &meshes, pixels_per_point: output.pixels_per_point };
+        let scene = Scene { picture, meshes: &meshes, pixels_per_point: output.pixels_per_point };
         if !self.gpu.present(&scene, output.textures_delta)? {
             context.request_repaint_after(RETRY_AFTER);
         }

@@ -21,6 +21,8 @@ pub enum Command {
     Gallery,
     Previous,
     Next,
+    Hd,
+    Smooth,
     FullScreen,
     Keys,
     /// Always Escape: closes what is on top, or leaves the full screen.
@@ -50,6 +52,8 @@ const COMMANDS: &[(Command, &str, Key)] = &[
     (Command::Gallery, "Gallery", Key::F2),
     (Command::Previous, "Previous ROM", Key::PageUp),
     (Command::Next, "Next ROM", Key::PageDown),
+    (Command::Hd, "HD", Key::F8),
+    (Command::Smooth, "Smooth HD", Key::F6),
     (Command::FullScreen, "Full screen", Key::F11),
     (Command::Keys, "Keys", Key::F1),
 ];

@@ -11,7 +11,7 @@ use crate::viewer::Viewer;
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Some(player) = &mut viewer.player else { return };
     let (keys, is_recording) = (KeyNames(&viewer.keyboard, &viewer.bindings), viewer.recording.is_some());
-    let chosen = Cell::new(None);
+    let (chosen, hd) = (Cell::new(None), viewer.hd);
     let choose = |command: Option<Command>| chosen.set(command.or(chosen.get()));
     let button = |ui: &mut Ui, command, text| choose(toolbar::button(ui, keys, command, text, false));
     let start = |ui: &mut Ui| {
@@ -20,6 +20,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         button(ui, Command::Reset, "Reset");
     };
     let end = |ui: &mut Ui| {
+        choose(toolbar::button(ui, keys, Command::Hd, "HD", hd.is_on));
+        if hd.is_on {
+            choose(toolbar::button(ui, keys, Command::Smooth, "Smooth", hd.is_smooth));
+        }
         button(ui, Command::Keys, "Keys");
         button(ui, Command::Debugger, "Close");
     };

@@ -44,8 +44,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
     let stage = CentralPanel::default().frame(Frame::new().fill(backdrop)).show(ui, |ui| {
         if is_debugging {
             debugger::show(ui, viewer);
-        } else if let Some(player) = &viewer.player {
-            screen::show(ui, screen, player.shows_beam().then(|| player.session().cycle()));
+        } else if let Some(player) = &mut viewer.player {
+            let scale = screen::show(ui, screen, player.shows_beam().then(|| player.session().cycle()));
+            player.transport.set_shown_scale(scale);
         }
     });
     // With no status bar, what it would say goes over the picture.

@@ -5,14 +5,15 @@ use slope7_regs::timing::{HEIGHT, WIDTH};
 
 pub const SIZE: Vec2 = vec2(WIDTH as f32, HEIGHT as f32);
 
-/// Draws the picture as large as fits, with the beam as it is in cycle `beam`.
-pub fn show(ui: &mut Ui, screen: TextureId, beam: Option<u64>) {
+/// Draws the picture as large as fits, with the beam as it is in cycle `beam`. Returns the scale.
+pub fn show(ui: &mut Ui, screen: TextureId, beam: Option<u64>) -> f32 {
     let picture = place(ui.max_rect(), ui.pixels_per_point());
     let whole_texture = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     ui.painter().image(screen, picture, whole_texture, Color32::WHITE);
     if let Some(cycle) = beam {
         slope7_panels::paint_beam(ui.painter(), picture, cycle);
     }
+    picture.width() * ui.pixels_per_point() / SIZE.x
 }
 
 /// Centres the picture in `room`, with its edges on the monitor's pixels.

@@ -11,7 +11,7 @@ pub const SAVE_MENU: [Command; 5] =
     [Command::SaveState, Command::LoadState, Command::Record, Command::Undo, Command::Redo];
 
 /// In narrower windows, the main buttons and the lesser ones have only their icons.
-const LABELLED_WIDTHS: [f32; 2] = [790.0, 1000.0];
+const LABELLED_WIDTHS: [f32; 2] = [815.0, 1100.0];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let [main, lesser] = LABELLED_WIDTHS.map(|width| ui.available_width() >= width);
@@ -43,6 +43,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 chosen.push(tool(ui, Command::FullScreen, "⛶", lesser, false));
                 chosen.push(tool(ui, Command::Screenshot, "📷", lesser, false));
                 chosen.push(tool(ui, Command::Debugger, "🔍", main, false));
+                if viewer.hd.is_on && lesser {
+                    chosen.push(button(ui, keys, Command::Smooth, "Smooth", viewer.hd.is_smooth));
+                }
+                chosen.push(button(ui, keys, Command::Hd, "HD", viewer.hd.is_on));
             });
         });
     });

@@ -2,6 +2,7 @@
 
 use egui::ViewportCommand;
 use slope7_debug::Direction;
+use slope7_panels::HdSettings;
 
 use super::Viewer;
 use crate::LoadRequest;
@@ -28,6 +29,8 @@ impl Viewer {
             Command::Gallery => self.gallery.open = !self.gallery.open,
             Command::Previous => self.open_neighbour(-1),
             Command::Next => self.open_neighbour(1),
+            Command::Hd => self.choose_hd(!self.hd.is_on, self.hd.is_smooth),
+            Command::Smooth => self.choose_hd(true, !(self.hd.is_on && self.hd.is_smooth)),
             Command::FullScreen => self.set_full_screen(!self.full_screen),
             Command::Keys => self.keys_open = !self.keys_open,
             Command::Back => self.back(),
@@ -67,6 +70,16 @@ impl Viewer {
         let is_debugging = self.is_debugging();
         self.player.iter_mut().for_each(|player| player.transport.is_debugging = is_debugging);
         self.resize_for_mode();
+    }
+
+    fn choose_hd(&mut self, is_on: bool, is_smooth: bool) {
+        self.set_hd(HdSettings { is_on, is_smooth, ..self.hd });
+        self.change_preferences(|preferences| (preferences.hd, preferences.smooth) = (is_on, is_smooth));
+    }
+
+    pub(super) fn set_hd(&mut self, hd: HdSettings) {
+        self.hd = hd;
+        self.player.iter_mut().for_each(|player| *player.transport.hd() = hd);
     }
 
     fn set_full_screen(&mut self, on: bool) {

@@ -10,13 +10,12 @@ mod size;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::rc::Rc;
 
 use egui::{TextureId, Ui};
 use slope7_debug::Ending;
-use slope7_panels::{Debugger, Stored, Transport};
+use slope7_panels::{Debugger, HdSettings, ScreenPicture, Stored, Transport};
 use slope7_regs::timing::{Beam, FRAME_CYCLES, next_vblank};
 use slope7_replay::Script;
 
@@ -64,6 +63,7 @@ pub struct Viewer {
     pub(crate) debugger_open: bool,
     pub(crate) keys_open: bool,
     pub(crate) full_screen: bool,
+    pub(crate) hd: HdSettings,
     preferences: Preferences,
     size: size::SizeTracker,
 }
@@ -93,6 +93,7 @@ impl Viewer {
             debugger_open: launch.debugger,
             keys_open: false,
             full_screen: false,
+            hd: HdSettings::default(),
             preferences: Preferences::default(),
             size: size::SizeTracker::default(),
             platform,
@@ -115,6 +116,14 @@ impl Viewer {
         viewer.watch(launch.watch.as_deref());
         viewer.preferences = viewer.load_settings("The window has its default settings");
         viewer.bindings = viewer.load_settings("The default keys are in use");
+        viewer.set_hd(match launch.hd {
+            Some(quality) => {
+                HdSettings { is_on: true, is_smooth: quality.is_smooth(), scale: Some(quality.scale()) }
+            }
+            None => {
+                HdSettings { is_on: viewer.preferences.hd, is_smooth: viewer.preferences.smooth, scale: None }
+            }
+        });
         viewer
     }
 
@@ -132,9 +141,9 @@ impl Viewer {
         ui::show(ui, self, screen);
     }
 
-    /// The machine's picture as RGBA, if the `screen` texture is on show.
-    pub fn picture(&self) -> Option<Cow<'_, [u8]>> {
-        self.player.as_ref().filter(|_| !self.debugger_open).map(Player::picture)
+    /// The machine's picture, if the `screen` texture is on show.
+    pub fn picture(&mut self) -> Option<ScreenPicture<'_>> {
+        self.player.as_mut().filter(|_| !self.debugger_open).map(Player::picture)
     }
 
     /// The session and its controls, for a shell that lets GDB drive them too.

@@ -26,6 +26,7 @@ impl Viewer {
             }
         };
         player.transport.is_debugging = is_debugging;
+        *player.transport.hd() = self.hd;
         self.debugger.attach(&mut player.transport, &player.info.settings_key);
         old
     }

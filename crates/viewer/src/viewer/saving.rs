@@ -1,16 +1,14 @@
 //! Screenshots, save states and recordings.
 
-use slope7_regs::timing::WIDTH;
-
 use super::Viewer;
 use crate::recording::Recording;
 use crate::{LoadRequest, Output, PlatformError};
 
 impl Viewer {
     pub(super) fn save_screenshot(&mut self) {
-        let Some(player) = &self.player else { return };
-        let screenshot = Output::Screenshot { rgba: player.session().machine().picture(), width: WIDTH };
-        let saved = self.platform.save(&stem(&player.info.name, player.frames()), screenshot);
+        let Some(player) = &mut self.player else { return };
+        let stem = stem(&player.info.name, player.frames());
+        let saved = self.platform.save(&stem, Output::Screenshot(player.transport.picture(false)));
         self.report_saved("No screenshot was saved", saved);
     }
 

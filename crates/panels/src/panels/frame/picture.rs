@@ -1,14 +1,14 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Rect, Ui, pos2, vec2};
-use slope7_debug::views::paused_picture;
+use slope7_debug::views::Image;
 use slope7_machine::Stop;
 use slope7_regs::Sources;
 use slope7_regs::timing::{HEIGHT, WIDTH};
 
-use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
 use crate::widgets::{Canvas, Texture, View, paint_beam};
+use crate::{ScreenPicture, Tab};
 
 pub const SOURCES: [&str; 5] = ["Layer 0", "Layer 1", "Layer 2", "Layer 3", "Sprites"];
 
@@ -24,10 +24,12 @@ impl Panel for Picture {
         ui.horizontal(|ui| self.switches(ui, context));
         let view = self.canvas.show(ui, "Screen", vec2(WIDTH as f32, HEIGHT as f32));
         let is_paused = context.transport.is_paused() && context.machine().stop().is_none();
-        view.image(
-            self.texture
-                .get(ui, (context.revision(), is_paused), || paused_picture(context.machine(), is_paused)),
-        );
+        context.transport.set_shown_scale(view.scale * ui.pixels_per_point());
+        let quality = context.transport.screen.quality().map(|it| (it.scale(), it.is_smooth()));
+        view.image(self.texture.get(ui, (context.revision(), is_paused, quality), || {
+            let ScreenPicture { rgba, width } = context.transport.picture(is_paused);
+            Image { width, height: width / WIDTH * HEIGHT, pixels: rgba.as_chunks().0.into() }
+        }));
         if is_paused {
             paint_beam(&view.painter, view.whole(), context.session().cycle());
         }

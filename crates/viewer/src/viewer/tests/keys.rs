@@ -67,7 +67,7 @@ fn two_windows_keep_each_others_keys() {
     assert!(stored.contains("pad1-left = \"C\"\npad1-right = \"V\""), "{stored}");
     first.hold(Key::C, 1);
     // Left is bit 2, so red is 4 of 31.
-    assert_eq!(first.player().picture()[..3], [4 << 3 | 4 >> 2, 0, 0]);
+    assert_eq!(first.viewer.picture().unwrap().rgba[..3], [4 << 3 | 4 >> 2, 0, 0]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The whole viewer, driven through `egui` with no window.
 
+mod hd;
 mod keys;
 mod place;
 mod platform;

@@ -89,9 +89,9 @@ impl Platform for TestPlatform {
     }
 
     fn save(&self, stem: &str, output: Output) -> Result<String, PlatformError> {
-        let (extension, bytes) = match output {
-            Output::Screenshot { rgba, .. } => ("rgba", rgba),
-            Output::State(bytes) => ("state", bytes),
+        let (extension, bytes) = match &output {
+            Output::Screenshot(picture) => ("rgba", &*picture.rgba),
+            Output::State(bytes) => ("state", *bytes),
             Output::Recording(text) => ("input", text.as_bytes()),
         };
         let name = format!("{stem}.{extension}");
