@@ -73,7 +73,7 @@ fn link(code: &Path, builtins: Option<(&Path, &str)>, strong: &str, object: &Pat
     std::fs::write(&script, format!("SECTIONS {{ /DISCARD/ : {{ *({DISCARDED}) }} }}"))?;
     let host_libraries = Command::new("rustc").args(["--print", "target-libdir"]).read()?;
     Command::new(Path::new(host_libraries.trim()).with_file_name("bin").join("rust-lld"))
-        .args(["-flavor", "gnu", "--relocatable", "--gc-sections", "--discard-locals", "-T"])
+        .args(["-flavor", "gnu", "--relocatable", "--gc-sections", "--discard-none", "-T"])
         .arg(script)
         .args(wanted.map(|name| format!("--undefined={name}")))
         .arg(code)
@@ -83,6 +83,7 @@ fn link(code: &Path, builtins: Option<(&Path, &str)>, strong: &str, object: &Pat
         .run()?;
     let mut objcopy = Command::new("riscv64-unknown-elf-objcopy");
     objcopy.args([
+        "--discard-locals",
         "--wildcard",
         "--localize-symbol=_R*",
         "--localize-symbol=_ZN*",

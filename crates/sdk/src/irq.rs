@@ -82,10 +82,6 @@ extern "C" fn dispatch() {
 #[unsafe(naked)]
 extern "C" fn trap_entry() {
     core::arch::naked_asm!(
-        ".cfi_startproc",
-        // Debuggers go on to the interrupted instruction, in `mepc`.
-        ".cfi_signal_frame",
-        ".cfi_return_column 4929",
         ".macro slope7_each_caller_saved operation",
         ".set .Lslot, 0",
         ".irp register, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7",
@@ -101,16 +97,21 @@ extern "C" fn trap_entry() {
         "    mret",
         "1:  csrr t0, mscratch",
         "    addi sp, sp, -64",
-        "    .cfi_def_cfa_offset 64",
         "    slope7_each_caller_saved sw",
-        "    .cfi_offset ra, -64",
-        "    call {dispatch}",
-        "    slope7_each_caller_saved lw",
+        "2:  call {dispatch}",
+        "3:  slope7_each_caller_saved lw",
         "    addi sp, sp, 64",
-        "    .cfi_def_cfa_offset 0",
-        "    .cfi_restore ra",
         "    mret",
-        ".cfi_endproc",
+        // Frame information for the call, which leads a debugger on to the interrupted instruction.
+        // It is spelled out because the assembler's directives cannot name `mepc` as the return address.
+        ".pushsection .debug_frame",
+        "4:  .4byte 16, -1",   // The common entry's length and mark,
+        "    .byte 3, 'S', 0", // its version, and that this frame is a signal's.
+        "    .byte 1, 0x7C",   // Code counts in bytes, and the stack in words downward.
+        "    .uleb128 0x1341", // The return address is in CSR 0x341.
+        "    .byte 0x0C, 2, 64, 0x81, 16", // The frame ends at sp + 64, with ra 16 words below that.
+        "    .4byte 12, 4b, 2b, 3b - 2b + 4", // The code that it applies to.
+        ".popsection",
         dispatch = sym dispatch,
     )
 }

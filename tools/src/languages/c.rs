@@ -3,8 +3,10 @@
 use super::{Check, of_first_release, runs_read_only, start_first_release_project, survives_upgrade};
 use crate::shell::{Run, root};
 use crate::user::User;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 pub const CHECKS: &[Check] = &[
     ("the library and C++ do what the host's do", like_the_host),
@@ -12,6 +14,8 @@ pub const CHECKS: &[Check] = &[
     ("every source is built or named", builds_every_source),
     ("every file that the compiler read is safe", keeps_sources),
     ("old art is never built in", refuses_old_art),
+    ("GDB unwinds out of the SDK, and sees locals", unwinds),
+    ("the manual's Makefile builds a project", makefile),
     ("a project of the first release builds", first_release),
     ("a read-only project runs", |user| user.call("new game --lang c", 0).and_then(|_| runs_read_only(user))),
 ];
@@ -22,8 +26,7 @@ fn like_the_host(user: &User) -> Result<()> {
     }
     for (file, host_compiler) in [("library.c", "cc"), ("classes.cpp", "c++")] {
         user.command(host_compiler, &format!("-w {file} -lm -o on-the-host"))?.run()?;
-        let expected =
-            user.command(user.path("on-the-host"), "")?.stdin(std::process::Stdio::null()).read()?;
+        let expected = user.command(user.path("on-the-host"), "")?.stdin(Stdio::null()).read()?;
         user.write(&format!("{}.txt", file.split('.').next().unwrap_or_default()), expected)?;
     }
     user.call("test library.c classes.cpp sections.c --frames 3000", 0)?;
@@ -87,4 +90,51 @@ fn first_release(user: &User) -> Result<()> {
         user.write(&format!("game/sdk/{file}"), of_first_release(&format!("crates/sdk/c/{file}"))?)?;
     }
     survives_upgrade(user)
+}
+
+fn unwinds(user: &User) -> Result<()> {
+    let program = r#"#include <stdio.h>
+        #include "slope7.h"
+        static void tick(uint32_t causes) {}
+        static void inner(int n) { int local = 3 * n; printf("%d", local); s7_present(); }
+        int main(void) { s7_set_handler(IRQ_VBLANK, tick); for (int i = 5;; i++) inner(i); }"#;
+    user.write("stack.c", program)?;
+    user.call("build stack.c --debug", 0)?;
+    let mut server = user.command("slope7", "gdb stack.elf --port 0")?;
+    let mut server = server.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let (mut greeting, mut messages) =
+        (String::new(), BufReader::new(server.stderr.take().context("no pipe")?));
+    messages.read_line(&mut greeting)?;
+    let connect = greeting.split_once(": ").map_or("", |(_, command)| command.trim());
+    let look = ["frame function inner", "print local", "delete"];
+    let commands = [
+        &[connect, "break s7_present", "continue", "stepi 20"][..],
+        &look,
+        &["break tick", "continue"],
+        &look,
+    ];
+    let mut gdb = user.command("gdb-multiarch", "-q -batch stack.elf")?;
+    let said = gdb.args(commands.concat().into_iter().flat_map(|command| ["-ex", command])).read();
+    _ = server.kill();
+    server.wait()?;
+    let said = said?;
+    ensure!(said.contains("$1 = 15") && said.contains("$2 = 15"), "GDB said:\n{said}");
+    Ok(())
+}
+
+/// The manual's Makefile is for gcc, and gives two lines to change for each other compiler.
+fn makefile(user: &User) -> Result<()> {
+    let manual = fs::read_to_string(root().join("docs/projects.md"))?;
+    let mut blocks = manual.split("```make\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let makefile = blocks.next().context("the manual has no Makefile")?;
+    let changes = blocks.find(|block| block.starts_with(&format!("# {}", user.compiler))).unwrap_or_default();
+    let (settings, rules) = makefile.split_once("\n\n").context("the Makefile has no rules")?;
+    user.call("new game --lang c", 0)?;
+    user.write("game/Makefile", format!("{settings}\n{changes}\n{rules}"))?;
+    user.write(
+        "game/src/main.c",
+        "#include <stdio.h>\n#include \"floor.h\"\nint main(void) { printf(\"%g\", FLOOR_BPP ? 2.5 : 0); }",
+    )?;
+    user.command("make", "--silent -C game")?.read()?;
+    user.expect("render game/game.elf --frames 2", 0, &["2.5"])
 }

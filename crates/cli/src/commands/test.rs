@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Stop each ROM after this many frames [default: as when it was accepted, or else 60]
     #[arg(long, value_name = "N", value_parser = frames())]
     frames: Option<u64>,
+    /// Start each ROM from this save state
+    #[arg(long, value_name = "FILE", requires = "paths")]
+    state: Option<PathBuf>,
     /// Make what each ROM does now the expected result
     #[arg(long, requires = "paths")]
     accept: bool,
@@ -47,7 +50,14 @@ impl Arguments {
         if self.paths.is_empty() && slope7_project::project_folder(".".as_ref()).is_some() {
             say("note: these are the built-in tests; for this project's, use `slope7 test .`");
         }
-        let options = Options { paths: &self.paths, frames: self.frames, accept: self.accept, diffs, junit };
+        let options = Options {
+            paths: &self.paths,
+            frames: self.frames,
+            state: self.state.as_deref(),
+            accept: self.accept,
+            diffs,
+            junit,
+        };
         Ok(match suite::run(&options, &mut std::io::stdout())? {
             Totals { errors: 1.., .. } => BAD_CALL.into(),
             Totals { failed: 1.., .. } => ExitCode::FAILURE,

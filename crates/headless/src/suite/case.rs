@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use slope7_regs::timing::vblanks_at;
 use slope7_replay::Script;
 
 use super::accepted::Accepted;
@@ -37,6 +38,7 @@ pub struct Plan {
     pub program: Program,
     pub script: Script,
     pub script_file: Option<PathBuf>,
+    pub state: Option<PathBuf>,
     pub accepted: Option<Accepted>,
     pub frames: u64,
 }
@@ -107,17 +109,19 @@ impl Case {
             Subject::Rom => self.source().load()?,
             Subject::Project | Subject::Scenario(_) => {
                 let mut loaded = self.rom.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-                loaded.get_or_insert_with(|| self.source().load().map_err(Arc::new)).clone()?
+                let loaded = loaded.get_or_insert_with(|| self.source().load().map_err(Arc::new));
+                let program = loaded.clone()?;
+                // What the build had to say is said once.
+                loaded.iter_mut().for_each(|kept| kept.notes.clear());
+                program
             }
         };
         let script_file = match &self.subject {
             Subject::Scenario(script) => Some(script.clone()),
             Subject::Rom | Subject::Project => self.existing("input"),
         };
-        // A recording may bring the ROM that it was made with, but that is not the one to test.
-        let start = program.start.clone();
+        options.state.map(|state| program.start_from(state)).transpose()?;
         let script = program.read_script(script_file.as_deref())?;
-        program.start = start;
 
         let accepted = self.existing("accepted").map(|path| Accepted::read(&path)).transpose()?;
         let mut frames =
@@ -131,8 +135,10 @@ impl Case {
                 );
                 return Err(Error::in_file(file, problem));
             }
+            // After a save state, the run's frames count from there.
+            let needed = needed.saturating_sub(vblanks_at(program.start.cycle()));
             frames = if self.is_scenario() && needed > 0 { needed } else { frames.max(needed) };
         }
-        Ok(Plan { program, script, script_file, accepted, frames })
+        Ok(Plan { program, script, script_file, state: options.state.map(Into::into), accepted, frames })
     }
 }

@@ -34,6 +34,8 @@ pub struct Options<'a> {
     pub paths: &'a [PathBuf],
     /// The longest that a ROM may run, if not as long as when it was accepted. Scenarios have their own length.
     pub frames: Option<u64>,
+    /// A save state to start each ROM from.
+    pub state: Option<&'a Path>,
     /// Makes what each ROM does the expected result.
     pub accept: bool,
     /// Where diff pictures go, if not beside the ROMs.
@@ -65,6 +67,8 @@ enum Verdict {
 struct Outcome {
     name: String,
     verdict: Verdict,
+    /// What building and opening the ROM had to say.
+    notes: Vec<String>,
     /// The last lines that the ROM printed.
     console: String,
     elapsed: Duration,
@@ -121,8 +125,9 @@ struct Finished {
 }
 
 fn run_case(case: &Case, options: &Options, tables: &Tables) -> Finished {
-    let (start, mut files) = (Instant::now(), Vec::new());
+    let (start, mut files, mut notes) = (Instant::now(), Vec::new(), Vec::new());
     let judged = case.plan(options).and_then(|plan| {
+        notes.clone_from(&plan.program.notes);
         let script = plan.script_file.as_deref();
         files.extend(plan.script.checks().iter().filter_map(|check| play::picture_file(script?, check)));
         Judge { case, plan: &plan, options, tables }.run()
@@ -136,7 +141,7 @@ fn run_case(case: &Case, options: &Options, tables: &Tables) -> Finished {
     });
     let console = actual.map(|actual| diff::last_lines(&actual.console)).unwrap_or_default();
     Finished {
-        outcome: Outcome { name: case.name(), verdict, console, elapsed: start.elapsed() },
+        outcome: Outcome { name: case.name(), verdict, notes, console, elapsed: start.elapsed() },
         new_count,
         files,
     }
@@ -163,6 +168,10 @@ impl std::fmt::Display for Outcome {
             Verdict::Error(error) => ("ERROR", vec![error.to_string()]),
         };
         writeln!(f, "{word:6}{}", self.name)?;
-        details.iter().flat_map(|detail| detail.lines()).try_for_each(|line| writeln!(f, "        {line}"))
+        self.notes
+            .iter()
+            .chain(&details)
+            .flat_map(|detail| detail.lines())
+            .try_for_each(|line| writeln!(f, "        {line}"))
     }
 }

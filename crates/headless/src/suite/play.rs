@@ -1,6 +1,6 @@
 //! Runs one test's ROM, and makes its script's checks on the way.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use slope7_debug::{Linter, Session};
 use slope7_machine::Machine;
@@ -11,7 +11,7 @@ use super::condition;
 use crate::picture::Picture;
 use crate::playback::Schedule;
 use crate::run::Observed;
-use crate::{Ending, Error, Source};
+use crate::{Ending, Error};
 
 /// The most console text that is kept and compared.
 pub const MAX_CONSOLE_BYTES: usize = 16 << 20;
@@ -149,7 +149,7 @@ impl Play<'_, '_> {
             }
         };
         let Some(failure) = failure else { return Ok(true) };
-        let command = debug_command(&self.plan.program.source, &script, frame);
+        let command = debug_command(self.plan, &script, frame);
         self.failures
             .push(format!("{}: in frame {frame}, {failure}\n  to look: {command}", self.place(check)));
         Ok(false)
@@ -157,7 +157,7 @@ impl Play<'_, '_> {
 }
 
 /// The file that a `picture` line of `script` stands for: by default `NAME-FRAME.png` beside it.
-pub fn picture_file(script: &std::path::Path, check: &Check) -> Option<PathBuf> {
+pub fn picture_file(script: &Path, check: &Check) -> Option<PathBuf> {
     let Expected::Picture(name) = &check.expected else { return None };
     let when = check.frames.as_ref().map_or("end".into(), |frames| frames.start().to_string());
     let default = || format!("{}-{when}.png", script.file_stem().unwrap_or_default().display());
@@ -165,9 +165,13 @@ pub fn picture_file(script: &std::path::Path, check: &Check) -> Option<PathBuf> 
 }
 
 /// The command that opens a moment in the debugger.
-fn debug_command(rom: &Source, script: &std::path::Path, frame: u64) -> String {
-    let [rom, script] =
-        [rom.to_string(), script.display().to_string()].map(|word| slope7_files::quoted(&word));
+fn debug_command(plan: &Plan, script: &Path, frame: u64) -> String {
+    let [rom, script] = [plan.program.source.to_string(), script.display().to_string()]
+        .map(|word| slope7_files::quoted(&word));
     let debug = if slope7_project::builds_for_debugging() { " --debug" } else { "" };
-    format!("slope7 debug {rom} --input {script} --frame {frame}{debug}")
+    let state = plan
+        .state
+        .as_ref()
+        .map(|state| format!(" --state {}", slope7_files::quoted(&state.to_string_lossy())));
+    format!("slope7 debug {rom}{} --input {script} --frame {frame}{debug}", state.unwrap_or_default())
 }

@@ -48,6 +48,7 @@ pub fn report(found: &Found, tables: &Tables, used: &[PathBuf]) -> (Vec<Outcome>
     let outcome = |(file, reason): (PathBuf, String)| Outcome {
         name: file.display().to_string(),
         verdict: Verdict::Failed(vec![reason]),
+        notes: Vec::new(),
         console: String::new(),
         elapsed: Duration::ZERO,
     };

@@ -87,4 +87,21 @@ WEAK FILE *const stderr = &console;
 #else
 void *sbrk(ptrdiff_t bytes);
 DEFINE(void *, sbrk, (ptrdiff_t bytes)) { return sbrk(bytes); }
+
+/* newlib's aligned_alloc calls this, and leaves it to the system. */
+void *memalign(size_t alignment, size_t bytes);
+WEAK int posix_memalign(void **block, size_t alignment, size_t bytes) {
+  return (*block = memalign(alignment, bytes)) ? 0 : ENOMEM;
+}
+
+void __libc_fini_array(void);
+WEAK void __sinit(struct _reent *);
+
+__attribute__((constructor(101))) static void start_newlib(void) {
+  atexit(__libc_fini_array);
+  /* A game never exits, so buffered text might never show. Unlike setvbuf, this links no stdio. */
+  if (!__sinit) return;
+  __sinit(_REENT);
+  stdout->_flags = (stdout->_flags & ~__SLBF) | __SNBF;
+}
 #endif
