@@ -24,15 +24,18 @@
 //! ```
 
 mod breakpoint;
+mod dwarf;
 mod ending;
 mod events;
 mod expression;
 mod history;
 mod origin;
+mod profile;
 mod program;
 mod record;
 mod session;
 pub mod trace;
+mod variables;
 pub mod views;
 mod warnings;
 mod watch;
@@ -40,11 +43,13 @@ mod watch;
 pub use breakpoint::{Breakpoint, Hit};
 pub use ending::Ending;
 pub use events::{Event, Transfer, What};
-pub use expression::SyntaxError;
+pub use expression::{ExpressionError, expression_from_version_1};
 pub use history::Edit;
 pub use origin::{PixelInput, PixelOrigin, Write, Writer, parse_pixel};
+pub use profile::{FlameBar, FunctionCycles, Profile, Profiler};
 pub use program::{Place, Program, SourceLine, SourceLookup};
-pub use record::{Budget, BusOwner, FrameRecord, FunctionCycles, PortOwner, Span};
-pub use session::{Direction, Halt, Motion, Session, StackFrame, Step};
+pub use record::{Budget, BusOwner, FrameRecord, PortOwner, Span};
+pub use session::{Direction, Halt, Motion, Session, Step};
+pub use variables::{Group, Inspector, Plot, StackFrame, Value, Variable};
 pub use warnings::{Linter, Mistake, Warning};
 pub use watch::{Blit, Site};

@@ -28,7 +28,7 @@ screenshot FILE.png                       write the last complete picture
 explain X,Y                               where that pixel came from
 budget                                    where this frame's cycles go
 warnings                                  the warnings so far
-print EXPRESSION                          such as LAYER0_A or BLIT_CTRL.FILL
+print EXPRESSION                          such as hero.x, LAYER0_A or BLIT_CTRL.FILL
 pads VALUE                                hold these buttons from the next vblank on
 break [TEXT], delete                      list, add or delete all breakpoints such as `beam 100`
 save FILE.state, load FILE.state          save or load a state
@@ -103,7 +103,10 @@ impl Debuggee {
             ("budget", "") => self.session.record().budget().to_string(),
             ("warnings", "") => lines(self.session.warnings().iter()),
             ("print", _) => {
-                self.session.evaluate(argument).map(|value| format!("{value} ({:#x})", value as u32))?
+                let inspector = self.session.inspector();
+                let value = inspector.evaluate(argument)?;
+                let bits = inspector.integer(&value).map(|bits| format!(" ({:#x})", bits as u32));
+                inspector.summary(&value)? + &bits.unwrap_or_default()
             }
             ("pads", _) => {
                 let pads = self.session.evaluate(argument)? as u32;

@@ -1,10 +1,10 @@
-//! Runs that are looked into: traces, and the origin of a pixel.
+//! Runs that are looked into: traces, profiles, and the origin of a pixel.
 
 use std::io::Write;
 use std::path::Path;
 
 use slope7_debug::trace::Tracer;
-use slope7_debug::{Session, Warning};
+use slope7_debug::{Profiler, Session, Warning};
 use slope7_files::{AtomicFile, FileError, Kind};
 use slope7_machine::{Machine, Start};
 
@@ -19,6 +19,33 @@ pub fn session(
     console: &mut Console<impl Write>,
 ) -> Result<(Session, Ending), Error> {
     let mut run = Run::new(Session::new(start), script, frames, console);
+    let ending = run.finish()?;
+    Ok((run.observed, ending))
+}
+
+impl Observed for Profiler {
+    fn machine(&self) -> &Machine {
+        self.machine()
+    }
+
+    fn step(&mut self, cycle: u64, pads: u32) -> Result<Vec<u8>, Error> {
+        Ok(self.run_until(cycle, pads))
+    }
+
+    /// A profile looks for none.
+    fn take_warnings(&mut self) -> &[Warning] {
+        &[]
+    }
+}
+
+/// Runs `profiler` for `frames` frames, unless its ROM stops.
+pub fn profile(
+    profiler: Profiler,
+    script: &Script,
+    frames: u64,
+    console: &mut Console<impl Write>,
+) -> Result<(Profiler, Ending), Error> {
+    let mut run = Run::new(profiler, script, frames, console);
     let ending = run.finish()?;
     Ok((run.observed, ending))
 }

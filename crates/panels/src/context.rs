@@ -1,12 +1,13 @@
 //! What every panel is given: the session, and the state through which panels link to each other.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use egui::{Rect, Response, Ui};
 use slope7_debug::views::address_name;
-use slope7_debug::{Edit, Place, Session, SourceLine, Writer};
+use slope7_debug::{Edit, Inspector, Place, Session, SourceLine, StackFrame, Writer};
 use slope7_machine::Machine;
-use slope7_regs::memory::{RAM, ROM};
+use slope7_regs::memory::ROM;
 
 use crate::{Tab, Transport};
 
@@ -46,6 +47,9 @@ pub struct SharedState {
     /// The panel in use, which gets the keys.
     pub keyboard_panel: Option<Tab>,
     pub watches: Vec<String>,
+    pub plots: Vec<String>,
+    /// The stack frame that the user has chosen, with the run and the cycle that it was chosen in.
+    pub frame: Option<(usize, (u64, u64))>,
     /// Why the user's last action failed, for the status bar.
     pub error: Option<String>,
 }
@@ -67,6 +71,26 @@ impl PanelContext<'_> {
 
     pub fn machine(&self) -> &Machine {
         self.session().machine()
+    }
+
+    fn moment(&self) -> (u64, u64) {
+        (self.transport.run_id(), self.session().cycle())
+    }
+
+    /// The stack frame that the user has chosen since the machine last moved.
+    pub fn selected_frame(&self) -> Option<usize> {
+        self.shared.frame.filter(|&(_, moment)| moment == self.moment()).map(|(index, _)| index)
+    }
+
+    /// Chooses the frame at `index` of the stack, and shows its code.
+    pub fn select_frame(&mut self, index: usize, frame: &StackFrame) {
+        self.shared.frame = Some((index, self.moment()));
+        self.show_code(Some(frame.pc), frame.line.as_ref());
+    }
+
+    /// Reads variables in the selected frame.
+    pub fn inspector(&self) -> Inspector<'_> {
+        self.session().inspector().in_frame(self.selected_frame())
     }
 
     /// Changes whenever anything that is shown may have, also from one session to another.
@@ -131,10 +155,11 @@ impl PanelContext<'_> {
         }
     }
 
-    /// Does [`Self::go_to_write`] for the last write to `address` before `cycle`.
-    pub fn go_to_last_write(&mut self, address: u32, cycle: u64) {
-        if let Some(writer) = self.session_mut().last_writer(address, cycle) {
-            self.go_to_write(&writer);
+    /// Does [`Self::go_to_write`] for the last write to any of `addresses` before a cycle.
+    pub fn go_to_last_write(&mut self, addresses: Range<u32>, before: u64) {
+        match self.session_mut().last_writer_among(addresses, before) {
+            Some(writer) => self.go_to_write(&writer),
+            None => self.shared.error = Some("that is in ROM, which is never written".into()),
         }
     }
 
@@ -161,8 +186,8 @@ impl PanelContext<'_> {
                 self.add_breakpoint(&format!("{verb} {range}"));
             }
         }
-        if !RAM.contains(address) && !ROM.contains(address) && ui.button("Go to the last write").clicked() {
-            self.go_to_last_write(address, self.session().cycle());
+        if !ROM.contains(address) && ui.button("Go to the last write").clicked() {
+            self.go_to_last_write(address..address + bytes, self.session().cycle());
         }
         if ui.button("Show in Memory").clicked() {
             self.show_memory(address);

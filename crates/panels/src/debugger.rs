@@ -52,7 +52,8 @@ impl Debugger {
         if self.rom.as_deref() == Some(name) {
             return;
         }
-        let kept = self.read_settings().roms.remove(name).unwrap_or_default();
+        let stored = self.read_settings().roms.remove(name).unwrap_or_default();
+        let kept = stored.migrated(transport.session.program());
         let restore = |saved: &SavedBreakpoint| {
             let mut breakpoint = Breakpoint::new(&saved.text, transport.session.program());
             breakpoint.is_enabled = saved.enabled;
@@ -60,9 +61,10 @@ impl Debugger {
         };
         *transport.session.breakpoints_mut() = kept.breakpoints.iter().map(restore).collect();
         let error = self.shared.error.take();
-        self.shared = SharedState { watches: kept.watches.clone(), error, ..SharedState::default() };
+        self.shared =
+            SharedState { watches: kept.watches, plots: kept.plots, error, ..SharedState::default() };
         self.panels.clear();
-        (self.rom, self.saved.1) = (Some(name.into()), kept);
+        (self.rom, self.saved.1) = (Some(name.into()), stored);
     }
 
     /// Brings a panel to the front, opening it if need be.
@@ -161,7 +163,12 @@ impl Debugger {
             .filter(|it| Some(it.text()) != transport.temporary_breakpoint());
         let breakpoints =
             lasting.map(|it| SavedBreakpoint { text: it.text().into(), enabled: it.is_enabled });
-        let rom = RomSettings { breakpoints: breakpoints.collect(), watches: self.shared.watches.clone() };
+        let rom = RomSettings {
+            breakpoints: breakpoints.collect(),
+            watches: self.shared.watches.clone(),
+            plots: self.shared.plots.clone(),
+            has_version_1_expressions: false,
+        };
         let now = (Layout::of(&self.dock, ui.ctx()), rom);
         if now == self.saved {
             return;

@@ -34,8 +34,9 @@ impl Default for Layout {
         use Tab::*;
         let tabs = |tabs: &[Tab]| Area::Tabs(tabs.iter().map(|tab| tab.name().into()).collect(), 0);
         let left = [tabs(&[Picture]), tabs(&[Breakpoints, Warnings, Console, Stack, Watch])];
-        let code = [tabs(&[Source, Disassembly, Memory, Functions]), tabs(&[Registers, Cpu])];
-        let video = tabs(&[Events, Pixel, Mode7, Hdma, Blitter, Maps, Tiles, Bitmaps, Sprites, Palette]);
+        let code = [tabs(&[Source, Disassembly, Memory, Functions]), tabs(&[Variables, Registers, Cpu])];
+        let video =
+            tabs(&[Events, Pixel, Flame, Plot, Mode7, Hdma, Blitter, Maps, Tiles, Bitmaps, Sprites, Palette]);
         let right = [Area::Beside(0.62, code.into()), video];
         let halves = [Area::Above(0.81, left.into()), Area::Above(0.44, right.into())];
         Self { docked: Some(Area::Beside(0.41, halves.into())), floating: Vec::new() }

@@ -1,13 +1,14 @@
-//! `debugger.json`: the layout, and each ROM's breakpoints and watches.
+//! `debugger.json`: the layout, and each ROM's breakpoints, watches and plots.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use slope7_debug::{Breakpoint, Program, expression_from_version_1};
 
 use crate::layout::Layout;
 use crate::{PlatformError, Stored};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedBreakpoint {
@@ -21,13 +22,31 @@ pub struct SavedBreakpoint {
 pub struct RomSettings {
     pub breakpoints: Vec<SavedBreakpoint>,
     pub watches: Vec<String>,
+    pub plots: Vec<String>,
+    /// Its expressions are those of version 1. Rewriting them takes the ROM, so it waits until that is opened.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_version_1_expressions: bool,
 }
 
 impl RomSettings {
+    /// The same with expressions that mean today, for `program`, what they meant when they were stored.
+    pub fn migrated(&self, program: &Program) -> Self {
+        let mut settings = Self { has_version_1_expressions: false, ..self.clone() };
+        if self.has_version_1_expressions {
+            settings.watches.iter_mut().for_each(|text| *text = expression_from_version_1(text, program));
+            for SavedBreakpoint { text, .. } in &mut settings.breakpoints {
+                *text = Breakpoint::text_from_version_1(text, program);
+            }
+        }
+        settings
+    }
+
     /// Makes the changes that lead from `before` to `after`, and keeps what another window has added.
     pub fn merge(&mut self, before: &Self, after: &Self) {
         merge_list(&mut self.breakpoints, &before.breakpoints, &after.breakpoints, |it| &it.text);
         merge_list(&mut self.watches, &before.watches, &after.watches, |text| text);
+        merge_list(&mut self.plots, &before.plots, &after.plots, |text| text);
+        self.has_version_1_expressions &= after.has_version_1_expressions;
     }
 }
 
@@ -63,9 +82,12 @@ impl Stored for Settings {
     const NAME: &str = "debugger.json";
 
     fn parse(text: &str) -> Result<Self, PlatformError> {
-        let settings: Self = serde_json::from_str(text)?;
+        let mut settings: Self = serde_json::from_str(text)?;
         if settings.version > VERSION {
             return Err(format!("this release reads only versions up to {VERSION}").into());
+        }
+        if settings.version < 2 {
+            settings.roms.values_mut().for_each(|rom| rom.has_version_1_expressions = true);
         }
         Ok(Self { version: VERSION, ..settings })
     }

@@ -1,6 +1,6 @@
 //! Running, stepping and pausing a session.
 
-use slope7_debug::{Direction, Halt, Motion, Session, Step, SyntaxError};
+use slope7_debug::{Direction, ExpressionError, Halt, Motion, Session, Step};
 
 use crate::screen::Screen;
 use crate::{HdSettings, ScreenPicture};
@@ -200,7 +200,7 @@ impl Transport {
     }
 
     /// Runs until the breakpoint `text` or another is hit.
-    pub(crate) fn run_to(&mut self, text: &str) -> Result<(), SyntaxError> {
+    pub(crate) fn run_to(&mut self, text: &str) -> Result<(), ExpressionError> {
         self.set_paused(true);
         if self.session.breakpoints().iter().all(|breakpoint| breakpoint.text() != text) {
             self.session.add_breakpoint(text)?;

@@ -64,3 +64,12 @@ pub const fn vblanks_at(cycle: u64) -> u64 {
 pub const fn next_vblank(cycle: u64) -> u64 {
     vblanks_at(cycle) * FRAME_CYCLES + VBLANK_START
 }
+
+/// The cycle in which `FRAME` becomes `frame`.
+#[inline]
+pub const fn vblank_start(frame: u64) -> u64 {
+    match frame.checked_sub(1) {
+        Some(before) => before.saturating_mul(FRAME_CYCLES).saturating_add(VBLANK_START),
+        None => 0,
+    }
+}

@@ -9,6 +9,7 @@ mod explain;
 mod gdb;
 mod list;
 mod new;
+mod profile;
 mod render;
 mod run;
 mod test;
@@ -28,6 +29,7 @@ pub enum Command {
     Test(test::Arguments),
     Bench(bench::Arguments),
     Trace(trace::Arguments),
+    Profile(profile::Arguments),
     Explain(explain::Arguments),
     Verify(verify::Arguments),
     Gdb(gdb::Arguments),
@@ -49,6 +51,7 @@ impl Command {
             Self::Test(arguments) => arguments.run(),
             Self::Bench(arguments) => arguments.run(),
             Self::Trace(arguments) => arguments.run(),
+            Self::Profile(arguments) => arguments.run(),
             Self::Explain(arguments) => arguments.run(),
             Self::Verify(arguments) => arguments.run(),
             Self::Gdb(arguments) => arguments.run(),

@@ -10,8 +10,9 @@ use slope7_regs::Irq;
 use slope7_regs::timing::Beam;
 
 use crate::events::is_among;
-use crate::expression::Expression;
-use crate::{Event, Program, SyntaxError, What};
+use crate::expression::{Expression, expression_from_version_1};
+use crate::variables::Selection;
+use crate::{Event, ExpressionError, Inspector, Program, What};
 
 /// What a breakpoint waits for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +36,11 @@ pub(crate) enum Trigger {
 }
 
 impl Trigger {
+    /// Whose locals a condition means. Only a breakpoint on code says where the CPU is.
+    pub fn selection(&self) -> Selection {
+        if matches!(self, Self::Execute(_)) { Selection::Own } else { Selection::NoFrame }
+    }
+
     /// The cycle to stop before, if `event` sets this off.
     pub fn stop_for(&self, event: &Event) -> Option<u64> {
         let is_before = match (self, event.what) {
@@ -75,14 +81,14 @@ pub(crate) struct Rule {
 /// | `blit` | before a shape's first slot |
 /// | `warning`, `warning KIND` | before a mistake |
 ///
-/// `WHAT` is a register's name, a symbol, an address, `START..END`, `palette`, `sprites`, `vram` or
+/// `WHAT` is a register's name, a variable or a part of one, an address, `START..END`, `palette`, `sprites`, `vram` or
 /// `tiles`. Any of them may end with `if CONDITION`.
 #[derive(Clone, Debug)]
 pub struct Breakpoint {
     /// It stops runs.
     pub is_enabled: bool,
     text: String,
-    rule: Result<Rule, SyntaxError>,
+    rule: Result<Rule, ExpressionError>,
 }
 
 impl Breakpoint {
@@ -92,13 +98,32 @@ impl Breakpoint {
         Self { is_enabled: true, text: text.into(), rule: parse::rule(text, program) }
     }
 
+    /// Like [`Breakpoint::new`]. A variable that has no fixed address, such as a local or `p->next`,
+    /// is watched where it lies at this moment.
+    pub fn at_moment(text: &str, inspector: &Inspector) -> Self {
+        let breakpoint = Self::new(text, inspector.program);
+        let pinned = breakpoint.error().and_then(|_| parse::with_current_addresses(text, inspector));
+        pinned.map_or(breakpoint, |text| Self::new(&text, inspector.program))
+    }
+
+    /// Rewrites a breakpoint of version 1 of `debugger.json`, so that it keeps its meaning for `program`.
+    pub fn text_from_version_1(text: &str, program: &Program) -> String {
+        match parse::split_at_word(text, "if") {
+            (trigger, Some(condition)) => match expression_from_version_1(condition, program) {
+                new if new == condition => text.into(),
+                new => format!("{trigger} if {new}"),
+            },
+            (_, None) => text.into(),
+        }
+    }
+
     /// What it was made from.
     pub fn text(&self) -> &str {
         &self.text
     }
 
     /// Why it never stops anything, if so.
-    pub fn error(&self) -> Option<&SyntaxError> {
+    pub fn error(&self) -> Option<&ExpressionError> {
         self.rule.as_ref().err()
     }
 
@@ -124,14 +149,16 @@ pub struct Hit {
     pub cycle: u64,
     /// What set it off, unless that was the beam.
     pub event: Option<Event>,
+    /// Why its condition had no value, if it stopped for that reason.
+    pub doubt: Option<ExpressionError>,
 }
 
 impl fmt::Display for Hit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "breakpoint `{}` at {}", slope7_files::printable(&self.text), Beam::at(self.cycle))?;
-        match self.event {
-            None | Some(Event { what: What::Instruction { .. }, .. }) => Ok(()),
-            Some(event) => write!(f, ": {}", event.what),
+        if let Some(event) = self.event.filter(|event| !matches!(event.what, What::Instruction { .. })) {
+            write!(f, ": {}", event.what)?;
         }
+        self.doubt.iter().try_for_each(|doubt| write!(f, "; its condition has no value: {doubt}"))
     }
 }

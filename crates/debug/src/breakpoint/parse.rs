@@ -1,15 +1,19 @@
 //! From a breakpoint's text to its rule.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+use slope7_machine::Machine;
 use slope7_machine::ppu::Agent;
 use slope7_regs::Irq;
 use slope7_regs::memory::{self, PALETTE, RAM, REGISTERS, ROM, SPRITES, TILES, VRAM};
 use slope7_regs::timing::{DOT_CYCLES, FRAME_LINES, LINE_CYCLES, LINE_DOTS};
 
 use super::{Rule, Trigger};
-use crate::expression::{Expression, register_named};
-use crate::{Mistake, Program, SyntaxError};
+use crate::Inspector;
+use crate::expression::{Expression, Operand, Scalar, register_named};
+use crate::variables::Selection;
+use crate::watch::Watch;
+use crate::{ExpressionError, Mistake, Program};
 
 /// A breakpoint on a line with no code moves down this far at most.
 const LINES_TO_TRY: u32 = 20;
@@ -18,10 +22,10 @@ const AGENTS: [(&str, Agent); 4] =
 const REGIONS: [(&str, memory::Region); 5] =
     [("registers", REGISTERS), ("palette", PALETTE), ("sprites", SPRITES), ("vram", VRAM), ("tiles", TILES)];
 
-type Parsed<T> = Result<T, SyntaxError>;
+type Parsed<T> = Result<T, ExpressionError>;
 
 /// What comes before `keyword`, and what after it if it is there.
-fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
+pub(super) fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, Option<&'a str>) {
     let lower = text.to_ascii_lowercase();
     let stands_alone = |&(at, _): &(usize, &str)| {
         lower[..at].ends_with(char::is_whitespace)
@@ -41,7 +45,7 @@ fn one_of<'a, T>(word: &str, choices: impl Iterator<Item = (&'a str, T)>) -> Par
     let (names, values): (Vec<_>, Vec<_>) = choices.unzip();
     let found = names.iter().zip(values).find(|(name, _)| name.eq_ignore_ascii_case(word));
     found.map(|(_, value)| value).ok_or_else(|| {
-        SyntaxError::new(format!("`{word}` is not one of {}", names.join(", ").to_ascii_lowercase()))
+        ExpressionError::invalid(format!("`{word}` is not one of {}", names.join(", ").to_ascii_lowercase()))
     })
 }
 
@@ -51,7 +55,7 @@ pub(super) fn rule(text: &str, program: &Program) -> Parsed<Rule> {
         text.split_once(char::is_whitespace).map_or((text, ""), |(keyword, rest)| (keyword, rest.trim()));
     let trigger = match (&*keyword.to_ascii_lowercase(), rest) {
         ("", _) => {
-            return Err(SyntaxError::new(
+            return Err(ExpressionError::invalid(
                 "write a place such as main or game.c:42, or `write LAYER0_A`, `beam 100`, `interrupt`, `blit` or `warning`",
             ));
         }
@@ -72,18 +76,72 @@ pub(super) fn rule(text: &str, program: &Program) -> Parsed<Rule> {
         ("at", _) => Trigger::Execute(code(rest, program)?),
         _ => Trigger::Execute(code(text, program)?),
     };
-    Ok(Rule { trigger, condition: condition.map(|text| Expression::parse(text, program)).transpose()? })
+    let condition = condition.map(|text| self::condition(text, &trigger, program)).transpose()?;
+    Ok(Rule { trigger, condition })
 }
 
-fn address(text: &str, program: &Program) -> Parsed<u32> {
-    let value = Expression::parse(text, program)?.constant();
-    let fits = |&value: &i64| (i64::from(i32::MIN)..=u32::MAX.into()).contains(&value);
-    value.filter(fits).map(|value| value as u32).ok_or_else(|| {
-        SyntaxError::new(format!(
-            "`{}` is no fixed address; use numbers and symbols, or `write NAME` for a register",
+/// Looks at the program as it is before its first cycle, with the CPU at `pc`.
+fn at_power_on<T>(program: &Program, pc: Option<u32>, look: impl FnOnce(&mut Inspector) -> T) -> T {
+    let (mut machine, watch) = (Machine::new(program.rom()), Watch::default());
+    pc.inspect(|&pc| machine.cpu_mut().set_pc(pc));
+    let mut inspector = Inspector::new(program, &machine, &watch);
+    inspector.selection = if pc.is_some() { Selection::Own } else { Selection::NoFrame };
+    look(&mut inspector)
+}
+
+/// A condition is tried once, so that a wrong field or type shows now and not at every hit.
+fn condition(text: &str, trigger: &Trigger, program: &Program) -> Parsed<Expression> {
+    let (condition, pc) = match trigger {
+        Trigger::Access { .. } => (Expression::parse_for_access(text, program)?, None),
+        Trigger::Execute(addresses) => (Expression::parse(text, program)?, addresses.first().copied()),
+        _ => (Expression::parse(text, program)?, None),
+    };
+    match at_power_on(program, pc, |inspector| condition.scalar(inspector)) {
+        Err(error) if error.is_invalid() => Err(error),
+        _ => Ok(condition),
+    }
+}
+
+/// The bytes of a variable or a part of one, or else the one byte at an address. They must never move.
+fn fixed_addresses(text: &str, program: &Program) -> Parsed<Range<u32>> {
+    let found = match Expression::parse_address(text, program)? {
+        Expression::Number(number) => word(number).map(|address| address..address.saturating_add(1)),
+        expression => at_power_on(program, None, |inspector| {
+            let addresses = match expression.evaluate(inspector) {
+                Err(error) if error.is_invalid() => return Err(error),
+                Ok(variable @ Operand::Object(_)) => variable.addresses(inspector),
+                value => value
+                    .and_then(|it| it.scalar(inspector))
+                    .ok()
+                    .and_then(word)
+                    .map(|it| it..it.saturating_add(1)),
+            };
+            Ok(addresses.filter(|_| !inspector.has_read_machine.get()))
+        })?,
+    };
+    found.ok_or_else(|| {
+        ExpressionError::invalid(format!(
+            "`{}` has no fixed address; use a global, a number or a register's name, or set this while a local is in memory",
             text.trim()
         ))
     })
+}
+
+fn word(number: Scalar) -> Option<u32> {
+    (i64::from(i32::MIN)..=u32::MAX.into()).contains(&number.integer()).then(|| number.integer() as u32)
+}
+
+fn address(text: &str, program: &Program) -> Parsed<u32> {
+    Ok(fixed_addresses(text, program)?.start)
+}
+
+/// A breakpoint on an access to a variable, with the addresses that it has now in place of its name.
+pub(super) fn with_current_addresses(text: &str, inspector: &Inspector) -> Option<String> {
+    let (verb, rest) = text.trim().split_once(char::is_whitespace)?;
+    ["read", "write", "access"].into_iter().find(|known| known.eq_ignore_ascii_case(verb))?;
+    let (target, _) = split_at_word(split_at_word(rest, "if").0, "by");
+    let Range { start, end } = inspector.addresses(&inspector.evaluate(target).ok()?)?;
+    Some(format!("{verb} {start:#x}..{end:#x}{}", rest.trim_start().strip_prefix(target.trim())?))
 }
 
 fn code(text: &str, program: &Program) -> Parsed<Vec<u32>> {
@@ -94,7 +152,7 @@ fn code(text: &str, program: &Program) -> Parsed<Vec<u32>> {
         let mut starts = (line..line.saturating_add(LINES_TO_TRY))
             .map(|line| program.line_starts(file.trim_start_matches("./"), line));
         return starts.find(|starts| !starts.is_empty()).ok_or_else(|| {
-            SyntaxError::new(format!("the ROM has no code for line {line} of {file}; check the name, and build with debug information"))
+            ExpressionError::invalid(format!("the ROM has no code for line {line} of {file}; check the name, and build with debug information"))
         });
     }
     let starts = match program.function_starts(text) {
@@ -102,7 +160,7 @@ fn code(text: &str, program: &Program) -> Parsed<Vec<u32>> {
         starts => starts,
     };
     match starts.iter().find(|&&pc| pc % 4 != 0 || !(ROM.contains(pc) || RAM.contains(pc))) {
-        Some(pc) => Err(SyntaxError::new(format!(
+        Some(pc) => Err(ExpressionError::invalid(format!(
             "no instruction can lie at {pc:#010x}; give a multiple of 4 in ROM or RAM"
         ))),
         None => Ok(starts),
@@ -118,7 +176,7 @@ fn access(text: &str, reads: bool, writes: bool, program: &Program) -> Parsed<Tr
         .iter()
         .any(|region| region.base <= *addresses.end() && *addresses.start() < region.end())
     {
-        return Err(SyntaxError::new(format!(
+        return Err(ExpressionError::invalid(format!(
             "there is no memory at {:#010x}; give a full address, or a register's name",
             addresses.start()
         )));
@@ -133,14 +191,14 @@ fn addresses(text: &str, program: &Program) -> Parsed<RangeInclusive<u32>> {
     let named = if text == text.to_ascii_uppercase() { register.or(symbol) } else { symbol.or(register) };
     let (start, size) = match (named.or(region), text.split_once("..")) {
         (Some(named), _) => named,
-        (None, None) => (address(text, program)?, 1),
+        (None, None) => fixed_addresses(text, program).map(|bytes| (bytes.start, bytes.len() as u32))?,
         (None, Some((start, end))) => {
             let (start, end) = (address(start, program)?, address(end, program)?);
             let size = end.checked_sub(start).filter(|&size| size != 0);
             (
                 start,
                 size.ok_or_else(|| {
-                    SyntaxError::new("a range's end, which is left out, must lie after its start")
+                    ExpressionError::invalid("a range's end, which is left out, must lie after its start")
                 })?,
             )
         }
@@ -155,7 +213,7 @@ fn beam(text: &str) -> Parsed<Trigger> {
         [Some(line @ ..FRAME_LINES), Some(dot @ ..LINE_DOTS)] => {
             Ok(Trigger::Beam(line * LINE_CYCLES + dot * DOT_CYCLES))
         }
-        _ => Err(SyntaxError::new(
+        _ => Err(ExpressionError::invalid(
             "write `beam LINE` or `beam LINE,DOT`, with a line from 0 to 261 and a dot from 0 to 340",
         )),
     }

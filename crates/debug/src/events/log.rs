@@ -148,6 +148,12 @@ impl<'a> Log<'a> {
         if is_late { self.late.push(event) } else { self.events.push(event) }
     }
 
+    /// Whether `access` is logged.
+    #[inline(always)]
+    pub fn takes(&self, access: Access) -> bool {
+        self.filter.takes(access)
+    }
+
     /// The shape that was being drawn in `cycle`.
     pub fn blit_at(&self, cycle: u64) -> Option<&Blit> {
         self.blits[..self.blits.partition_point(|blit| blit.start <= cycle)].last()

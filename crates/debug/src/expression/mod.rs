@@ -1,116 +1,88 @@
-//! Conditions: C-like expressions over registers, memory, symbols and the beam.
-//!
-//! Arithmetic has 64 bits, and every 32-bit word is sign-extended, hexadecimal numbers included.
-//! So `a0 == -1` and `a0 == 0xFFFFFFFF` are the same, and `cycle` never wraps.
+//! Expressions: C-like, over the program's variables, registers, memory and the beam.
 
+mod evaluate;
+mod migrate;
 mod names;
+mod operand;
 mod parse;
+mod scalar;
 
-use slope7_machine::Machine;
-use slope7_machine::ppu::{Access, Shape};
-use slope7_regs::memory::REGISTERS;
-use slope7_regs::timing::Beam;
-use slope7_regs::{Field, Format, blit};
-
+pub use migrate::expression_from_version_1;
 pub(crate) use names::register_named;
+pub(crate) use operand::Operand;
+pub(crate) use scalar::{Precision, Scalar};
 
-/// Why a breakpoint or an expression was not understood, with the fix.
+use scalar::{Binary, Unary};
+
+/// Why an expression or a breakpoint was not understood or has no value, with the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SyntaxError(String);
+#[error("{message}")]
+pub struct ExpressionError {
+    message: String,
+    kind: ErrorKind,
+}
 
-impl SyntaxError {
-    pub(crate) fn new(message: impl AsRef<str>) -> Self {
-        Self(slope7_files::printable(message.as_ref()).into())
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    /// It has no value at any moment.
+    Invalid,
+    /// It names a local of a function that is not running.
+    OutOfScope,
+    /// Its value cannot be read at this moment.
+    Unavailable,
+}
+
+impl ExpressionError {
+    fn new(kind: ErrorKind, message: &str) -> Self {
+        Self { message: slope7_files::printable(message).into(), kind }
+    }
+
+    pub(crate) fn invalid(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Invalid, message.as_ref())
+    }
+
+    pub(crate) fn unavailable(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Unavailable, message.as_ref())
+    }
+
+    pub(crate) fn optimised_out() -> Self {
+        Self::unavailable("optimised out; build with --debug")
+    }
+
+    fn out_of_scope(name: &str) -> Self {
+        Self::new(ErrorKind::OutOfScope, &format!("`{name}` is not in scope here"))
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Whether the expression is wrong, and not merely without a value at this moment.
+    pub fn is_invalid(&self) -> bool {
+        self.kind == ErrorKind::Invalid
     }
 }
 
-type Binary = fn(i64, i64) -> i64;
-
 #[derive(Clone, Debug)]
 pub(crate) enum Expression {
-    Number(i64),
-    /// Something of the moment, which needs no operand.
-    Reading(fn(&Moment) -> i64),
-    CpuRegister(usize),
-    Csr(u16),
-    Register(u32, Option<Field>),
+    Number(Scalar),
+    Name(Box<names::Name>),
+    /// `record.name` or `pointer->name`.
+    Field(Box<Self>, Box<str>),
+    Index(Box<[Self; 2]>),
+    /// `*pointer`.
+    Target(Box<Self>),
+    AddressOf(Box<Self>),
+    /// `[address]`, `u8[address]` and the like.
     Memory {
         address: Box<Self>,
         bytes: u32,
         is_signed: bool,
     },
-    Unary(fn(i64) -> i64, Box<Self>),
+    Unary(Unary, Box<Self>),
     Binary(Binary, Box<[Self; 2]>),
-}
-
-/// What an expression can look at.
-pub(crate) struct Moment<'a> {
-    pub machine: &'a Machine,
-    /// The access that is about to be made.
-    pub access: Option<Access>,
-    /// The shape that is about to be drawn, which stands in for the blitter's registers.
-    pub shape: Option<&'a Shape>,
-}
-
-impl<'a> Moment<'a> {
-    pub fn of(machine: &'a Machine) -> Self {
-        Self { machine, access: None, shape: None }
-    }
-
-    fn beam(&self) -> Beam {
-        Beam::at(self.machine.cycle())
-    }
-
-    fn register(&self, offset: u32) -> u32 {
-        match (offset, self.shape) {
-            (blit::CTRL..=blit::V_ROW, Some(shape)) => shape.words()[(offset - blit::CTRL) as usize / 4],
-            _ => self.machine.peek_word(REGISTERS.base + offset).unwrap_or(0),
-        }
-    }
-}
-
-fn extend(word: u32) -> i64 {
-    (word as i32).into()
-}
-
-impl Expression {
-    /// Memory that is not there reads as 0, and so does a division by 0.
-    pub fn value(&self, moment: &Moment) -> i64 {
-        let machine = moment.machine;
-        match self {
-            Self::Number(number) => *number,
-            Self::Reading(read) => read(moment),
-            Self::CpuRegister(number) => extend(machine.cpu().registers()[*number]),
-            Self::Csr(number) => extend(machine.csr(*number).unwrap_or(0)),
-            Self::Register(offset, None) => extend(moment.register(*offset)),
-            Self::Register(offset, Some(field)) if field.format == Format::Signed => {
-                field.get_signed(moment.register(*offset)).into()
-            }
-            Self::Register(offset, Some(field)) => field.get(moment.register(*offset)).into(),
-            Self::Memory { address, bytes, is_signed } => {
-                let address = address.value(moment) as u32;
-                let byte =
-                    |index| u32::from(machine.peek(address.wrapping_add(index)).unwrap_or(0)) << (8 * index);
-                let (word, unused) = ((0..*bytes).map(byte).sum::<u32>(), 32 - 8 * bytes);
-                if *is_signed { extend(word << unused) >> unused } else { word.into() }
-            }
-            Self::Unary(operation, operand) => operation(operand.value(moment)),
-            Self::Binary(operation, operands) => {
-                operation(operands[0].value(moment), operands[1].value(moment))
-            }
-        }
-    }
-
-    /// The value, if it is the same at every moment.
-    pub fn constant(&self) -> Option<i64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Unary(operation, operand) => operand.constant().map(operation),
-            Self::Binary(operation, operands) => {
-                Some(operation(operands[0].constant()?, operands[1].constant()?))
-            }
-            _ => None,
-        }
-    }
+    /// `pixel(x, y)`.
+    Pixel(Box<[Self; 2]>),
+    /// `rgb(red, green, blue)`.
+    Rgb(Box<[Self; 3]>),
 }

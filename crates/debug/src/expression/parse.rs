@@ -1,37 +1,38 @@
 //! From text to an [`Expression`].
 
-use super::{Binary, Expression, SyntaxError, extend, names};
+use super::names::Name;
+use super::scalar::{Binary, Unary};
+use super::{Expression, ExpressionError, Scalar};
 use crate::Program;
 
 /// Together these bound the depth of parsing, evaluating and dropping.
 const LONGEST: usize = 1000;
 const DEEPEST: u32 = 32;
 
-/// Each operator, how tightly it binds, and what it does. Bit operators bind tighter than
-/// comparisons, as in Rust. Longer spellings come before their prefixes.
+/// Each operator and how tightly it binds. Bit operators bind tighter than comparisons, as in Rust.
+/// Longer spellings come before their prefixes.
 const OPERATORS: [(&str, u8, Binary); 18] = [
-    ("||", 1, |a, b| (a != 0 || b != 0).into()),
-    ("&&", 2, |a, b| (a != 0 && b != 0).into()),
-    ("<<", 7, |a, b| a.wrapping_shl(b as u32)),
-    (">>", 7, |a, b| a.wrapping_shr(b as u32)),
-    ("==", 3, |a, b| (a == b).into()),
-    ("!=", 3, |a, b| (a != b).into()),
-    ("<=", 3, |a, b| (a <= b).into()),
-    (">=", 3, |a, b| (a >= b).into()),
-    ("<", 3, |a, b| (a < b).into()),
-    (">", 3, |a, b| (a > b).into()),
-    ("|", 4, |a, b| a | b),
-    ("^", 5, |a, b| a ^ b),
-    ("&", 6, |a, b| a & b),
-    ("+", 8, i64::wrapping_add),
-    ("-", 8, i64::wrapping_sub),
-    ("*", 9, i64::wrapping_mul),
-    ("/", 9, |a, b| a.checked_div(b).unwrap_or(0)),
-    ("%", 9, |a, b| a.checked_rem(b).unwrap_or(0)),
+    ("||", 1, Binary::Or),
+    ("&&", 2, Binary::And),
+    ("<<", 7, Binary::ShiftLeft),
+    (">>", 7, Binary::ShiftRight),
+    ("==", 3, Binary::Equal),
+    ("!=", 3, Binary::NotEqual),
+    ("<=", 3, Binary::LessOrEqual),
+    (">=", 3, Binary::GreaterOrEqual),
+    ("<", 3, Binary::Less),
+    (">", 3, Binary::Greater),
+    ("|", 4, Binary::BitOr),
+    ("^", 5, Binary::BitXor),
+    ("&", 6, Binary::BitAnd),
+    ("+", 8, Binary::Add),
+    ("-", 8, Binary::Subtract),
+    ("*", 9, Binary::Multiply),
+    ("/", 9, Binary::Divide),
+    ("%", 9, Binary::Remainder),
 ];
 
-type Unary = fn(i64) -> i64;
-const PREFIXES: [(&str, Unary); 3] = [("-", i64::wrapping_neg), ("!", |a| (a == 0).into()), ("~", |a| !a)];
+const PREFIXES: [(&str, Unary); 3] = [("-", Unary::Negate), ("!", Unary::Not), ("~", Unary::Invert)];
 /// How each kind of load opens, its size, and whether it is signed.
 const LOADS: [(&str, u32, bool); 7] = [
     ("[", 4, true),
@@ -43,96 +44,211 @@ const LOADS: [(&str, u32, bool); 7] = [
     ("u8[", 1, false),
 ];
 
+type Parsed = Result<Expression, ExpressionError>;
+
 impl Expression {
-    pub fn parse(text: &str, program: &Program) -> Result<Self, SyntaxError> {
-        if text.len() > LONGEST {
-            return Err(SyntaxError::new(format!("an expression may have {LONGEST} characters at most")));
-        }
-        let mut parser = Parser { rest: text.trim(), program };
-        let expression = parser.binary(0, 0)?;
-        match parser.rest {
-            "" => Ok(expression),
-            rest if rest.starts_with('=') => Err(SyntaxError::new("write `==` to compare")),
-            _ => Err(parser.expected("an operator")),
-        }
+    pub fn parse(text: &str, program: &Program) -> Parsed {
+        Parser::new(text, program).whole()
+    }
+
+    /// Parses what should give an address, so that a symbol stands for its own.
+    pub fn parse_address(text: &str, program: &Program) -> Parsed {
+        Parser { wants_address: true, ..Parser::new(text, program) }.whole()
+    }
+
+    /// Parses the condition of a breakpoint on an access.
+    pub fn parse_for_access(text: &str, program: &Program) -> Parsed {
+        Parser { is_for_access: true, ..Parser::new(text, program) }.whole()
     }
 }
 
 struct Parser<'a> {
     rest: &'a str,
     program: &'a Program,
+    /// It is inside `[…]`.
+    wants_address: bool,
+    is_for_access: bool,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, program: &'a Program) -> Self {
+        Self { rest: text.trim(), program, wants_address: false, is_for_access: false }
+    }
+
+    fn whole(mut self) -> Parsed {
+        if self.rest.len() > LONGEST {
+            return Err(ExpressionError::invalid(format!(
+                "an expression may have {LONGEST} characters at most"
+            )));
+        }
+        let expression = self.binary(0, 0)?;
+        match self.rest {
+            "" => Ok(expression),
+            rest if rest.starts_with('=') => Err(ExpressionError::invalid("write `==` to compare")),
+            _ => Err(self.expected("an operator")),
+        }
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.rest.strip_prefix(token).map(|rest| self.rest = rest.trim_start()).is_some()
     }
 
-    fn expected(&self, what: &str) -> SyntaxError {
-        SyntaxError::new(match self.rest {
+    fn peek_word(&self, is_in_word: impl Fn(char) -> bool) -> &'a str {
+        self.rest.split(|c| !is_in_word(c)).next().unwrap_or_default()
+    }
+
+    fn expected(&self, what: &str) -> ExpressionError {
+        ExpressionError::invalid(match self.rest {
             "" => format!("expected {what} at the end"),
             rest => format!("expected {what} at `{rest:.20}`"),
         })
     }
 
-    fn binary(&mut self, looser: u8, depth: u32) -> Result<Expression, SyntaxError> {
-        let mut left = self.operand(depth)?;
-        while let Some(&(token, binding, operation)) =
+    fn binary(&mut self, looser: u8, depth: u32) -> Parsed {
+        let mut left = self.prefixed(depth)?;
+        while let Some(&(token, binding, operator)) =
             OPERATORS.iter().find(|(token, ..)| self.rest.starts_with(token))
             && binding > looser
         {
             self.eat(token);
-            left = Expression::Binary(operation, Box::new([left, self.binary(binding, depth + 1)?]));
+            left = Expression::Binary(operator, Box::new([left, self.binary(binding, depth + 1)?]));
         }
         Ok(left)
     }
 
-    fn enclosed(&mut self, close: &str, depth: u32) -> Result<Expression, SyntaxError> {
+    /// An expression up to `close`, in which symbols stand for their addresses or not.
+    fn enclosed(&mut self, close: &str, wants_address: bool, depth: u32) -> Parsed {
+        let outer = std::mem::replace(&mut self.wants_address, wants_address);
         let inner = self.binary(0, depth + 1)?;
+        self.wants_address = outer;
         if self.eat(close) { Ok(inner) } else { Err(self.expected(&format!("`{close}`"))) }
     }
 
-    fn operand(&mut self, depth: u32) -> Result<Expression, SyntaxError> {
+    fn prefixed(&mut self, depth: u32) -> Parsed {
         if depth > DEEPEST {
-            return Err(SyntaxError::new(format!("an expression may be nested {DEEPEST} deep at most")));
+            return Err(ExpressionError::invalid(format!(
+                "an expression may be nested {DEEPEST} deep at most"
+            )));
         }
-        if let Some(&(_, operation)) = PREFIXES.iter().find(|(token, _)| self.eat(token)) {
-            return Ok(Expression::Unary(operation, self.operand(depth + 1)?.into()));
+        if let Some(&(_, operator)) = PREFIXES.iter().find(|(token, _)| self.eat(token)) {
+            return Ok(Expression::Unary(operator, self.prefixed(depth + 1)?.into()));
         }
+        for (token, wrap) in [("*", Expression::Target as fn(_) -> _), ("&", Expression::AddressOf)] {
+            if self.eat(token) {
+                let outer = std::mem::replace(&mut self.wants_address, false);
+                let operand = self.prefixed(depth + 1)?;
+                self.wants_address = outer;
+                return Ok(wrap(operand.into()));
+            }
+        }
+        let operand = self.operand(depth)?;
+        self.suffixes(operand, depth)
+    }
+
+    fn suffixes(&mut self, mut operand: Expression, depth: u32) -> Parsed {
+        loop {
+            if self.eat("[") {
+                operand = Expression::Index(Box::new([operand, self.enclosed("]", false, depth)?]));
+            } else if self.eat(".") || self.eat("->") {
+                let name = self.peek_word(is_in_name);
+                if name.is_empty() {
+                    return Err(self.expected("a field's name"));
+                }
+                self.eat(name);
+                // Rust's `.len()`.
+                self.eat("()");
+                operand = Expression::Field(operand.into(), name.into());
+            } else {
+                return Ok(operand);
+            }
+        }
+    }
+
+    fn operand(&mut self, depth: u32) -> Parsed {
         if let Some(&(_, bytes, is_signed)) = LOADS.iter().find(|(token, ..)| self.eat(token)) {
-            return Ok(Expression::Memory { address: self.enclosed("]", depth)?.into(), bytes, is_signed });
+            return Ok(Expression::Memory {
+                address: self.enclosed("]", true, depth)?.into(),
+                bytes,
+                is_signed,
+            });
         }
         if self.eat("(") {
-            return self.enclosed(")", depth);
+            return self.enclosed(")", self.wants_address, depth);
         }
-        if self.eat("'") {
-            let (name, rest) = self.rest.split_once('\'').ok_or_else(|| self.expected("a symbol and `'`"))?;
+        if self.eat("pixel(") {
+            return Ok(Expression::Pixel(
+                [self.enclosed(",", false, depth)?, self.enclosed(")", false, depth)?].into(),
+            ));
+        }
+        if self.eat("rgb(") {
+            let (red, green) = (self.enclosed(",", false, depth)?, self.enclosed(",", false, depth)?);
+            return Ok(Expression::Rgb([red, green, self.enclosed(")", false, depth)?].into()));
+        }
+        if let Some(quoted) = self.rest.strip_prefix('\'') {
+            let (name, rest) = quoted.split_once('\'').ok_or_else(|| self.expected("a name and `'`"))?;
             self.rest = rest.trim_start();
-            return names::symbol(name, self.program);
+            return self.name(name, true);
         }
-        let is_in_word = |c: char| c.is_alphanumeric() || "_.:$".contains(c);
-        let word = self.rest.split(|c| !is_in_word(c)).next().unwrap_or_default();
-        self.eat(word);
-        match word.chars().next() {
+        let dotted = self.peek_word(|c| is_in_name(c) || ".:".contains(c));
+        match dotted.chars().next() {
             None => Err(self.expected("a number or a name")),
-            Some('0'..='9') => number(word).map(Expression::Number).ok_or_else(|| {
-                SyntaxError::new(format!("`{word}` is no number; write one like 42, 0x2A, 0b101010 or 1.5"))
-            }),
-            Some(_) => names::resolve(word, self.program),
+            Some('0'..='9') => self.number(dotted),
+            Some(_) => {
+                // gcc calls a function's static `count.0`.
+                let is_symbol = self.wants_address && self.program.symbol(dotted).is_some();
+                let word = if is_symbol { dotted } else { self.peek_word(|c| is_in_name(c) || c == ':') };
+                self.eat(word);
+                self.name(word, false)
+            }
         }
+    }
+
+    fn name(&mut self, text: &str, is_quoted: bool) -> Parsed {
+        let has_suffix = self.rest.starts_with(['.', '[']) || self.rest.starts_with("->");
+        let as_address = || {
+            (self.wants_address && !has_suffix).then(|| Name::as_address(text, is_quoted, self.program))?
+        };
+        let of_access = || (self.is_for_access && !is_quoted).then(|| Name::of_access(text))?;
+        let name = match of_access().or_else(as_address) {
+            Some(name) => name,
+            None if is_quoted => Name::quoted(text, self.program)?,
+            None => Name::bare(text, self.program)?,
+        };
+        Ok(Expression::Name(name.into()))
+    }
+
+    /// A number with a point is fixed-point, and one with `°` or `deg` is an angle in 65536ths of a turn.
+    fn number(&mut self, word: &str) -> Parsed {
+        self.eat(word);
+        let digits = word.replace('_', "").to_ascii_lowercase();
+        let degrees = if self.eat("°") { Some(&*digits) } else { digits.strip_suffix("deg") };
+        let number = match degrees {
+            Some(degrees) => {
+                degrees.parse::<f64>().ok().map(|it| Scalar::Integer((it * 65536.0 / 360.0).round() as i64))
+            }
+            None => plain_number(&digits),
+        };
+        number.map(Expression::Number).ok_or_else(|| {
+            ExpressionError::invalid(format!(
+                "`{word}` is no number; write one like 42, 0x2A, 0b101010 or 1.5"
+            ))
+        })
     }
 }
 
-/// A number with a point is fixed-point.
-fn number(word: &str) -> Option<i64> {
-    let digits = word.replace('_', "").to_ascii_lowercase();
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "_$".contains(c)
+}
+
+fn plain_number(digits: &str) -> Option<Scalar> {
     for (prefix, radix) in [("0x", 16), ("0b", 2)] {
         if let Some(digits) = digits.strip_prefix(prefix) {
-            let number = i64::from_str_radix(digits, radix).ok()?;
-            return Some(u32::try_from(number).map_or(number, extend));
+            let number = u64::from_str_radix(digits, radix).ok()?;
+            return Some(u32::try_from(number).map_or(Scalar::Integer(number as i64), Scalar::word));
         }
     }
-    digits.parse().ok().or_else(|| {
-        digits.contains('.').then(|| Some((digits.parse::<f64>().ok()? * 65536.0).round() as i64))?
-    })
+    match digits.contains('.') {
+        true => digits.parse().ok().map(Scalar::Decimal),
+        false => digits.parse::<u64>().ok().map(|number| Scalar::Integer(number as i64)),
+    }
 }

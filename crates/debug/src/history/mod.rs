@@ -84,6 +84,10 @@ pub(crate) struct History {
     pub warnings: Warnings,
     /// What has been printed for the first time, and not taken.
     pub printed: Vec<u8>,
+    /// The values of `FRAME` whose vblank the program missed.
+    pub dropped_frames: Vec<u64>,
+    /// The cycles from which the timeline has changed, in the order of those changes.
+    pub rewrites: Vec<u64>,
     /// The first cycle that has never run.
     pub end: u64,
     checkpoints: VecDeque<Checkpoint>,
@@ -105,6 +109,8 @@ impl History {
             inputs,
             warnings: Warnings::default(),
             printed: Vec::new(),
+            dropped_frames: Vec::new(),
+            rewrites: Vec::new(),
             end: machine.cycle(),
             checkpoints: [Checkpoint {
                 snapshot: Snapshot::of(replica, &mut packer),
@@ -139,7 +145,11 @@ impl History {
     pub fn extend(&mut self, replica: &mut Replica, cycle: u64) {
         while self.end < cycle && replica.machine.stop().is_none() {
             let due = (self.end + 1).next_multiple_of(INTERVAL);
-            let mut sink = FirstRun { written: &mut self.written, warnings: &mut self.warnings };
+            let mut sink = FirstRun {
+                written: &mut self.written,
+                warnings: &mut self.warnings,
+                dropped_frames: &mut self.dropped_frames,
+            };
             let print = |text: &[u8]| replica::keep_tail(&mut self.printed, text, MOST_UNTAKEN);
             replica.run_printing(cycle.min(due), &self.inputs, &mut sink, print);
             self.end = replica.cycle();
@@ -171,6 +181,7 @@ impl History {
             let first = next.snapshot.cycle();
             self.inputs.forget_before(vblanks_at(first), next.snapshot.edits);
             self.waypoints.retain(|waypoint| waypoint.cycle() > first);
+            self.dropped_frames.retain(|&frame| frame > vblanks_at(first));
             self.first_pictures = None;
         }
     }
@@ -198,7 +209,19 @@ impl History {
         while self.inputs.edits.pop_back_if(|(due, _)| *due > cycle).is_some() {}
         self.inputs.pads.retain(|&(frame, _)| frame <= vblanks_at(cycle));
         self.warnings.forget_from(cycle);
+        self.dropped_frames.retain(|&frame| frame <= vblanks_at(cycle));
         self.end = cycle;
+        self.note_rewrite(cycle);
+    }
+
+    /// What has been worked out for `cycle` or later no longer holds.
+    pub fn note_rewrite(&mut self, cycle: u64) {
+        self.rewrites.push(cycle);
+    }
+
+    /// The earliest cycle of the rewrites after the first `seen`, which then counts them too.
+    pub fn rewritten_since(&self, seen: &mut usize) -> Option<u64> {
+        self.rewrites.iter().skip(std::mem::replace(seen, self.rewrites.len())).min().copied()
     }
 
     /// Brings `replica` to `cycle`, which is not before [`History::first`], by the shortest way.

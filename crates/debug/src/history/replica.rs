@@ -6,6 +6,7 @@ use slope7_regs::timing::{next_vblank, vblanks_at};
 
 use super::inputs::Inputs;
 use crate::watch::{Sink, Watch};
+use crate::{Inspector, Program};
 
 pub(crate) struct Replica {
     pub machine: Machine,
@@ -27,11 +28,19 @@ impl Replica {
         Self { console: start.console().into(), ..Self::new(start.machine()) }
     }
 
-    /// One for looking elsewhere in time. It draws no layers, which makes it much faster.
-    pub fn scout(rom: &Rom) -> Self {
-        let mut machine = Machine::new(rom);
+    /// One that draws no layers, which makes it much faster.
+    pub fn without_pictures(mut machine: Machine) -> Self {
         machine.mute(Sources::all());
-        Self { is_astray: true, ..Self::new(machine) }
+        Self::new(machine)
+    }
+
+    /// One for looking elsewhere in time.
+    pub fn scout(rom: &Rom) -> Self {
+        Self { is_astray: true, ..Self::without_pictures(Machine::new(rom)) }
+    }
+
+    pub fn inspector<'a>(&'a self, program: &'a Program) -> Inspector<'a> {
+        Inspector::new(program, &self.machine, &self.watch)
     }
 
     pub fn cycle(&self) -> u64 {

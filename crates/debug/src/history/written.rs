@@ -1,24 +1,24 @@
 //! Which bytes a stretch of history wrote, so that finding a last writer replays only that stretch.
 
 use slope7_machine::ppu::{Access, BlitPixel, Shape};
-
-use slope7_regs::memory::{REGISTERS, ROM, SPRITES, VIDEO};
+use slope7_regs::memory::{RAM, REGISTERS, SPRITES, VIDEO};
 
 use crate::warnings::Warnings;
 use crate::watch::{Context, Sink};
 use crate::{Mistake, Site, What};
 
-/// Video memory, then the registers, the palette and the sprite table.
-const BITS: usize = (VIDEO.size + SPRITES.end() - REGISTERS.base) as usize;
+/// Video memory, then RAM, then the registers, the palette and the sprite table.
+const BITS: usize = (VIDEO.size + RAM.size + SPRITES.end() - REGISTERS.base) as usize;
 const WRAP: u32 = VIDEO.size - 1;
 
-/// The bit for the byte at `address`, if it is one that the display or the blitter reads.
+/// The bit for the byte at `address`, if it can be written.
 #[inline(always)]
 fn bit_of(address: u32) -> Option<usize> {
     match address {
+        _ if RAM.contains(address) => Some((VIDEO.size + (address - RAM.base)) as usize),
         _ if VIDEO.contains(address) => Some((address & WRAP) as usize),
         _ if (REGISTERS.base..SPRITES.end()).contains(&address) => {
-            Some((VIDEO.size + address - REGISTERS.base) as usize)
+            Some((VIDEO.size + RAM.size + address - REGISTERS.base) as usize)
         }
         _ => None,
     }
@@ -120,6 +120,7 @@ impl Written {
 pub(super) struct FirstRun<'a> {
     pub written: &'a mut Written,
     pub warnings: &'a mut Warnings,
+    pub dropped_frames: &'a mut Vec<u64>,
 }
 
 impl Sink for FirstRun<'_> {
@@ -127,6 +128,10 @@ impl Sink for FirstRun<'_> {
 
     fn mistake(&mut self, cycle: u64, mistake: Mistake, site: Site) {
         self.warnings.note(cycle, mistake, site);
+    }
+
+    fn frame_dropped(&mut self, frame: u64) {
+        self.dropped_frames.push(frame);
     }
 
     #[inline(always)]
@@ -139,7 +144,6 @@ impl Sink for FirstRun<'_> {
     #[inline(always)]
     fn access(&mut self, access: Access, _: &Context) {
         if access.is_write
-            && (access.address < ROM.base || VIDEO.contains(access.address))
             && let Some(bit) = bit_of(access.address)
         {
             self.written.mark(bit, access.bytes.into());

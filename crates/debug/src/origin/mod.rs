@@ -1,5 +1,6 @@
 //! Where a pixel came from.
 
+mod copies;
 mod inputs;
 mod text;
 mod writer;

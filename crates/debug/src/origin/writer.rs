@@ -1,22 +1,33 @@
 //! Who last wrote a byte.
 
 use std::fmt;
+use std::ops::Range;
 
 use slope7_machine::ppu::{Access, Agent};
+use slope7_regs::memory::{RAM, VIDEO};
 use slope7_regs::timing::{Beam, FRAME_CYCLES};
 
+use super::copies::CopyLog;
 use crate::events::{Filter, Log};
 use crate::history::Written;
 use crate::views::shape_summary;
 use crate::{Blit, Edit, Place, Session, What};
+
+/// A value is followed back through this many copies.
+const MOST_COPIES: usize = 2;
+const MOST_BYTES_FOLLOWED: usize = 4096;
 
 /// One write, with the code behind it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Write {
     /// When, by whom, where and what.
     pub access: Access,
-    /// Where DMA, HDMA or the blitter had read the value.
+    /// Where the value had been read, if it is a plain copy.
     pub from: Option<u32>,
+    /// Who had put it there, unless that is in ROM or a register, or is too many copies back.
+    pub copied: Option<Writer>,
+    /// The cycle by which it had been read there.
+    read_by: u64,
     /// The shape that it was a pixel of.
     pub blit: Option<Blit>,
     /// The store itself, or the one to `DMA_GO`, the channel's `TABLE`, or the blitter's `GO` or `LIST`.
@@ -49,7 +60,7 @@ impl Writer {
 
 impl fmt::Display for Writer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Write { access, from, blit, place } = match self {
+        let Write { access, from, copied, blit, place, .. } = match self {
             Self::Nobody => return f.write_str("not written since the ROM was loaded"),
             Self::Forgotten => return f.write_str("not written since the history's start"),
             Self::Edit(cycle) => return write!(f, "edited in the debugger at {}", Beam::at(*cycle)),
@@ -67,20 +78,54 @@ impl fmt::Display for Writer {
             Agent::Cpu => write!(f, "\nstored at {place}"),
             Agent::Hdma(_) => write!(f, "\ntable set at {place}"),
             Agent::Dma | Agent::Blitter => write!(f, "\nstarted at {place}"),
-        }
+        }?;
+        copied.iter().try_for_each(|earlier| write!(f, "\ncopied from what was {earlier}"))
     }
 }
 
 impl Session {
-    /// Who last wrote the byte at `address` before `cycle`. It must lie in video memory, a register,
-    /// the palette or the sprite table.
+    /// Who last wrote the byte at `address` before `cycle`. There is none for ROM, or where there is
+    /// no memory.
     pub fn last_writer(&mut self, address: u32, cycle: u64) -> Option<Writer> {
         let cycle = cycle.clamp(self.history.first(), self.history.end);
         Written::covers(address).then(|| self.last_writers(&[(address, cycle)]).pop())?
     }
 
-    /// The same for several bytes, each with its cycle, replaying each stretch of history once at most.
+    /// The same for whichever of several bytes was written last.
+    pub fn last_writer_among(&mut self, addresses: Range<u32>, cycle: u64) -> Option<Writer> {
+        let cycle = cycle.clamp(self.history.first(), self.history.end);
+        // Of a large variable, some bytes spread over it stand for all.
+        let step = addresses.len().div_ceil(MOST_BYTES_FOLLOWED).max(1);
+        let bytes = addresses.step_by(step).filter(|&address| Written::covers(address));
+        let writers = self.direct_writers(&Vec::from_iter(bytes.map(|address| (address, cycle))));
+        writers.into_iter().max_by_key(Writer::cycle)
+    }
+
+    /// The last writers of several bytes, each before its own cycle, followed back through copies.
     pub(super) fn last_writers(&mut self, wanted: &[(u32, u64)]) -> Vec<Writer> {
+        self.writers_through(wanted, MOST_COPIES)
+    }
+
+    fn writers_through(&mut self, wanted: &[(u32, u64)], copies: usize) -> Vec<Writer> {
+        let mut writers = self.direct_writers(wanted);
+        let (mut sources, mut writes) = (Vec::new(), Vec::new());
+        for (writer, &(address, _)) in writers.iter_mut().zip(wanted).filter(|_| copies > 0) {
+            if let Writer::Guest(write) = writer
+                && let Some(from) = write.from.filter(|&from| RAM.contains(from) || VIDEO.contains(from))
+            {
+                sources.push((from + (address - write.access.address), write.read_by));
+                writes.push(write);
+            }
+        }
+        if !sources.is_empty() {
+            let earlier = self.writers_through(&sources, copies - 1);
+            writes.into_iter().zip(earlier).for_each(|(write, earlier)| write.copied = Some(earlier));
+        }
+        writers
+    }
+
+    /// Replays each stretch of history once at most.
+    fn direct_writers(&mut self, wanted: &[(u32, u64)]) -> Vec<Writer> {
         let mut writes: Vec<Option<Write>> = vec![None; wanted.len()];
         let mut before = wanted.iter().map(|&(_, cycle)| cycle).max().unwrap_or(0);
         loop {
@@ -99,12 +144,10 @@ impl Session {
             };
             self.history.reach(&mut self.examiner, stretch.start);
             for start in stretch.clone().step_by(FRAME_CYCLES as usize) {
-                let log = Log::of(
-                    &filter,
-                    &mut self.examiner,
-                    stretch.end.min(start + FRAME_CYCLES),
-                    &self.history.inputs,
-                );
+                let mut log =
+                    CopyLog::new(Log::new(&filter, &self.examiner), self.examiner.machine.cpu().pc());
+                self.examiner.run(stretch.end.min(start + FRAME_CYCLES), &self.history.inputs, &mut log);
+                log.log.finish(self.examiner.cycle());
                 for &index in &open {
                     writes[index] = self.last_write(&log, wanted[index]).or(writes[index].take());
                 }
@@ -114,12 +157,22 @@ impl Session {
         wanted.iter().zip(writes).map(|(&wanted, write)| self.writer(wanted, write)).collect()
     }
 
-    fn last_write(&self, log: &Log, (address, before): (u32, u64)) -> Option<Write> {
+    fn last_write(&self, copies: &CopyLog, (address, before): (u32, u64)) -> Option<Write> {
+        let log = &copies.log;
         log.events.iter().rev().find_map(|event| {
             let What::Access { access, from } = event.what else { return None };
             (access.cycle < before && address.wrapping_sub(access.address) < access.bytes.into()).then(|| {
                 let blit = log.blit_at(access.cycle).filter(|_| access.agent == Agent::Blitter).copied();
-                Write { access, from, blit, place: self.program.place(event.site) }
+                let loaded = || copies.source_of(access, &self.examiner.machine);
+                let (from, read_by) = from.map(|from| (from, access.cycle)).or_else(loaded).unzip();
+                Write {
+                    access,
+                    from,
+                    copied: None,
+                    read_by: read_by.unwrap_or(0),
+                    blit,
+                    place: self.program.place(event.site),
+                }
             })
         })
     }

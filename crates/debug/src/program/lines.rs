@@ -4,28 +4,26 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use object::{Object, ObjectSection, SectionKind};
 use slope7_files::printable;
 use slope7_machine::cpu::{Instruction, Kind};
 use slope7_regs::memory::{RAM, ROM};
 
-use super::SourceLine;
+use super::{CodeOwner, SourceLine};
+use crate::dwarf::{Reader, Sections, gimli};
 
 /// Code and inlining beyond these limits get no lines, so that a hostile file costs little.
 const MOST_INSTRUCTIONS: usize = 1 << 20;
 const MOST_FRAMES: usize = 1 << 22;
 const LONGEST_NAME: usize = 1024;
-/// Paths of code that comes with a compiler or from a registry, whose lines help nobody here.
-const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/", "/compiler-builtins"];
-
-type Reader<'a> = EndianSlice<'a, LittleEndian>;
 
 /// Instructions with the same lines.
 pub(super) struct Row {
     pub addresses: Range<u32>,
     /// The line in the outermost function, then in each function that was inlined there.
     pub lines: Box<[SourceLine]>,
+    /// For each line, how many functions lie outside it.
+    pub inline_depths: Box<[u8]>,
 }
 
 /// Where the compiler says that a statement begins. Several may share an instruction.
@@ -50,17 +48,24 @@ pub(super) struct Lines {
 }
 
 #[derive(Default)]
-struct Names(HashMap<String, Arc<str>>);
+struct Names {
+    interned: HashMap<String, Arc<str>>,
+    libraries: HashMap<Arc<str>, bool>,
+}
 
 impl Names {
     fn intern(&mut self, raw: &str, tidy: impl FnOnce(&str) -> String) -> Arc<str> {
         let raw = &raw[..raw.floor_char_boundary(LONGEST_NAME)];
-        if let Some(name) = self.0.get(raw) {
+        if let Some(name) = self.interned.get(raw) {
             return name.clone();
         }
         let name: Arc<str> = printable(&tidy(raw)).replace(['\n', '\r', '\t'], " ").into();
-        self.0.insert(raw.into(), name.clone());
+        self.interned.insert(raw.into(), name.clone());
         name
+    }
+
+    fn is_library(&mut self, file: &Arc<str>) -> bool {
+        *self.libraries.entry(file.clone()).or_insert_with(|| CodeOwner::of(file) == CodeOwner::Library)
     }
 
     fn path(&mut self, raw: &str) -> Arc<str> {
@@ -89,8 +94,8 @@ impl Lines {
     }
 
     fn fill(&mut self, elf: &[u8]) -> Option<()> {
-        let file = object::read::elf::ElfFile32::<object::LittleEndian>::parse(elf).ok()?;
-        let code = file.sections().filter(|section| section.kind() == SectionKind::Text);
+        let sections = Sections::of(elf)?;
+        let code = sections.elf.sections().filter(|section| section.kind() == SectionKind::Text);
         let words = code.flat_map(|section| {
             (section.address()..).step_by(4).zip(section.data().unwrap_or(&[]).as_chunks().0)
         });
@@ -99,14 +104,11 @@ impl Lines {
                 .take(MOST_INSTRUCTIONS)
                 .filter_map(|(pc, &word)| Jump::of(pc as u32, u32::from_le_bytes(word))),
         );
-        let section = |id: gimli::SectionId| {
-            let bytes = file.section_by_name(id.name()).and_then(|section| section.data().ok());
-            Ok::<_, gimli::Error>(Reader::new(bytes.unwrap_or(&[]), LittleEndian))
-        };
-        let dwarf = Arc::new(gimli::Dwarf::load(section).ok()?);
-        let mut names = Names::default();
-        self.read_rows(&addr2line::Context::from_arc_dwarf(dwarf.clone()).ok()?, &mut names);
-        self.read_statements(&dwarf, &mut names).ok()
+        sections.with_dwarf(|dwarf| {
+            let (dwarf, mut names) = (Arc::new(dwarf), Names::default());
+            self.read_rows(&addr2line::Context::from_arc_dwarf(dwarf.clone()).ok()?, &mut names);
+            self.read_statements(&dwarf, &mut names).ok()
+        })
     }
 
     fn read_rows(&mut self, context: &addr2line::Context<Reader>, names: &mut Names) {
@@ -118,29 +120,34 @@ impl Lines {
         let mut budget = MOST_FRAMES;
         for address in addresses.take(MOST_INSTRUCTIONS) {
             let Ok(mut frames) = context.find_frames(address).skip_all_loads() else { continue };
-            let mut lines = Vec::new();
+            let (mut lines, mut places, mut count) = (Vec::new(), Vec::new(), 0_u8);
             while let Ok(Some(frame)) = frames.next() {
                 let Some(left) = budget.checked_sub(1) else { return };
-                budget = left;
+                (budget, count) = (left, count.saturating_add(1));
                 let Some((Some(path), Some(line))) = frame.location.map(|at| (at.file, at.line)) else {
                     continue;
                 };
                 let file = names.path(path);
-                if !FOREIGN.iter().any(|part| file.contains(part)) {
+                if !names.is_library(&file) {
                     let raw =
                         frame.function.as_ref().and_then(|name| name.raw_name().ok()).unwrap_or_default();
-                    let function =
-                        names.intern(&raw, |raw| addr2line::demangle_auto(raw.into(), None).into());
+                    let function = names.intern(&raw, slope7_machine::rom::demangle);
                     lines.push(SourceLine { file, line, function });
+                    places.push(count);
                 }
             }
             lines.reverse();
+            let inline_depths: Box<[u8]> = places.iter().rev().map(|place| count - place).collect();
             let addresses = address as u32..(address as u32).saturating_add(4);
             match self.rows.last_mut() {
-                Some(last) if last.addresses.end == addresses.start && *last.lines == lines => {
+                Some(last)
+                    if last.addresses.end == addresses.start
+                        && *last.lines == lines
+                        && last.inline_depths == inline_depths =>
+                {
                     last.addresses.end = addresses.end
                 }
-                _ => self.rows.push(Row { addresses, lines: lines.into() }),
+                _ => self.rows.push(Row { addresses, lines: lines.into(), inline_depths }),
             }
         }
     }
@@ -169,8 +176,8 @@ impl Lines {
         Ok(())
     }
 
-    pub fn at(&self, pc: u32) -> &[SourceLine] {
+    pub fn at(&self, pc: u32) -> Option<&Row> {
         let row = self.rows[..self.rows.partition_point(|row| row.addresses.start <= pc)].last();
-        row.filter(|row| row.addresses.contains(&pc)).map_or(&[], |row| &row.lines)
+        row.filter(|row| row.addresses.contains(&pc))
     }
 }

@@ -1,6 +1,7 @@
 //! What a ROM says about itself: symbols, source lines and source files.
 
 mod lines;
+mod owner;
 mod starts;
 
 use std::collections::HashMap;
@@ -10,11 +11,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use slope7_machine::Rom;
 
 use crate::Site;
+use crate::dwarf::{CallFrames, DebugInfo};
 use lines::Lines;
-
-/// Paths of the SDK's own files. Their callers are the ones to blame.
-const SDK: [&str; 6] =
-    ["/crates/sdk/", "/crates/regs/", "slope7-sdk/", "slope7-regs/", "slope7.h", "slope7_regs.h"];
+pub(crate) use owner::CodeOwner;
 
 /// Reads a source file, by the path that debug information gives it.
 pub type SourceLookup = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
@@ -38,7 +37,7 @@ impl SourceLine {
 
     /// Whether it is the program's own, not the SDK's.
     pub fn is_own(&self) -> bool {
-        !SDK.iter().any(|part| self.file.contains(part))
+        CodeOwner::of(&self.file) == CodeOwner::Program
     }
 }
 
@@ -82,6 +81,8 @@ impl fmt::Display for Place {
 pub struct Program {
     rom: Rom,
     lines: OnceLock<Lines>,
+    debug_info: OnceLock<DebugInfo>,
+    call_frames: OnceLock<CallFrames>,
     lookup: SourceLookup,
     sources: Mutex<HashMap<String, Option<Arc<str>>>>,
 }
@@ -92,6 +93,8 @@ impl Program {
         Self {
             rom: rom.clone(),
             lines: OnceLock::new(),
+            debug_info: OnceLock::new(),
+            call_frames: OnceLock::new(),
             lookup: Arc::new(|_| None),
             sources: Mutex::default(),
         }
@@ -114,10 +117,28 @@ impl Program {
         self.lines.get_or_init(|| Lines::read(self.rom.bytes()))
     }
 
+    pub(crate) fn debug_info(&self) -> &DebugInfo {
+        self.debug_info.get_or_init(|| DebugInfo::read(self.rom.bytes()))
+    }
+
+    /// Whether the debug information describes any variable.
+    pub fn has_variables(&self) -> bool {
+        !self.debug_info().globals.is_empty() || !self.debug_info().local_names.is_empty()
+    }
+
+    pub(crate) fn call_frames(&self) -> &CallFrames {
+        self.call_frames.get_or_init(|| CallFrames::read(self.rom.bytes()))
+    }
+
     /// The line of the instruction at `pc` in its function, then in each function inlined there.
     /// Lines of the compiler's own libraries are left out.
     pub fn lines_at(&self, pc: u32) -> &[SourceLine] {
-        self.lines().at(pc)
+        self.lines().at(pc).map_or(&[], |row| &row.lines)
+    }
+
+    /// For each of those lines, how many functions deep it is inlined, counting those that are left out.
+    pub(crate) fn inline_depths_at(&self, pc: u32) -> &[u8] {
+        self.lines().at(pc).map_or(&[], |row| &row.inline_depths)
     }
 
     /// Whether the compiler marks `pc` as a good place to stop.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use slope7_machine::rom::SymbolEntry;
 
 use super::{Program, SourceLine};
+use crate::dwarf::is_tail;
 
 impl Program {
     /// The symbol called `name`, or else one whose path ends so, as `racer::update` does in `update`.
@@ -78,8 +79,4 @@ impl Program {
         });
         pieces.into_iter().map(|(pc, _)| pc).collect()
     }
-}
-
-fn is_tail(whole: &str, tail: &str, separator: &str) -> bool {
-    whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with(separator))
 }

@@ -3,7 +3,6 @@
 mod owners;
 mod recorder;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -15,7 +14,7 @@ pub use owners::{BusOwner, PortOwner, Span};
 
 use crate::events::Filter;
 use crate::history::{Inputs, Replica};
-use crate::{Blit, Event, Program};
+use crate::{Blit, Event};
 
 /// One frame, from line 0 to the end of vblank.
 pub struct FrameRecord {
@@ -34,8 +33,6 @@ pub struct FrameRecord {
     pub lines: Vec<DisplayRegisters>,
     port: owners::PortUse,
     slot_waits: u64,
-    /// Cycles by address. An address may come several times.
-    profile: Vec<(u32, u32)>,
     owners: OnceLock<owners::Owners>,
 }
 
@@ -75,17 +72,6 @@ impl fmt::Display for Budget {
     }
 }
 
-/// The CPU's time in one function: waits included, sleep and callees not.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FunctionCycles {
-    /// The function. One of the program's own counts by itself even where it was inlined.
-    pub name: String,
-    /// The lowest address in it that ran.
-    pub address: u32,
-    /// Its cycles.
-    pub cycles: u64,
-}
-
 impl FrameRecord {
     /// Runs `replica` until `end`, which lies in its frame or ends it, and records that.
     pub(crate) fn take(replica: &mut Replica, end: u64, filter: &Filter, inputs: &Inputs) -> Self {
@@ -122,24 +108,5 @@ impl FrameRecord {
         let [start, end] =
             [cycles.start, cycles.end].map(|cycle| self.events.partition_point(|event| event.cycle < cycle));
         &self.events[start..end.max(start)]
-    }
-
-    /// The functions that ran, costliest first.
-    pub fn functions(&self, program: &Program) -> Vec<FunctionCycles> {
-        // A closure counts toward the function that it was inlined in.
-        let is_name = |function: &str| !function.is_empty() && !function.starts_with('{');
-        let mut totals: HashMap<&str, (u32, u64)> = HashMap::new();
-        for &(pc, cycles) in &self.profile {
-            let own = program.lines_at(pc).iter().rfind(|line| line.is_own() && is_name(&line.function));
-            let name = own.map(|line| &*line.function).or_else(|| Some(program.rom().symbol_at(pc)?.name));
-            let total = totals.entry(name.unwrap_or("(no symbol)")).or_insert((pc, 0));
-            *total = (total.0.min(pc), total.1 + u64::from(cycles));
-        }
-        let mut functions: Vec<_> = totals
-            .into_iter()
-            .map(|(name, (address, cycles))| FunctionCycles { name: name.into(), address, cycles })
-            .collect();
-        functions.sort_by_key(|function| (std::cmp::Reverse(function.cycles), function.address));
-        functions
     }
 }

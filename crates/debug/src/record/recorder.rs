@@ -15,8 +15,6 @@ use crate::history::{Inputs, Replica};
 use crate::watch::{Context, Sink};
 use crate::{Mistake, Site, What};
 
-/// Instructions share a counter if they are this many apart.
-const COUNTERS: usize = 1 << 13;
 /// Room for a busy frame's events, which saves moving them as they come.
 const USUAL_EVENTS: usize = 1 << 15;
 
@@ -27,11 +25,6 @@ pub(super) struct Recorder<'a> {
     registers: DisplayRegisters,
     port: PortUse,
     slot_waits: u64,
-    /// An address and its cycles so far, and those that lost their counter to another address.
-    counters: Box<[(u32, u32); COUNTERS]>,
-    displaced: Vec<(u32, u32)>,
-    /// The instruction in progress has had the cycles from this one on.
-    counted_until: u64,
 }
 
 impl Recorder<'_> {
@@ -52,18 +45,12 @@ impl Recorder<'_> {
                 accesses: Vec::new(),
             },
             slot_waits: 0,
-            counters: Box::new([(0, 0); COUNTERS]),
-            displaced: Vec::new(),
-            counted_until: start,
         };
         replica.run(end, inputs, &mut recorder);
 
-        let Recorder {
-            mut log, bus, mut lines, mut port, slot_waits, counters, displaced: mut profile, ..
-        } = recorder;
+        let Recorder { mut log, bus, mut lines, mut port, slot_waits, .. } = recorder;
         let cycles = start..replica.cycle();
         log.finish(cycles.end);
-        profile.extend(counters.iter().filter(|&&(_, cycles)| cycles != 0));
         if let Some(last) = port.blitter.last_mut() {
             last.end = last.end.min(cycles.end);
         }
@@ -71,29 +58,7 @@ impl Recorder<'_> {
         let unseen = (start % FRAME_CYCLES).div_ceil(slope7_regs::timing::LINE_CYCLES) as usize;
         lines.splice(..0, std::iter::repeat_n(first_registers, unseen.min(HEIGHT)));
         let Log { events, blits, .. } = log;
-        FrameRecord {
-            frame,
-            cycles,
-            events,
-            blits,
-            bus,
-            lines,
-            port,
-            slot_waits,
-            profile,
-            owners: OnceLock::new(),
-        }
-    }
-
-    /// Gives the cycles up to and including `cycle` to the instruction at `pc`.
-    #[inline(always)]
-    fn count(&mut self, pc: u32, cycle: u64) {
-        let counter = &mut self.counters[pc as usize / 4 % COUNTERS];
-        if counter.0 != pc {
-            let old = std::mem::replace(counter, (pc, 0));
-            self.displaced.extend((old.1 != 0).then_some(old));
-        }
-        counter.1 += (cycle + 1 - std::mem::replace(&mut self.counted_until, cycle + 1)) as u32;
+        FrameRecord { frame, cycles, events, blits, bus, lines, port, slot_waits, owners: OnceLock::new() }
     }
 
     #[inline]
@@ -118,10 +83,8 @@ impl Sink for Recorder<'_> {
     }
 
     fn event(&mut self, cycle: u64, what: What, context: &Context) {
-        match (what, self.port.blitter.last_mut()) {
-            (What::Trap { handler, .. }, _) => self.count(handler, cycle),
-            (What::BlitDone, Some(busy)) => busy.end = cycle + 1,
-            _ => {}
+        if let (What::BlitDone, Some(busy)) = (what, self.port.blitter.last_mut()) {
+            busy.end = cycle + 1;
         }
         self.log.event(cycle, what, context);
     }
@@ -138,7 +101,6 @@ impl Sink for Recorder<'_> {
 
     #[inline(always)]
     fn retired(&mut self, pc: u32, next: u32, cycle: u64, context: &Context) {
-        self.count(pc, cycle);
         self.log.retired(pc, next, cycle, context);
     }
 
@@ -148,9 +110,6 @@ impl Sink for Recorder<'_> {
 
     #[inline]
     fn bus_used(&mut self, cycles: Range<u64>, owner: BusOwner) {
-        if !matches!(owner, BusOwner::Cpu | BusOwner::WaitingForBlitter) {
-            self.counted_until += cycles.end - cycles.start;
-        }
         match self.bus.last_mut() {
             Some(last) if last.owner == owner => last.cycles.end = cycles.end,
             _ if cycles.is_empty() => {}

@@ -1,25 +1,23 @@
 //! A run that can be stopped, stepped, edited and taken back.
 
 mod goal;
+mod inspect;
 mod motion;
 mod search;
-mod stack;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use slope7_machine::{Machine, Start, Stop};
 use slope7_regs::memory::{REGISTERS, SPRITES};
-use slope7_regs::timing::{FRAME_CYCLES, next_vblank, vblanks_at};
+use slope7_regs::timing::{FRAME_CYCLES, next_vblank, vblank_start, vblanks_at};
 use slope7_regs::{Pads, Sources};
 
 pub use motion::{Direction, Halt, Motion, Step};
-pub use stack::StackFrame;
 
 use crate::events::Filter;
-use crate::expression::{Expression, Moment};
 use crate::history::{History, Replica};
-use crate::{Breakpoint, Edit, FrameRecord, Program, SourceLookup, SyntaxError, Warning};
+use crate::{Breakpoint, Edit, ExpressionError, FrameRecord, Program, SourceLookup, Warning};
 
 /// A machine with its past.
 ///
@@ -35,6 +33,8 @@ pub struct Session {
     /// Goes to one moment to examine it.
     pub(crate) examiner: Replica,
     recorder: Replica,
+    /// Goes through long stretches for plots and profiles.
+    pub(crate) plotter: Replica,
     record: Option<Arc<FrameRecord>>,
     pub(crate) muted: Sources,
     breakpoints: Vec<Breakpoint>,
@@ -55,6 +55,7 @@ impl Session {
             scout: Replica::scout(rom),
             examiner: Replica::scout(rom),
             recorder: Replica::scout(rom),
+            plotter: Replica::scout(rom),
             present,
             record: None,
             muted: Sources::empty(),
@@ -105,6 +106,11 @@ impl Session {
         self.revision
     }
 
+    /// Changes whenever an edit or other buttons have changed a part of the timeline.
+    pub fn timeline_revision(&self) -> usize {
+        self.history.rewrites.len()
+    }
+
     /// The cycles that the history holds.
     pub fn timeline(&self) -> RangeInclusive<u64> {
         self.history.start()..=self.history.end
@@ -130,9 +136,7 @@ impl Session {
 
     /// Goes to the moment at which `FRAME` becomes `frame`, as [`Session::play_until`] does.
     pub fn play_to_frame(&mut self, frame: u64) -> Option<Stop> {
-        self.play_until(
-            frame.checked_sub(1).map_or(0, |before| next_vblank(before.saturating_mul(FRAME_CYCLES))),
-        )
+        self.play_until(vblank_start(frame))
     }
 
     /// Like [`Session::play_until`], but goes no further than a frame past the timeline's end.
@@ -205,6 +209,7 @@ impl Session {
         }
         self.drop_future();
         self.history.inputs.edits.push_back((self.cycle(), edit));
+        self.history.note_rewrite(self.cycle());
         self.present.edits += 1;
         self.revision += 1;
         true
@@ -215,7 +220,7 @@ impl Session {
         if now < self.history.end {
             self.history.truncate(&self.present);
         }
-        for replica in [&mut self.scout, &mut self.examiner, &mut self.recorder] {
+        for replica in [&mut self.scout, &mut self.examiner, &mut self.recorder, &mut self.plotter] {
             replica.is_astray |= replica.cycle() > now;
         }
         self.record.take_if(|record| record.cycles.end >= now);
@@ -294,8 +299,8 @@ impl Session {
     }
 
     /// Adds a [`Breakpoint`], unless it is not understood.
-    pub fn add_breakpoint(&mut self, text: &str) -> Result<(), SyntaxError> {
-        let breakpoint = Breakpoint::new(text, &self.program);
+    pub fn add_breakpoint(&mut self, text: &str) -> Result<(), ExpressionError> {
+        let breakpoint = Breakpoint::at_moment(text, &self.inspector());
         breakpoint.error().cloned().map_or(Ok(()), Err)?;
         self.breakpoints_mut().retain(|other| other.text() != breakpoint.text());
         self.breakpoints.push(breakpoint);
@@ -303,17 +308,11 @@ impl Session {
     }
 
     /// Removes the breakpoints that stop at any of `addresses`, or else adds `text`: a click in a margin.
-    pub fn toggle_breakpoint(&mut self, text: &str, addresses: &[u32]) -> Result<(), SyntaxError> {
+    pub fn toggle_breakpoint(&mut self, text: &str, addresses: &[u32]) -> Result<(), ExpressionError> {
         let count = self.breakpoints.len();
         self.breakpoints_mut().retain(|other| {
             other.text() != text && !other.addresses().iter().any(|pc| addresses.contains(pc))
         });
         if self.breakpoints.len() == count { self.add_breakpoint(text) } else { Ok(()) }
-    }
-
-    /// The value now of an expression like a breakpoint's condition. `1.5` is fixed-point, so this
-    /// also reads what a user types into a register.
-    pub fn evaluate(&self, expression: &str) -> Result<i64, SyntaxError> {
-        Ok(Expression::parse(expression, &self.program)?.value(&Moment::of(self.machine())))
     }
 }

@@ -11,7 +11,7 @@ use super::motion::Journey;
 use super::{Direction, Halt, Session};
 use crate::breakpoint::{Rule, Trigger};
 use crate::events::{Filter, Instructions, Log, every};
-use crate::expression::Moment;
+use crate::expression::ErrorKind;
 use crate::{Breakpoint, Event, Hit, What};
 
 /// The cycles that are logged at a time, which bounds the memory that their events take.
@@ -156,23 +156,27 @@ impl Session {
         };
         let Rule { trigger, condition } = breakpoint.rule()?;
         let is_code = matches!(trigger, Trigger::Execute(_));
+        let mut doubt = None;
         if is_code || condition.is_some() {
             self.history.reach(&mut self.examiner, cycle);
-            let moment = Moment {
-                machine: &self.examiner.machine,
-                access: if let Some(Event { what: What::Access { access, .. }, .. }) = event {
-                    Some(*access)
-                } else {
-                    None
-                },
-                shape: log.blit_at(cycle).filter(|_| *trigger == Trigger::Blit).map(|blit| &blit.shape),
-            };
-            if is_code && is_interrupted(moment.machine)
-                || condition.as_ref().is_some_and(|condition| condition.value(&moment) == 0)
-            {
+            if is_code && is_interrupted(&self.examiner.machine) {
                 return None;
             }
+            let mut inspector = self.examiner.inspector(&self.program);
+            if let Some(Event { what: What::Access { access, .. }, .. }) = event {
+                inspector.access = Some(*access);
+            }
+            inspector.shape =
+                log.blit_at(cycle).filter(|_| *trigger == Trigger::Blit).map(|blit| &blit.shape);
+            inspector.selection = trigger.selection();
+            match condition.as_ref().map(|condition| condition.scalar(&inspector)) {
+                Some(Ok(value)) if !value.is_true() => return None,
+                Some(Err(error)) if error.kind() == ErrorKind::OutOfScope => return None,
+                // Running past a stop that may have been wanted would be worse than stopping in vain.
+                Some(Err(error)) => doubt = Some(error),
+                Some(Ok(_)) | None => {}
+            }
         }
-        Some(Halt::Breakpoint(Hit { text: breakpoint.text().into(), cycle, event: event.copied() }))
+        Some(Halt::Breakpoint(Hit { text: breakpoint.text().into(), cycle, event: event.copied(), doubt }))
     }
 }

@@ -8,7 +8,6 @@ use std::path::Path;
 
 use slope7_machine::ppu::Agent;
 use slope7_machine::{Machine, Start};
-use slope7_regs::Sources;
 use slope7_regs::memory::{RAM, REGISTERS, ROM, SPRITES, VIDEO};
 use slope7_regs::timing::{FRAME_CYCLES, vblanks_at};
 
@@ -128,14 +127,12 @@ impl Tracer {
     /// The first `skipped_frames` frames from `start` on are run but not traced.
     pub fn new(start: impl Into<Start>, format: Format, units: Units, skipped_frames: u64) -> Self {
         let start = start.into();
-        let mut machine = start.machine();
-        machine.mute(Sources::all());
         let writer = match format {
             Format::Vcd => Writer::Waves(vcd::Waves::new(units)),
             _ => Writer::Lines(lines::Lines::new(units, format == Format::JsonLines)),
         };
         Self {
-            replica: Replica::new(machine),
+            replica: Replica::without_pictures(start.machine()),
             inputs: Inputs::default(),
             program: Program::new(start.rom()),
             filter: units.filter(),

@@ -14,7 +14,7 @@ pub use mistake::Mistake;
 pub(crate) use rules::Rules;
 
 use crate::watch::{Sink, Watch};
-use crate::{Place, Program, Site};
+use crate::{Inspector, Place, Program, Site};
 
 /// No more warnings than this are kept of each kind.
 const MOST_OF_A_KIND: usize = 20;
@@ -125,6 +125,18 @@ impl Linter {
     pub fn run_until(&mut self, cycle: u64) {
         self.watch.run(&mut self.machine, cycle, &mut Some(&mut self.warnings));
         self.warnings.place(&self.program);
+    }
+
+    /// Reads variables and expressions now.
+    pub fn inspector(&self) -> Inspector<'_> {
+        let mut inspector = Inspector::new(&self.program, &self.machine, &self.watch);
+        inspector.has_pictures = true;
+        inspector
+    }
+
+    /// How many vblanks the program has missed.
+    pub fn lag_frames(&self) -> u64 {
+        self.watch.lag.missed
     }
 
     /// Every warning so far.

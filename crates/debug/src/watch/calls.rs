@@ -37,6 +37,8 @@ pub struct Depth {
 struct Call {
     pc: u32,
     is_trap: bool,
+    /// It or one outside it is a trap.
+    is_in_handler: bool,
     /// The site of any instruction inside, but for its own address.
     inside: Site,
 }
@@ -73,7 +75,8 @@ impl Calls {
         }
         // What a trap handler interrupted had no part in its doings, so its sites end there.
         let [a, b, c, d, e, _] = if is_trap { [0; 6] } else { self.site(pc).0 };
-        self.open.push(Call { pc, is_trap, inside: Site([0, a, b, c, d, e]) });
+        let is_in_handler = is_trap || self.is_in_handler();
+        self.open.push(Call { pc, is_trap, is_in_handler, inside: Site([0, a, b, c, d, e]) });
         self.depth.calls = self.depth.calls.wrapping_add(1);
         self.depth.traps = self.depth.traps.wrapping_add(is_trap.into());
     }
@@ -81,6 +84,22 @@ impl Calls {
     /// The open calls and interrupted instructions, going outward.
     pub fn addresses(&self) -> impl Iterator<Item = u32> {
         self.open.iter().rev().map(|call| call.pc)
+    }
+
+    /// How many calls and traps are open.
+    pub fn count(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Each one's address and whether it is a trap, going inward from the one at `index`.
+    pub fn inward_from(&self, index: usize) -> impl Iterator<Item = (u32, bool)> {
+        self.open[index..].iter().map(|call| (call.pc, call.is_trap))
+    }
+
+    /// Whether the CPU is in a trap handler, or in something that one has called.
+    #[inline]
+    pub fn is_in_handler(&self) -> bool {
+        self.open.last().is_some_and(|call| call.is_in_handler)
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The one probe. It follows who set each unit to work, looks for mistakes, and tells a [`Sink`].
 
 mod calls;
+mod lag;
 
 use std::ops::Range;
 
@@ -8,6 +9,7 @@ use slope7_machine::cpu::{Link, Trap};
 use slope7_machine::ppu::{self, Access, Agent, BlitPixel, DisplayRegisters, Shape};
 use slope7_machine::{BusUse, Machine, Probe};
 use slope7_regs::memory::{REGISTERS, ROM, SPRITES};
+use slope7_regs::timing::next_vblank;
 use slope7_regs::{DmaMode, blit, dma, hdma_channel};
 
 pub use calls::{Depth, Site};
@@ -115,6 +117,7 @@ pub(crate) trait Sink {
     fn event(&mut self, cycle: u64, what: What, context: &Context) {}
     fn access(&mut self, access: Access, context: &Context) {}
     fn retired(&mut self, pc: u32, next: u32, cycle: u64, context: &Context) {}
+    fn frame_dropped(&mut self, frame: u64) {}
     fn line_started(&mut self, registers: &DisplayRegisters) {}
     fn bus_used(&mut self, cycles: Range<u64>, owner: BusOwner) {}
     fn waited_for_slot(&mut self, cycles: Range<u64>) {}
@@ -129,6 +132,7 @@ pub(crate) trait Sink {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     pub context: Context,
+    pub lag: lag::Lag,
     rules: Rules,
 }
 
@@ -140,12 +144,25 @@ impl Watch {
             let [source, target, count] = [dma::SRC, dma::DST, dma::COUNT].map(register);
             self.context.dma = Transfer { source, target, count, mode: DmaMode::empty() };
         }
-        machine.run_probed(cycle, &mut Observer { context: &mut self.context, rules: &mut self.rules, sink });
+        loop {
+            let (Self { context, lag, rules }, vblank) = (&mut *self, next_vblank(machine.cycle()));
+            let stop = machine.run_probed(cycle.min(vblank), &mut Observer { context, lag, rules, sink });
+            if stop.is_none()
+                && machine.cycle() == vblank
+                && lag.judge(machine, context.calls.is_in_handler())
+            {
+                sink.frame_dropped(machine.frames());
+            }
+            if stop.is_some() || machine.cycle() >= cycle {
+                return;
+            }
+        }
     }
 }
 
 struct Observer<'a, S> {
     context: &'a mut Context,
+    lag: &'a mut lag::Lag,
     rules: &'a mut Rules,
     sink: &'a mut S,
 }
@@ -190,6 +207,8 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
                 }
                 _ => self.device_written(access),
             }
+        } else if access.address < REGISTERS.end() && !self.context.calls.is_in_handler() {
+            self.lag.note_read(access.address - REGISTERS.base, access.cycle);
         }
     }
 
@@ -236,6 +255,9 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
 impl<S: Sink> Probe for Observer<'_, S> {
     #[inline(always)]
     fn bus_used(&mut self, cycles: Range<u64>, usage: BusUse) {
+        if usage == BusUse::Asleep {
+            self.lag.note_sleep(&cycles);
+        }
         self.sink.bus_used(cycles, usage.into());
     }
 
@@ -260,6 +282,9 @@ impl<S: Sink> Probe for Observer<'_, S> {
     }
 
     fn trapped(&mut self, trap: Trap, handler: u32, cycle: u64) {
+        if !self.context.calls.is_in_handler() {
+            self.lag.note_trap(cycle, trap.pc);
+        }
         self.context.calls.enter(trap.pc, true);
         let depth = self.context.calls.depth;
         self.sink.event(cycle, What::Trap { trap, handler, depth }, self.context);

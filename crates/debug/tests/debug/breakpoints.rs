@@ -150,7 +150,7 @@ fn breakpoints_survive_a_reload() {
 #[test]
 fn wrong_text_names_the_cause() {
     for (text, cause) in [
-        ("mian", "`mian` is no register or symbol"),
+        ("mian", "`mian` is no variable, register or symbol"),
         ("steps.c:500", "no code for line 500"),
         ("0x20000002", "multiple of 4"),
         ("write 0x108", "no memory at 0x00000108"),

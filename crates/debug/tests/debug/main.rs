@@ -8,5 +8,7 @@ mod origins;
 mod records;
 mod states;
 mod stepping;
+mod timing;
 mod traces;
+mod variables;
 mod warnings;

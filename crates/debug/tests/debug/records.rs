@@ -93,15 +93,6 @@ fn random_frames_account_for_every_cycle_and_slot() {
 }
 
 #[test]
-fn cycles_by_function() {
-    let mut session = steps();
-    session.play_until(2 * FRAME_CYCLES);
-    let functions = session.record().functions(session.program());
-    assert_eq!(Vec::from_iter(functions.iter().map(|function| &function.name)), ["main", "twice", "tint"]);
-    assert!(FRAME_CYCLES - functions.iter().map(|function| function.cycles).sum::<u64>() < 6);
-}
-
-#[test]
 fn hdma_tables_and_mode7_lines() {
     let each_line = (HdmaHeader::EACH_LINE | HdmaHeader::INDIRECT).bits();
     let mut guest = Guest::default();

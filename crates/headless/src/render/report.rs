@@ -8,6 +8,7 @@ use crate::Ending;
 pub struct Report<'a> {
     cycles: u64,
     frames: u64,
+    lag_frames: u64,
     stop: &'static str,
     exit_code: Option<u8>,
     fault: Option<&'a str>,
@@ -25,6 +26,7 @@ impl<'a> Report<'a> {
         Self {
             cycles: machine.cycle(),
             frames: machine.frames(),
+            lag_frames: linter.lag_frames(),
             stop,
             exit_code,
             fault,

@@ -20,9 +20,13 @@ pub fn failure(session: &Session, condition: &str) -> Option<String> {
         !operand.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
             || operand.contains(' ')
     });
-    let mut text = format!("`{condition:.200}` is false");
+    let (mut text, inspector) = (format!("`{condition:.200}` is false"), session.inspector());
     for (index, operand) in shown.iter().enumerate().take(MOST_VALUES) {
-        if let (false, Ok(value)) = (shown[..index].contains(operand), session.evaluate(operand)) {
+        let summary = inspector.evaluate(operand).and_then(|value| inspector.summary(&value));
+        // A variant's name stands for itself.
+        if let Some(value) = summary.ok().filter(|value| {
+            !shown[..index].contains(operand) && !operand.ends_with(&format!("::{value}")) && value != operand
+        }) {
             text += &format!("\n  {operand:.200} = {value}");
         }
     }

@@ -13,7 +13,7 @@ use slope7_regs::memory::ROM;
 
 pub use error::RomError;
 pub use fingerprint::Fingerprint;
-pub use symbols::{Symbol, SymbolEntry};
+pub use symbols::{Symbol, SymbolEntry, demangle};
 pub use write::write_elf;
 
 /// The largest file that is accepted: a full ROM with ample room for debug information.

@@ -37,6 +37,17 @@ impl std::fmt::Display for Symbol<'_> {
     }
 }
 
+/// A Rust or C++ name as the source has it, with no hash and no parameters. Any other stays as it is.
+pub fn demangle(name: &str) -> String {
+    let rust = rustc_demangle::try_demangle(name).ok().map(|name| format!("{name:#}"));
+    let cpp = || {
+        let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+        let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok())??;
+        symbol.demangle_with_options(&options).ok()
+    };
+    rust.or_else(cpp).unwrap_or_else(|| name.into())
+}
+
 /// A stripped or damaged table gives no symbols: the ROM runs all the same.
 pub(super) fn read(file: &[u8]) -> Vec<SymbolEntry> {
     let tables = Header::parse(file).and_then(|header| {
@@ -56,7 +67,7 @@ pub(super) fn read(file: &[u8]) -> Vec<SymbolEntry> {
             String::from_utf8_lossy(name[..name.len().min(LONGEST_NAME)].split(|&byte| byte == 0).next()?);
         let is_internal = name.is_empty() || name.starts_with('$') || name.starts_with(".L");
         (!is_internal).then(|| {
-            let name = format!("{:#}", rustc_demangle::demangle(&name));
+            let name = demangle(&name);
             let name = name
                 .chars()
                 .take(LONGEST_NAME)

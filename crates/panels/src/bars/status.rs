@@ -1,9 +1,9 @@
 //! Where the machine is in time, why it stopped, and the frame's budget.
 
 use egui::{Button, DragValue, Panel, RichText, TextStyle, Ui, WidgetText};
-use slope7_debug::{Edit, Halt};
+use slope7_debug::{Edit, Halt, Session};
 use slope7_machine::Stop;
-use slope7_regs::timing::{Beam, FRAME_LINES, LINE_DOTS};
+use slope7_regs::timing::{Beam, CLOCK_HZ, FRAME_CYCLES, FRAME_LINES, LINE_DOTS};
 
 use super::timeline::timeline;
 use crate::context::PanelContext;
@@ -34,9 +34,19 @@ pub fn status(ui: &mut Ui, context: &mut PanelContext) {
                 context.transport.set_paused(true);
             }
             ui.colored_label(color, format!("{text:.MOST_CHARACTERS$}"));
+            dropped_frames(ui, context.session());
             right_aligned(ui, budget);
         });
     });
+}
+
+/// The program's own rate over the last second, once it has missed a vblank.
+fn dropped_frames(ui: &mut Ui, session: &Session) {
+    let (count @ 1.., share) = (session.lag_frames(), session.share_of_frames_met()) else { return };
+    let rate = share * CLOCK_HZ as f64 / FRAME_CYCLES as f64;
+    let color = if share < 1.0 { theme::WAITING } else { theme::QUIET };
+    ui.colored_label(color, format!("program {rate:.1} fps, {count} dropped"))
+        .on_hover_text("The vblanks that the program has missed are marked under the timeline");
 }
 
 /// Ends a wrapped row with `text`, or puts that on the next row if there is no room.

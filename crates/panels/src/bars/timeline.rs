@@ -1,14 +1,17 @@
 //! The history as a bar to scrub through.
 
-use egui::{Align2, Rect, Sense, Stroke, Ui, pos2, vec2};
-use slope7_regs::timing::{Beam, CLOCK_HZ, FRAME_CYCLES};
+use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
+use slope7_regs::timing::{Beam, CLOCK_HZ, FRAME_CYCLES, vblank_start};
 
+use crate::Tab;
 use crate::context::PanelContext;
 use crate::theme;
 use crate::widgets::named;
 
 /// A history of more frames than this is scrubbed by whole frames, so that the beam stays where it is.
 const FEW_FRAMES: u64 = 4;
+/// How near to a dropped frame's mark the pointer must be.
+const MARK_REACH: f32 = 4.0;
 const LENGTH_WIDTH: f32 = 52.0;
 
 pub fn timeline(ui: &mut Ui, context: &mut PanelContext) {
@@ -40,6 +43,14 @@ pub fn timeline(ui: &mut Ui, context: &mut PanelContext) {
     for warning in context.session().warnings().iter().filter(|warning| warning.cycle >= start) {
         painter.vline(x_of(warning.cycle), track.y_range().expand(3.0), Stroke::new(2.0, theme::BAD));
     }
+    let dropped = context.session().dropped_frames();
+    let mut marked_until = f32::MIN;
+    for x in dropped.iter().map(|&frame| x_of(vblank_start(frame))) {
+        if x > marked_until {
+            painter.vline(x, track.bottom() - 1.0..=room.bottom(), Stroke::new(2.0, theme::WAITING));
+            marked_until = x + 1.0;
+        }
+    }
     let thumb = Rect::from_center_size(pos2(x_of(now), track.center().y), vec2(6.0, 16.0));
     painter.rect_filled(thumb, 2.0, theme::ACCENT);
     painter.text(
@@ -50,6 +61,24 @@ pub fn timeline(ui: &mut Ui, context: &mut PanelContext) {
         theme::QUIET,
     );
 
+    // The marks hang below the track, so that a click on the track itself always scrubs.
+    let is_on_marks = |pointer: &Pos2| pointer.y > track.center().y && !response.dragged();
+    let miss = response.hover_pos().filter(is_on_marks).and_then(|pointer| {
+        let distance = |frame: &u64| (x_of(vblank_start(*frame)) - pointer.x).abs();
+        dropped
+            .iter()
+            .copied()
+            .filter(|frame| distance(frame) < MARK_REACH)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    });
+    if let Some(frame) = miss {
+        let hint = format!("The program missed vblank {frame}. Click to see where the time went.");
+        if response.on_hover_text_at_pointer(hint).clicked() {
+            context.transport.jump(vblank_start(frame));
+            context.shared.reveal.push(Tab::Flame);
+        }
+        return;
+    }
     match response.interact_pointer_pos().map(|pointer| cycle_at(pointer.x)) {
         Some(cycle) if cycle != now => context.transport.seek(cycle),
         Some(_) => {}

@@ -2,6 +2,7 @@
 
 mod code;
 mod frame;
+mod history;
 mod registers;
 mod video;
 
@@ -79,12 +80,18 @@ tabs! {
     Disassembly "Disassembly" => code::Disassembly::default(),
     /// The CPU's registers.
     Cpu "CPU" => code::Cpu::default(),
-    /// The calls that led here.
+    /// The calls that led here. Click one for its line and its variables.
     Stack "Stack" => code::Stack,
     /// Any memory, byte by byte.
     Memory "Memory" => code::Memory::default(),
-    /// The frame's cycles, by function.
-    Functions "Functions" => code::Functions::default(),
+    /// The arguments, locals and globals, with their types. Right-click one for more.
+    Variables "Variables" => code::Variables::default(),
+    /// The CPU's cycles by function and caller, in a frame or over many.
+    Functions "Functions" => history::Functions::default(),
+    /// The CPU's calls against the raster, with its waits and the blitter beneath.
+    Flame "Flame" => history::Flame::default(),
+    /// Values over the whole history. Click a plot to go to that frame.
+    Plot "Plot" => history::PlotPanel::default(),
     /// What stops a run.
     Breakpoints "Breakpoints" => code::Breakpoints::default(),
     /// Expressions and their values.
@@ -98,7 +105,7 @@ tabs! {
 impl Tab {
     /// Whether letters typed at the panel go into its text field, with no click on that.
     pub(crate) fn takes_letters(self) -> bool {
-        matches!(self, Self::Breakpoints | Self::Watch)
+        matches!(self, Self::Breakpoints | Self::Plot | Self::Variables | Self::Watch)
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {

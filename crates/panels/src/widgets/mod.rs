@@ -31,6 +31,11 @@ pub fn text_field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Res
     response
 }
 
+/// A small cross that removes `what` from a list. Returns whether it was clicked.
+pub fn remove_button(ui: &mut Ui, what: &str) -> bool {
+    named(ui.add(egui::Button::new("🗙").frame(false)), &format!("Remove {what}")).clicked()
+}
+
 /// Says why a panel has nothing to show.
 pub fn placeholder(ui: &mut Ui, text: impl Into<String>) {
     ui.centered_and_justified(|ui| ui.weak(text.into()));

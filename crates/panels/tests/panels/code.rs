@@ -57,7 +57,7 @@ fn a_cpu_register_takes_an_expression_and_a_watch_shows_it() {
     rig.enter("Watch:", "t1");
     rig.expect("t1 98304 0x00018000 1.5");
     rig.enter("t2", "nonsense");
-    rig.expect("`nonsense` is no register or symbol");
+    rig.expect("`nonsense` is no variable, register or symbol");
     assert_eq!(rig.value("t2"), 0);
 }
 
@@ -81,6 +81,7 @@ fn typed_digits_run_on_through_memory_and_rom_is_refused() {
 #[test]
 fn registers_are_edited_as_decimals_and_by_field() {
     let mut rig = Rig::new(IDLE);
+    rig.reveal(Tab::Registers);
     rig.enter("Find a register", "layer1_a");
     for (typed, value) in [("2", 0x2_0000), ("-0.25", -0x4000), ("0x18000", 0x1_8000)] {
         rig.enter("LAYER1_A", typed);

@@ -96,7 +96,7 @@ fn a_version_1_file_loads_with_windows_line_ends() {
 
 #[test]
 fn a_damaged_or_newer_file_is_named_and_left_alone() {
-    for settings in ["{ \"layout\": ", "{ \"version\": 2 }"] {
+    for settings in ["{ \"layout\": ", "{ \"version\": 3 }"] {
         let storage = storage_with(settings);
         let mut rig = start(&storage, "game");
         rig.expect("debugger.json");

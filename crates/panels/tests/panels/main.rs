@@ -6,4 +6,5 @@ mod keys;
 mod layout;
 mod rig;
 mod time;
+mod variables;
 mod video;

@@ -122,8 +122,12 @@ impl Rig {
 
     /// Clicks near the left end of the first row that has `part` in it.
     pub fn click_row(&mut self, part: &str, button: PointerButton) {
-        let rect = self.0.get_all_by_label_contains(part).next().unwrap().rect();
-        self.click_at(rect.left_center() + vec2(30.0, 0.0), button);
+        self.click_at(self.rect_of(part).left_center() + vec2(30.0, 0.0), button);
+    }
+
+    /// Where the first thing is that has `part` in it.
+    pub fn rect_of(&self, part: &str) -> egui::Rect {
+        self.0.get_all_by_label_contains(part).next().unwrap().rect()
     }
 
     pub fn click_at(&mut self, pos: Pos2, button: PointerButton) {

@@ -50,7 +50,16 @@ fn subject(ui: &mut Ui, viewer: &Viewer) {
 
 fn state(ui: &mut Ui, viewer: &Viewer) {
     let Some(player) = &viewer.player else { return };
+    let share_met = player.session().share_of_frames_met();
     match viewer.pacer.as_ref().and_then(|pacer| pacer.rate()) {
+        Some(rate) if share_met < 1.0 => {
+            let hint = "The program misses vblanks. The debugger marks them on its timeline.";
+            ui.colored_label(
+                theme::BAD,
+                format!("program {:.1} of {rate:.1} fps", share_met * f64::from(rate)),
+            )
+            .on_hover_text(hint);
+        }
         Some(rate) => _ = ui.weak(format!("{rate:.1} fps")),
         None if viewer.is_paused() => _ = ui.colored_label(theme::ACCENT, "paused"),
         None => {}

@@ -7,6 +7,7 @@ use slope7_machine::cpu::{CSR_NAMES, REGISTER_NAMES};
 use slope7_regs::Format;
 use slope7_regs::memory::region_of;
 
+use super::frame_name;
 use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::theme;
@@ -70,16 +71,18 @@ pub struct Stack;
 
 impl Panel for Stack {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let stack = context.session().stack();
+        let (stack, selected) = (context.session().stack(), context.inspector().selected_frame());
         List::new(&[("function", 0), ("line", 22), ("address", 10)], stack.len()).show(ui, |row, index| {
             let (frame, line) = (&stack[index], stack[index].line.as_ref());
-            let function = line.map(|line| line.function.to_string()).filter(|name| !name.is_empty());
             let color = if line.is_none_or(|line| line.is_own()) { theme::TEXT } else { theme::QUIET };
-            row.text(function.or(frame.symbol.clone()).unwrap_or_default(), color);
+            if selected == Some(index) {
+                row.tint(theme::CHOSEN);
+            }
+            row.text(frame_name(frame), color);
             row.text(line.map(ToString::to_string).unwrap_or_default(), theme::LINK);
             row.text(format!("{:#010x}", frame.pc), theme::QUIET);
             if row.response.clicked() {
-                context.show_code(Some(frame.pc), line);
+                context.select_frame(index, frame);
             }
         });
     }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use egui::{Align, ComboBox, Label, Layout, RichText, Sense, Ui};
 use slope7_debug::{Breakpoint, Program, SourceLine, StackFrame};
 
-use super::StopTracker;
 use super::highlight::{self, Line};
 use super::search::Search;
+use super::{StopTracker, hover};
 use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
@@ -146,7 +146,8 @@ impl Panel for SourcePanel {
                 let place = format!("{name}:{number}");
                 margin(row, context, &place, number, &marks);
                 row.text(format!("{number:digits$}"), theme::FAINT);
-                row.job(lines[index].job(&self.search.ranges(&lines[index].text)));
+                let text = row.job(lines[index].job(&self.search.ranges(&lines[index].text)));
+                hover::show_value(row, context, &lines[index].text, text);
                 row.response.context_menu(|ui| menu(ui, context, &place, (file, number)));
             },
         );

@@ -1,21 +1,19 @@
-use egui::{Button, Id, Ui};
-use slope7_debug::views::format_value;
-use slope7_regs::Format;
+use egui::{Id, Ui};
+use slope7_debug::Inspector;
 
+use super::tree::{Root, Tree, add_once};
 use super::{catch_letters, entry};
 use crate::Tab;
 use crate::context::PanelContext;
 use crate::panels::Panel;
-use crate::theme;
-use crate::widgets::{List, named};
+use crate::widgets::{Row, remove_button};
 
-const HINT: &str = "Watch: a0, LAYER0_A, [sp + 4]";
-const COLUMNS: [(&str, usize); 5] =
-    [("expression", 0), ("decimal", 11), ("hexadecimal", 10), ("fixed-point", 12), ("", 3)];
+const HINT: &str = "Watch: hero.x, things[3], LAYER0_A, [sp + 4]";
 
 #[derive(Default)]
 pub struct WatchPanel {
     draft: String,
+    tree: Tree,
 }
 
 impl Panel for WatchPanel {
@@ -24,33 +22,21 @@ impl Panel for WatchPanel {
         if entry(ui, &mut self.draft, HINT) {
             // Watches come several at a time, and the next may start with a digit.
             ui.memory_mut(|memory| memory.request_focus(Id::new(HINT)));
-            context.shared.watches.push(std::mem::take(&mut self.draft).trim().into());
+            add_once(&mut context.shared.watches, std::mem::take(&mut self.draft).trim());
         }
-        let mut removed = None;
-        List::new(&COLUMNS, context.shared.watches.len()).show(ui, |row, index| {
-            let text = &context.shared.watches[index];
-            match context.session().evaluate(text) {
-                Ok(value) => {
-                    row.text(text, theme::TEXT);
-                    row.text(value.to_string(), theme::TEXT);
-                    for format in [Format::Address, Format::Fixed] {
-                        row.text(format_value(format, value as u32), theme::QUIET);
-                    }
-                }
-                Err(error) => {
-                    row.text(format!("{text}: {error}"), theme::BAD);
-                    (0..3).for_each(|_| _ = row.cell());
-                }
+        let (watches, mut removed) = (context.shared.watches.clone(), None);
+        let roots = |inspector: &Inspector| {
+            watches
+                .iter()
+                .map(|text| Root::Watch { text: text.clone(), value: inspector.evaluate(text) })
+                .collect()
+        };
+        let last_cell = |row: &mut Row, text: &str| {
+            if row.widgets(|ui| remove_button(ui, text)) {
+                removed = Some(text.to_owned());
             }
-            if row
-                .widgets(|ui| named(ui.add(Button::new("🗙").frame(false)), &format!("Remove {text}")))
-                .clicked()
-            {
-                removed = Some(index);
-            }
-        });
-        if let Some(index) = removed {
-            context.shared.watches.remove(index);
-        }
+        };
+        self.tree.show(ui, context, &watches, roots, last_cell);
+        context.shared.watches.retain(|text| Some(text) != removed.as_ref());
     }
 }

@@ -93,7 +93,10 @@ fn summary(ui: &mut Ui, context: &mut PanelContext, table: &HdmaTable, record: &
     for (register, text) in registers {
         if ui.link(text).on_hover_text("Go to where it was set").clicked() {
             let address = REGISTERS.base + hdma_channel::at(table.channel.into(), register);
-            context.go_to_last_write(address, record.cycles.start.saturating_sub(LINE_CYCLES - HBLANK_START));
+            context.go_to_last_write(
+                address..address + 4,
+                record.cycles.start.saturating_sub(LINE_CYCLES - HBLANK_START),
+            );
         }
         ui.add_space(8.0);
     }

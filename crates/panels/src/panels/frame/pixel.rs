@@ -46,8 +46,13 @@ impl Panel for Pixel {
             for (index, group) in origin.inputs.chunk_by(|a, b| a.source == b.source).enumerate() {
                 source_summary(ui, origin, group[0].source);
                 let columns = COLUMNS.map(|(heading, width)| (if index == 0 { heading } else { "" }, width));
-                let list = List::new(&columns, group.len());
-                list.show_whole(ui, index, |row, index| input(row, context, &group[index]));
+                let rows =
+                    Vec::from_iter(group.iter().flat_map(|input| writers(input).map(move |it| (input, it))));
+                List::new(&columns, rows.len()).show_whole(ui, index, |row, index| {
+                    let (input, (from, writer)) = rows[index];
+                    input_cells(row, context, input, from, writer);
+                    writer_cells(row, context, writer);
+                });
                 ui.add_space(4.0);
             }
         });
@@ -109,15 +114,39 @@ fn heading(ui: &mut Ui, context: &mut PanelContext, origin: &PixelOrigin, is_sta
     });
 }
 
-fn input(
+/// Who wrote an input, then who wrote each place that its value was copied from, with that place.
+fn writers(input: &PixelInput) -> impl Iterator<Item = (Option<u32>, &Writer)> {
+    std::iter::successors(Some((None, &input.writer)), |(_, writer)| match writer {
+        Writer::Guest(write) => Some((write.from, write.copied.as_ref()?)),
+        _ => None,
+    })
+}
+
+fn input_cells(
     row: &mut Row,
     context: &mut PanelContext,
-    PixelInput { name, address, value, writer, .. }: &PixelInput,
+    input: &PixelInput,
+    from: Option<u32>,
+    writer: &Writer,
 ) {
-    row.text(format!("  {name}"), theme::QUIET);
-    row.text(value, theme::TEXT);
+    let PixelInput { name, address, value, .. } = input;
+    let address = from.unwrap_or(*address);
+    match from {
+        None => {
+            row.text(format!("  {name}"), theme::QUIET);
+            row.text(value, theme::TEXT);
+        }
+        Some(from) => {
+            let symbol = context.machine().rom().symbol_at(from).map(|symbol| symbol.to_string());
+            row.text("    copied from", theme::FAINT);
+            row.text(symbol.unwrap_or_else(|| format!("{from:#010x}")), theme::QUIET);
+        }
+    }
     row.response.clone().on_hover_text(format!("{name} at {address:#010x} = {value}\n{writer}"));
-    context.address_menu(&row.response, Some((*address, 1)));
+    context.address_menu(&row.response, Some((address, 1)));
+}
+
+fn writer_cells(row: &mut Row, context: &mut PanelContext, writer: &Writer) {
     let write = match writer {
         Writer::Guest(write) => Some(write),
         Writer::Edit(_) => None,

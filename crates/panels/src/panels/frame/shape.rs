@@ -60,7 +60,7 @@ pub fn details(ui: &mut Ui, context: &mut PanelContext, record: &FrameRecord, in
                 .on_hover_text(format!("Go to where {command:#010x} was written"))
                 .clicked()
         {
-            context.go_to_last_write(command, blit.start);
+            context.go_to_last_write(command..command + 4, blit.start);
         }
     });
     if let Some(layer) = layer_showing(record, blit) {
