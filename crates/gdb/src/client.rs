@@ -114,7 +114,7 @@ fn answer(mut stub: Stub, debuggee: &mut Debuggee, mut patience: Duration) -> Re
             stub => stub,
         };
         let bytes = match link(&mut stub).receive(patience) {
-            Ok(bytes) => bytes,
+            Ok(bytes) => without_checksum_requests(bytes),
             Err(RecvTimeoutError::Timeout) => return Ok(stub),
             Err(RecvTimeoutError::Disconnected) => return Err(Closed::WentAway),
         };
@@ -133,6 +133,15 @@ fn answer(mut stub: Stub, debuggee: &mut Debuggee, mut patience: Duration) -> Re
         }
         patience = LINGER;
     }
+}
+
+/// `gdbstub` takes the `qCRC` of GDB's `compare-sections` for a malformed `qC`, and gives up. With two
+/// letters swapped it is an unknown packet with the same checksum, and GDB reads the memory instead.
+fn without_checksum_requests(mut bytes: Vec<u8>) -> Vec<u8> {
+    if let Some(at) = bytes.windows(5).position(|start| start == b"$qCRC") {
+        bytes.swap(at + 2, at + 3);
+    }
+    bytes
 }
 
 fn take(stub: Stub, debuggee: &mut Debuggee, byte: u8) -> Result<Stub, Closed> {

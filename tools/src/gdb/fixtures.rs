@@ -26,13 +26,7 @@ pub fn build_steps(source_folder: &Path, flags: &[&str], elf: &Path) -> Result<(
 /// Builds a C or C++ file. `flags` are separated by spaces.
 pub fn build_c(compiler: Compiler, source: &str, flags: &str, elf: &Path) -> Result<()> {
     let mut command = compiler.command();
-    command.current_dir(folder()).args([
-        "-ffreestanding",
-        "-Wall",
-        "-Werror",
-        "-Wno-missing-braces",
-        "-Wl,-N",
-    ]);
+    command.current_dir(folder()).args(["-ffreestanding", "-Wall", "-Werror", "-Wno-missing-braces"]);
     command.args(["-fno-sanitize=undefined", "-T", "fixture.ld", source]).args(flags.split(' '));
     command.arg(format!("-fdebug-prefix-map={}=/fixtures", folder().display())).arg("-o").arg(elf).run()
 }

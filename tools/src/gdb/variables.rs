@@ -37,7 +37,7 @@ fn compare(slope7: &Path, folder: &Path, expressions: &str, build: &str) -> Resu
         commands.extend([format!("monitor cycle {CYCLES_APART}"), "maintenance flush register-cache".into()]);
         for expression in &expressions {
             // GDB looks in one frame, and Slope7 in the innermost that has the name.
-            commands.push(format!("frame apply all -q -s print/x {expression}"));
+            commands.push(format!("frame apply all -q -c print/x {expression}"));
             commands.push(format!("monitor print {expression}"));
         }
     }
@@ -46,7 +46,10 @@ fn compare(slope7: &Path, folder: &Path, expressions: &str, build: &str) -> Resu
     let (mut known, mut agreed) = (0, 0);
     for stop in replies[1..].chunks(2 + 2 * expressions.len()) {
         for (expression, [theirs, ours]) in expressions.iter().zip(stop[2..].as_chunks().0) {
-            let first = theirs.lines().next().and_then(|line| line.split_once(" = 0x"));
+            let first = theirs
+                .lines()
+                .find(|line| !line.starts_with("No symbol"))
+                .and_then(|line| line.split_once(" = 0x"));
             let Some(expected) = first.and_then(|(_, digits)| u64::from_str_radix(digits, 16).ok()) else {
                 continue;
             };

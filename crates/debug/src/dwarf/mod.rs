@@ -2,6 +2,7 @@
 //!
 //! Reading is bounded, so damaged or huge debug information gives fewer details and nothing worse.
 
+mod prologue;
 mod read;
 mod read_types;
 mod sections;

@@ -6,11 +6,12 @@ use object::{Object, ObjectSection};
 use slope7_machine::Machine;
 
 use super::gimli::{self, CfaRule, LittleEndian, RegisterRule, SectionId, UnwindSection};
+use super::prologue::unwind_by_prologue;
 use super::{Reader, Sections};
 
 const MOST_FUNCTIONS: usize = 1 << 20;
-const RA: usize = 1;
-const SP: usize = 2;
+pub(super) const RA: usize = 1;
+pub(super) const SP: usize = 2;
 
 /// A register's value in some frame, and where it is kept now.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,10 @@ pub(crate) enum Saved {
 }
 
 impl Saved {
+    pub(super) fn at(address: u32, machine: &Machine) -> Option<Self> {
+        machine.peek_word(address).map(|value| Self::InMemory { address, value })
+    }
+
     pub fn value(self) -> u32 {
         let (Self::InRegister { value, .. } | Self::InMemory { value, .. } | Self::Computed(value)) = self;
         value
@@ -42,6 +47,18 @@ impl Registers {
         }))
     }
 
+    /// Whether a function leaves this register as it found it: `ra`, `gp`, `tp`, and `s0` to `s11`.
+    pub(super) fn is_kept(number: usize) -> bool {
+        matches!(number, 0 | RA | 3 | 4 | 8 | 9 | 18..=27)
+    }
+
+    /// The caller's registers, if the function with this frame address has saved none of them.
+    pub(super) fn kept_by_a_call(&self, frame_address: u32) -> Self {
+        let mut caller = Self(std::array::from_fn(|number| self.0[number].filter(|_| Self::is_kept(number))));
+        caller.0[SP] = Some(Saved::Computed(frame_address));
+        caller
+    }
+
     pub fn get(&self, register: gimli::Register) -> Option<Saved> {
         *self.0.get(usize::from(register.0))?
     }
@@ -55,11 +72,6 @@ impl Registers {
     pub fn stack_pointer(&self) -> Option<u32> {
         self.0[SP].map(Saved::value)
     }
-}
-
-/// Whether a function leaves this register as it found it: `gp`, `tp`, and `s0` to `s11`.
-fn is_callee_saved(number: usize) -> bool {
-    matches!(number, 0 | 3 | 4 | 8 | 9 | 18..=27)
 }
 
 /// A ROM's call frame information.
@@ -107,6 +119,7 @@ impl CallFrames {
         debug
             .unwind(debug_frame(&debug.bytes), pc, registers, machine)
             .or_else(|| eh.unwind(eh_frame(&eh.bytes), pc, registers, machine))
+            .or_else(|| unwind_by_prologue(pc, registers, machine))
     }
 }
 
@@ -146,25 +159,19 @@ impl Table {
         let CfaRule::RegisterAndOffset { register, offset } = *row.cfa() else { return None };
         let frame_address = registers.get(register)?.value().wrapping_add(offset as u32);
 
-        let mut caller = Registers(std::array::from_fn(|number| {
-            registers.0[number].filter(|_| is_callee_saved(number) || number == RA)
-        }));
+        let mut caller = registers.kept_by_a_call(frame_address);
         for (register, rule) in row.registers() {
             let Some(saved) = caller.0.get_mut(usize::from(register.0)) else { continue };
             *saved = match *rule {
                 RegisterRule::SameValue => registers.get(*register),
                 RegisterRule::Register(other) => registers.get(other),
-                RegisterRule::Offset(offset) => {
-                    let address = frame_address.wrapping_add(offset as u32);
-                    machine.peek_word(address).map(|value| Saved::InMemory { address, value })
-                }
+                RegisterRule::Offset(offset) => Saved::at(frame_address.wrapping_add(offset as u32), machine),
                 RegisterRule::ValOffset(offset) => {
                     Some(Saved::Computed(frame_address.wrapping_add(offset as u32)))
                 }
                 _ => None,
             };
         }
-        caller.0[SP] = Some(Saved::Computed(frame_address));
         Some(caller)
     }
 }

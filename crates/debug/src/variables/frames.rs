@@ -39,7 +39,7 @@ impl<'a> Inspector<'a> {
         self.calls.get_or_init(|| {
             let rom = self.program.rom();
             let function = |pc: u32| rom.symbol_at(pc).map(|symbol| pc - symbol.offset);
-            let (mut seen, mut calls) = (self.watch.context.calls.addresses(), Vec::new());
+            let (mut seen, mut calls) = (self.watch.context.calls.inward_from(0).rev(), Vec::new());
             let mut next = Some((self.machine.cpu().pc(), Registers::of(self.machine)));
             while let Some((pc, registers)) = next.filter(|_| calls.len() < MOST_CALLS) {
                 let caller = self.program.call_frames().unwind(pc, &registers, self.machine);
@@ -52,7 +52,16 @@ impl<'a> Inspector<'a> {
                     let has_frame = calls.len() == 1 || frame_address > registers.stack_pointer();
                     (is_code && has_frame && function(pc) != function(rom.entry())).then_some(call)
                 };
-                next = seen.next().or_else(unwound).map(|pc| (pc, caller.unwrap_or_default()));
+                next = match seen.next() {
+                    // Wrong registers would show wrong values, so an unwinding that misses the call is dropped.
+                    Some((call, is_trap)) => {
+                        let is_right = |caller: &Registers| {
+                            is_trap || caller.return_address() == Some(call.wrapping_add(4))
+                        };
+                        Some((call, caller.filter(is_right).unwrap_or_default()))
+                    }
+                    None => unwound().zip(caller),
+                };
             }
             calls
         })

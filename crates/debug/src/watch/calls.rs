@@ -92,7 +92,7 @@ impl Calls {
     }
 
     /// Each one's address and whether it is a trap, going inward from the one at `index`.
-    pub fn inward_from(&self, index: usize) -> impl Iterator<Item = (u32, bool)> {
+    pub fn inward_from(&self, index: usize) -> impl DoubleEndedIterator<Item = (u32, bool)> {
         self.open[index..].iter().map(|call| (call.pc, call.is_trap))
     }
 

@@ -1,6 +1,8 @@
 //! Variables, with the values that the fixtures' sources give them.
 
-use slope7_debug::{Breakpoint, Direction, Group, Halt, Plot, Session, Writer, expression_from_version_1};
+use slope7_debug::{
+    Breakpoint, Direction, Group, Halt, Plot, Session, Step, Writer, expression_from_version_1,
+};
 use slope7_machine::{Rom, Start};
 use slope7_regs::timing::{FRAME_CYCLES, vblank_start};
 
@@ -146,6 +148,12 @@ fn inlined_functions_and_registers_are_followed() {
     for mut session in [GCC, CLANG].map(session) {
         run_to(&mut session, &format!("variables.c:{} if factor == 2", line(C, "scale: add")));
         assert_eq!(names(&session, 0, Group::Arguments), ["amount", "factor"]);
+        // An optimised line may begin before its operands have been worked out.
+        for _ in 0..4 {
+            if session.evaluate("scaled").is_err() {
+                step(&mut session, Step::Instruction, Direction::Forward);
+            }
+        }
         expect(&session, &[("scaled", "-4"), ("depth", "2"), ("turn", "0")]);
         set(&mut session, "scaled", "100").unwrap();
         run_to(&mut session, "present");

@@ -20,6 +20,7 @@ fn variables_rom() -> Rom {
 fn stopped() -> Rig {
     let mut rig = Rig::with_storage(&variables_rom(), "game", Rc::default());
     rig.session().find_sources(Arc::new(|_| Some(SOURCE.into())));
+    rig.transport().restarted();
     let line = 1 + SOURCE.lines().position(|line| line.contains("count: end")).unwrap();
     rig.enter("Break at:", &format!("variables.c:{line} if turn == 2"));
     rig.press(Modifiers::NONE, Key::Num0);
