@@ -8,6 +8,8 @@ use crate::dwarf::{Registers, Scope, Variable};
 
 /// A stack is not unwound further than this.
 const MOST_CALLS: usize = 512;
+/// How many instructions back a line is looked for.
+const NEARBY: usize = 64;
 
 /// One function on the call stack.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,10 +85,18 @@ impl<'a> Inspector<'a> {
                         ..frame.clone()
                     });
                 }
-                frames.extend((frames.len() == count).then_some(frame));
+                if frames.len() == count {
+                    frames.push(StackFrame { line: self.line_before(pc), ..frame });
+                }
             }
             frames
         })
+    }
+
+    /// Compilers give no line to code that several lines share. Its function is that of the code before it.
+    fn line_before(&self, pc: u32) -> Option<SourceLine> {
+        let start = pc - self.program.rom().symbol_at(pc)?.offset;
+        (start..pc).step_by(4).rev().take(NEARBY).find_map(|pc| self.program.lines_at(pc).first()).cloned()
     }
 
     /// The index in [`Inspector::stack`] of the frame whose locals are listed.
