@@ -135,7 +135,7 @@ fn check_lldb(slope7: &Path, folder: &Path) -> Result<()> {
     std::fs::write(folder.join("game.c"), source)?;
     Command::new(slope7).current_dir(folder).args(["build", "game.c", "--debug"]).run()?;
     let server = Server::start(slope7, folder, &["game.elf"])?;
-    let mut lldb = ["lldb", "--no-lldbinit", "--batch", "game.elf"].map(String::from).to_vec();
+    let mut lldb = ["lldb-19", "--no-lldbinit", "--batch", "game.elf"].map(String::from).to_vec();
     let connect = format!("gdb-remote {}", server.address);
     for command in [&connect, "b s7_present", "continue", "bt", "frame select 1", "frame variable", "kill"] {
         lldb.extend(["-o".into(), command.into()]);
