@@ -8,6 +8,7 @@ mod guest;
 mod install;
 mod languages;
 mod objects;
+mod player;
 mod roms;
 mod shell;
 mod sysroot;
@@ -35,6 +36,7 @@ const TASKS: &[Task] = &[
         "check the C library, C++, Rust and builds, with each compiler",
         languages::run,
     ),
+    ("player", "[--check]", "rebuild the one-page player's engine, or try it in Chromium", player::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),
