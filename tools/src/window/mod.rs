@@ -2,6 +2,7 @@
 
 mod debugger;
 mod desktop;
+mod retroarch;
 mod work;
 
 use std::fs;
@@ -33,6 +34,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
         ("the clipboard is the system's, and the size is remembered", work::check_clipboard_and_size),
         ("pads go by position on a German keyboard", work::check_key_positions),
         ("HD fits the window, is remembered, and is the picture that render draws", check_hd),
+        ("a machine with only OpenGL shows the same pixels", check_opengl),
+        ("RetroArch shows what render draws, with rewind and run-ahead on", retroarch::check_retroarch),
         ("a missing display, adapter or library is explained", check_missing),
     ];
     let mut checks = Vec::from(checks);
@@ -161,6 +164,16 @@ fn check_hd(desktop: &Desktop) -> Result<()> {
         window.quit()?;
     }
     Ok(())
+}
+
+fn check_opengl(desktop: &Desktop) -> Result<()> {
+    let mut slope7 = desktop.slope7(&format!("run {}", render_expected(desktop)?));
+    let mut window = desktop.open(slope7.env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none"))?;
+    play(&mut window, "Left")?;
+    window.wait_for_picture("expected.png", 3)?;
+    window.xdotool("windowsize WINDOW 1 1 sleep 0.5 windowsize WINDOW 701 603")?;
+    window.wait_for_picture("expected.png", 2)?;
+    window.quit()
 }
 
 fn check_missing(desktop: &Desktop) -> Result<()> {

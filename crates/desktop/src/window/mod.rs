@@ -1,7 +1,9 @@
 //! Puts the viewer on the screen.
 
+mod device;
 mod error;
 mod gpu;
+mod opengl;
 mod retries;
 mod shell;
 

@@ -9,8 +9,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Theme, Window};
 
+use super::device::{SCREEN, Scene};
 use super::error::{WindowError, cause};
-use super::gpu::{Gpu, RETRY_AFTER, SCREEN, Scene};
+use super::gpu::{Gpu, RETRY_AFTER};
 
 pub struct Shell {
     gpu: Gpu,
