@@ -63,6 +63,17 @@ fn follow_tutorial(user: &User, language: &str, main: &str, takes_pictures: bool
         ensure!(plain != shot("20 --input pad.txt")?, "it does not answer {button}");
     }
     keep("new")?;
+    user.call("test game", 0)?;
+    // The scenario's last line is an example of a picture check.
+    let scenario = fs::read_to_string(user.file("tests/turn.input"))?.replace("# 90 picture", "90 picture");
+    user.write("game/tests/turn.input", &scenario)?;
+    user.call("test game/tests --accept", 0)?;
+    user.write("game/tests/turn.input", scenario.replace("left", "right"))?;
+    user.expect(
+        "test game",
+        1,
+        &["picture differs", "slope7 debug game --input game/tests/turn.input --frame 90"],
+    )?;
     if language == "rust" {
         // Plain cargo must work in the project too.
         fs::remove_dir_all(user.file("build"))?;

@@ -2,7 +2,12 @@
 
 use slope7_machine::{Fault, FaultCause, Machine, Stop};
 
-use crate::{Program, Site};
+use crate::{Inspector, Program, Site};
+
+/// What the SDK exits with after a panic or a failed assertion.
+const PANIC_CODE: u8 = 101;
+/// No more calls than this are listed.
+const MOST_CALLS: usize = 32;
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +36,30 @@ impl Ending {
             Self::Exit(code) => *code,
             Self::Fault(_) => 125,
         }
+    }
+}
+
+impl Inspector<'_> {
+    /// The program's own lines that led to a panic or a fault, innermost first, each like
+    /// `  at main.c:3 in main` with its line end. It is empty if the machine has not stopped that way.
+    pub fn calls_at_stop(&self) -> String {
+        let addresses: Vec<u32> = match self.machine.stop() {
+            // HDMA and the blitter work on their own, so the code that set them to work is to blame.
+            Some(Stop::Fault(Fault { cause: FaultCause::Bus(fault), pc, .. })) => {
+                self.watch.context.site(fault.agent, pc).addresses().collect()
+            }
+            Some(Stop::Exit(PANIC_CODE) | Stop::Fault(_)) => {
+                self.calls().iter().map(|call| call.pc).collect()
+            }
+            _ => return String::new(),
+        };
+        let mut places = self.program.own_places(addresses.into_iter());
+        // One address alone is no news, and a recursion repeats itself.
+        places.dedup();
+        if places.len() == 1 && places[0].line.is_none() {
+            return String::new();
+        }
+        places.iter().take(MOST_CALLS).map(|place| format!("  at {place}\n")).collect()
     }
 }
 

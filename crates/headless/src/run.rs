@@ -1,4 +1,4 @@
-//! A run with its console, its warnings and its progress on show.
+//! A run with its console, its warnings, its progress and any fault on show.
 
 use std::io::{self, Write};
 
@@ -55,6 +55,10 @@ impl Observed for Linter {
     fn take_warnings(&mut self) -> &[Warning] {
         self.take_warnings()
     }
+
+    fn calls_at_stop(&self) -> String {
+        self.inspector().calls_at_stop()
+    }
 }
 
 impl Observed for Session {
@@ -70,6 +74,10 @@ impl Observed for Session {
 
     fn take_warnings(&mut self) -> &[Warning] {
         self.take_warnings()
+    }
+
+    fn calls_at_stop(&self) -> String {
+        self.inspector().calls_at_stop()
     }
 }
 
@@ -110,8 +118,14 @@ impl<'a, W: Write, O: Observed> Run<'a, W, O> {
                 _ = writeln!(io::stderr(), "warning: {}", printable(&warning.to_string()));
             }
             let number = self.pictures_done();
-            if self.ending.is_some() {
+            if let Some(ending) = &self.ending {
                 self.console.finish()?;
+                let fault = if let Ending::Fault(description) = ending {
+                    format!("{description}\n")
+                } else {
+                    String::new()
+                };
+                _ = write!(io::stderr(), "{}", printable(&(fault + &self.observed.calls_at_stop())));
             } else if !self.console.is_mid_line() {
                 self.progress.update(number);
             }

@@ -98,6 +98,7 @@ fn fill(folder: &Path, name: &str, language: Language) -> Result<(), BuildError>
         ("README.md", &readme),
         (".gitignore", "/build/\n/target/\n"),
         (manifest::FILE, template!("slope7.toml")),
+        ("tests/turn.input", template!("tests/turn.input")),
         (".vscode/launch.json", template!("vscode/launch.json")),
         (".vscode/tasks.json", template!("vscode/tasks.json")),
     ];

@@ -14,6 +14,7 @@ pub const CHECKS: &[Check] = &[
     ("every source is built or named", builds_every_source),
     ("every file that the compiler read is safe", keeps_sources),
     ("old art is never built in", refuses_old_art),
+    ("mistakes show the user's own lines", mistakes),
     ("GDB unwinds out of the SDK, and sees locals", unwinds),
     ("the manual's Makefile builds a project", makefile),
     ("a project of the first release builds", first_release),
@@ -137,4 +138,42 @@ fn makefile(user: &User) -> Result<()> {
     )?;
     user.command("make", "--silent -C game")?.read()?;
     user.expect("render game/game.elf --frames 2", 0, &["2.5"])
+}
+
+fn mistakes(user: &User) -> Result<()> {
+    let start = "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>\n#include \"slope7.h\"\n\
+        extern char __heap_start[]; volatile int n = 200000; volatile char *volatile p; char world[900000];\n";
+    let write = |body: &str| {
+        let work = format!("__attribute__((noinline)) int work(void) {{ {body}; return n + 1; }}");
+        user.write("bad.c", format!("{start}{work}\nint main(void) {{ p = world; work(); return 0; }}\n"))
+    };
+    for (body, code, words) in [
+        ("assert(n == 1)", 101, "bad.c:6: assertion failed: n == 1"),
+        ("s7_alloc(S7_MEMORY_VRAM, 300000)", 101, "VRAM is full"),
+        ("memset(NULL, 1, n)", 125, "CPU fault"),
+        ("s7_upload(PALETTE_BASE, (void *)0x30000000, 64)", 125, "DMA"),
+        ("volatile char big[200000]; big[n - 1] = 1; (void)big", 0, "into the variables"),
+        ("char big[n]; p = big", 0, "into the variables"),
+        ("p = malloc(100000); char big[n / 3]; p = big", 0, "into the heap"),
+        ("__heap_start[n / 2] = 1; char big[n / 3]; p = big", 0, "into the heap"),
+        (
+            "volatile char frame[64]; frame[0] = 1; if (n > 198000) n--, work(); s7_exit(!frame[0])",
+            0,
+            "into the variables",
+        ),
+    ] {
+        write(body)?;
+        user.expect("render bad.c --frames 9", code, &[words, "bad.c:6 in work", "bad.c:7 in main"])
+            .context(body)?;
+        user.expect("test bad.c", 1, &["bad.c:6 in work", "bad.c:7 in main"]).context(body)?;
+    }
+    // A deep stack that fits, and a second one in a variable or on the heap.
+    let switch = r#"__asm__ volatile("mv t0, sp; nop; nop; nop; nop; nop; nop; mv sp, %0; addi sp, sp, -64; sw t0, 0(sp); lw sp, 0(sp)" :: "r"(p + 4096) : "t0")"#;
+    for body in
+        ["char big[n / 2]; p = big; p[0] = 1".into(), switch.into(), format!("p = malloc(8192); {switch}")]
+    {
+        write(&body)?;
+        user.call("render bad.c --frames 9", 0).context(body)?;
+    }
+    Ok(())
 }

@@ -31,7 +31,7 @@ fn heap(user: &User) -> Result<()> {
     user.expect(
         "render heap.rs --frames 9",
         101,
-        &["{1: 1, 2: 4, 3: 9}", "800000 fit", "2000000 bytes failed"],
+        &["{1: 1, 2: 4, 3: 9}", "800000 fit", "2000000 bytes failed", "at heap.rs:10"],
     )?;
     let own = "struct Full;\n#[global_allocator]\nstatic FULL: Full = Full;\nunsafe impl core::alloc::GlobalAlloc for Full {
         unsafe fn alloc(&self, _: core::alloc::Layout) -> *mut u8 { core::hint::black_box(core::ptr::null_mut()) }

@@ -5,7 +5,7 @@ use slope7_debug::parse_pixel;
 use slope7_headless::{Console, Ending, inspect};
 
 use crate::arguments::{FramesArgument, InputArgument, RomArgument};
-use crate::output::{conclude, print, say};
+use crate::output::{print, say};
 
 /// Say where a pixel of the last picture came from, down to who wrote each part of it
 #[derive(clap::Args)]
@@ -39,6 +39,6 @@ impl Arguments {
                 "the ROM exited before its first picture was complete, so there is no pixel to explain; let it wait for a vblank"
             ),
         }
-        Ok(conclude(&ending))
+        Ok(ending.exit_code().into())
     }
 }

@@ -8,7 +8,7 @@ use slope7_files::Kind;
 use slope7_headless::{Console, inspect};
 
 use crate::arguments::{FramesArgument, InputArgument, RomArgument};
-use crate::output::{conclude, print};
+use crate::output::print;
 
 /// Count the CPU's cycles by function, with and without what each one calls
 #[derive(clap::Args)]
@@ -53,6 +53,6 @@ impl Arguments {
             slope7_files::save(out, Kind::Profile, text.as_bytes())?;
         }
         print(&table)?;
-        Ok(conclude(&ending))
+        Ok(ending.exit_code().into())
     }
 }

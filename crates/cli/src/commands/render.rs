@@ -7,7 +7,6 @@ use slope7_headless::Console;
 use slope7_headless::render::{Job, render};
 
 use crate::arguments::{FramesArgument, HdArgument, InputArgument, RomArgument, ensure_distinct, frames};
-use crate::output::conclude;
 
 /// Run a ROM with no window, into a picture, a numbered series or an animation
 #[derive(clap::Args)]
@@ -55,6 +54,6 @@ impl Arguments {
         let Self { length: FramesArgument { frames }, from, every, scale, .. } = self;
         let job =
             Job { frames, script, out, report, from, every, scale: scale.into(), hd: self.hd.quality() };
-        Ok(conclude(&render(start, &job, &mut Console::stdout())?))
+        Ok(render(start, &job, &mut Console::stdout())?.exit_code().into())
     }
 }

@@ -7,7 +7,6 @@ use slope7_debug::trace::{Format, Tracer, Units};
 use slope7_headless::{Console, inspect};
 
 use crate::arguments::{FramesArgument, InputArgument, RomArgument, ensure_distinct};
-use crate::output::conclude;
 
 /// Write what a ROM does as text, as JSON lines or as waveforms
 #[derive(clap::Args)]
@@ -54,6 +53,6 @@ impl Arguments {
         let (start, script) = self.rom.load(&self.input)?;
         let units = self.unit.iter().copied().reduce(Units::union).unwrap_or(Units::USUAL);
         let tracer = Tracer::new(start, format, units, from);
-        Ok(conclude(&inspect::trace(tracer, &script, frames, out, &mut Console::stdout())?))
+        Ok(inspect::trace(tracer, &script, frames, out, &mut Console::stdout())?.exit_code().into())
     }
 }

@@ -44,7 +44,7 @@ fn new_takes_only_a_folder_with_no_work_in_it() {
     folder.call("new game --lang c", 0);
     assert_eq!(
         folder.list("game"),
-        [".gitignore", ".vscode", "README.md", "art", "build", "sdk", "slope7.toml", "src"]
+        [".gitignore", ".vscode", "README.md", "art", "build", "sdk", "slope7.toml", "src", "tests"]
     );
     assert_eq!(folder.text("game/.gitignore"), "mine");
 

@@ -159,6 +159,20 @@ impl Program {
         sources.entry(file.into()).or_insert_with(read).clone()
     }
 
+    /// The program's own lines at each of `addresses`, inlined ones first. With no such line at all, it
+    /// gives their symbols instead.
+    pub(crate) fn own_places(&self, addresses: impl Iterator<Item = u32>) -> Vec<Place> {
+        let bare =
+            |pc| Place { pc: Some(pc), symbol: self.rom.symbol_at(pc).map(|it| it.to_string()), line: None };
+        let addresses = Vec::from_iter(addresses);
+        let own = addresses.iter().flat_map(|&pc| {
+            let lines = self.lines_at(pc).iter().rev().filter(|line| line.is_own());
+            lines.map(move |line| Place { line: Some(line.clone()), ..bare(pc) })
+        });
+        let own = Vec::from_iter(own);
+        if own.is_empty() { addresses.into_iter().map(bare).collect() } else { own }
+    }
+
     /// The code to show for `site`.
     pub fn place(&self, site: Site) -> Place {
         let own =

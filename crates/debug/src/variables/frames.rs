@@ -27,7 +27,7 @@ pub struct StackFrame {
 }
 
 /// A function that was really called, and not inlined.
-pub(super) struct Call {
+pub(crate) struct Call {
     pub pc: u32,
     pub registers: Registers,
     /// The canonical frame address: the stack pointer just before the call.
@@ -37,7 +37,7 @@ pub(super) struct Call {
 impl<'a> Inspector<'a> {
     /// The calls that the debugger has seen are certain. Call frame information adds the registers, and
     /// the calls from before a save state.
-    fn calls(&self) -> &[Call] {
+    pub(crate) fn calls(&self) -> &[Call] {
         self.calls.get_or_init(|| {
             let rom = self.program.rom();
             let function = |pc: u32| rom.symbol_at(pc).map(|symbol| pc - symbol.offset);

@@ -32,11 +32,13 @@ pub enum Mistake {
     MatrixIgnored { layer: u8 },
     /// Two HDMA channels write one address.
     HdmaOverlap { channels: [u8; 2], address: u32 },
+    /// The stack reaches this far into the heap, or into the variables if the heap is empty.
+    StackOverflow { bytes: u32, into_heap: bool },
 }
 
 impl Mistake {
     /// The kinds' names, as `warning` breakpoints take them.
-    pub const KINDS: [&str; 11] = [
+    pub const KINDS: [&str; 12] = [
         "sprites-dropped",
         "no-register",
         "read-only",
@@ -48,6 +50,7 @@ impl Mistake {
         "endless-list",
         "matrix-ignored",
         "hdma-overlap",
+        "stack-overflow",
     ];
 
     pub(crate) fn number(&self) -> usize {
@@ -63,6 +66,7 @@ impl Mistake {
             Self::EndlessList => 8,
             Self::MatrixIgnored { .. } => 9,
             Self::HdmaOverlap { .. } => 10,
+            Self::StackOverflow { .. } => 11,
         }
     }
 
@@ -103,6 +107,9 @@ impl Mistake {
             ),
             Self::ClipPastStride { .. } => {
                 "set CLIP_MIN and CLIP_MAX to the target's size along with DST_STRIDE".into()
+            }
+            Self::StackOverflow { .. } => {
+                "end the recursion, or make large local arrays static or smaller".into()
             }
             Self::EndlessList => "end it with a header of 0".into(),
             Self::MatrixIgnored { .. } => "use layer 0 or 1 for Mode 7".into(),
@@ -156,6 +163,10 @@ impl fmt::Display for Mistake {
                 f,
                 "the clip rectangle is {width} wide but BLIT_DST_STRIDE is {stride}, so a row can spill into the next"
             ),
+            Self::StackOverflow { bytes, into_heap } => {
+                let victim = if into_heap { "heap" } else { "variables" };
+                write!(f, "the stack overflows by {bytes} bytes, into the {victim}")
+            }
             Self::EndlessList => f.write_str("the blit list never ends, so the blitter stays busy"),
             Self::MatrixIgnored { layer } => write!(f, "MATRIX is set on layer {layer}, which ignores it"),
             Self::HdmaOverlap { channels: [a, b], address } => {

@@ -3,6 +3,7 @@
 mod mistake;
 mod rules;
 mod shapes;
+mod stack;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -30,13 +31,17 @@ pub struct Warning {
     pub cycle: u64,
     /// The code that is to blame.
     pub place: Place,
+    /// For a stack overflow, the calls that led to that code, going outward.
+    pub callers: Vec<Place>,
 }
 
 /// One line, with the place, the mistake, the likely fix and the time.
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mistake, cycle, place } = self;
-        write!(f, "{place}: {mistake}; {} [{}, {}]", mistake.fix(), mistake.kind(), Beam::at(*cycle))
+        let Self { mistake, cycle, place, callers } = self;
+        write!(f, "{place}")?;
+        callers.iter().try_for_each(|caller| write!(f, ", from {caller}"))?;
+        write!(f, ": {mistake}; {} [{}, {}]", mistake.fix(), mistake.kind(), Beam::at(*cycle))
     }
 }
 
@@ -69,7 +74,10 @@ impl Warnings {
                 other.place.is_same(&place) && other.mistake.register() == mistake.register()
             };
             if alike().count() < MOST_OF_A_KIND && !alike().any(is_repeat) {
-                self.list.push(Warning { mistake, cycle, place });
+                let is_overflow = matches!(mistake, Mistake::StackOverflow { .. });
+                let mut callers = if is_overflow { program.own_places(site.addresses()) } else { Vec::new() };
+                callers.retain(|caller| !caller.is_same(&place));
+                self.list.push(Warning { mistake, cycle, place, callers });
             }
         }
     }

@@ -9,6 +9,7 @@ use slope7_regs::{LayerCtrl, Sources, layer, lookup};
 
 use super::Mistake;
 use super::shapes::ShapeRules;
+use super::stack::StackRule;
 use crate::Blit;
 use crate::watch::{Context, Sink};
 
@@ -50,6 +51,7 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub shapes: ShapeRules,
+    pub stack: StackRule,
     /// A bit for each layer register that has been given a value with a fraction. The program then knows
     /// that it is fixed-point, so its small values are meant.
     fractional: u64,

@@ -46,6 +46,8 @@ struct Call {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Calls {
     open: Vec<Call>,
+    /// Once calls have been forgotten: the outermost of them, going inward, and the depth before those.
+    forgotten: Option<([u32; 6], i32)>,
     pub depth: Depth,
 }
 
@@ -71,7 +73,7 @@ impl Calls {
     #[inline]
     pub fn enter(&mut self, pc: u32, is_trap: bool) {
         if self.open.len() == DEEPEST {
-            self.open.drain(..DEEPEST / 2);
+            self.forget_outer_half();
         }
         // What a trap handler interrupted had no part in its doings, so its sites end there.
         let [a, b, c, d, e, _] = if is_trap { [0; 6] } else { self.site(pc).0 };
@@ -79,6 +81,37 @@ impl Calls {
         self.open.push(Call { pc, is_trap, is_in_handler, inside: Site([0, a, b, c, d, e]) });
         self.depth.calls = self.depth.calls.wrapping_add(1);
         self.depth.traps = self.depth.traps.wrapping_add(is_trap.into());
+    }
+
+    #[cold]
+    fn forget_outer_half(&mut self) {
+        if self.outermost_forgotten().is_none() {
+            let base = self.depth.calls.wrapping_sub(DEEPEST as i32);
+            self.forgotten = Some((std::array::from_fn(|index| self.open[index].pc), base));
+        }
+        self.open.drain(..DEEPEST / 2);
+    }
+
+    /// The first calls of a recursion so deep that they are no longer among the open ones.
+    fn outermost_forgotten(&self) -> Option<[u32; 6]> {
+        let (calls, base) = self.forgotten?;
+        (self.depth.calls.wrapping_sub(base) >= (self.open.len() + calls.len()) as i32).then_some(calls)
+    }
+
+    /// The way to `pc` with each address once, so that a recursion leaves room for how it began. Of a
+    /// longer way than a site holds, the middle is left out.
+    #[cold]
+    pub fn site_without_repeats(&self, pc: u32) -> Site {
+        let mut way = vec![pc];
+        for call in self.addresses().chain(self.outermost_forgotten().into_iter().flatten().rev()) {
+            way.extend((!way.contains(&call)).then_some(call));
+        }
+        let mut site = Site::default();
+        if way.len() > site.0.len() {
+            way.drain(3..way.len() - 3);
+        }
+        site.0[..way.len()].copy_from_slice(&way);
+        site
     }
 
     /// The open calls and interrupted instructions, going outward.

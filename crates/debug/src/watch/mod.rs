@@ -139,6 +139,7 @@ pub(crate) struct Watch {
 impl Watch {
     /// Runs `machine` until `cycle`, telling `sink`.
     pub fn run(&mut self, machine: &mut Machine, cycle: u64, sink: &mut impl Sink) {
+        self.rules.stack.prepare(machine);
         if !machine.is_transferring() {
             let register = |offset| machine.peek_word(REGISTERS.base + offset).unwrap_or(0);
             let [source, target, count] = [dma::SRC, dma::DST, dma::COUNT].map(register);
@@ -207,6 +208,8 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
                 }
                 _ => self.device_written(access),
             }
+        } else if access.is_write {
+            self.rules.stack.note_store(access.address, access.value);
         } else if access.address < REGISTERS.end() && !self.context.calls.is_in_handler() {
             self.lag.note_read(access.address - REGISTERS.base, access.cycle);
         }
@@ -269,6 +272,13 @@ impl<S: Sink> Probe for Observer<'_, S> {
     #[inline(always)]
     fn storing(&mut self, pc: u32) {
         self.context.store_pc = pc;
+    }
+
+    #[inline(always)]
+    fn stack_moved(&mut self, pc: u32, reads_sp: bool, from: u32, to: u32, cycle: u64) {
+        if let Some(mistake) = self.rules.stack.check_move(pc, reads_sp, from, to) {
+            self.sink.mistake(cycle, mistake, self.context.calls.site_without_repeats(pc));
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The condition of an `expect` line, and the values that explain its failure.
 
-use slope7_debug::Session;
+use slope7_debug::Inspector;
 
 /// From the loosest to the tightest. The sides of each are worth showing.
 const OPERATORS: [&[&str]; 4] = [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"]];
@@ -9,8 +9,8 @@ const OTHER_OPERATORS: [&str; 3] = ["<<", ">>", "->"];
 const MOST_VALUES: usize = 20;
 
 /// Why `condition` does not hold now, if it does not.
-pub fn failure(session: &Session, condition: &str) -> Option<String> {
-    match session.evaluate(condition) {
+pub fn failure(inspector: &Inspector, condition: &str) -> Option<String> {
+    match inspector.evaluate(condition).and_then(|value| inspector.integer(&value)) {
         Ok(0) => {}
         Ok(_) => return None,
         Err(error) => return Some(format!("`{condition:.200}` cannot be worked out: {error}")),
@@ -20,7 +20,7 @@ pub fn failure(session: &Session, condition: &str) -> Option<String> {
         !operand.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit())
             || operand.contains(' ')
     });
-    let (mut text, inspector) = (format!("`{condition:.200}` is false"), session.inspector());
+    let mut text = format!("`{condition:.200}` is false");
     for (index, operand) in shown.iter().enumerate().take(MOST_VALUES) {
         let summary = inspector.evaluate(operand).and_then(|value| inspector.summary(&value));
         // A variant's name stands for itself.

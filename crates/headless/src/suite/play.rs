@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use slope7_debug::{Linter, Session};
+use slope7_debug::{Linter, Mistake};
 use slope7_machine::Machine;
 use slope7_replay::{Check, Expected};
 
@@ -36,19 +36,15 @@ pub type PictureCheck<'a> = dyn FnMut(PathBuf, Picture) -> Result<Option<String>
 enum Runner {
     Plain(Box<Machine>),
     Linted(Box<Linter>),
-    Debugged(Box<Session>),
 }
 
 impl Runner {
     fn new(plan: &Plan) -> Self {
         let start = &plan.program.start;
-        if plan.script.checks().iter().any(|check| matches!(check.expected, Expected::Condition(_))) {
-            // As `slope7 debug --input` plays it, so that both show the same values.
-            let mut session = Session::new(start);
-            plan.script.play_in(&mut session);
-            Self::Debugged(session.into())
-        } else if start.rom().symbols().iter().any(|symbol| symbol.name == "__stack_top") {
-            // Only a program that was linked with the SDK says where its stack must end.
+        let has_condition =
+            plan.script.checks().iter().any(|check| matches!(check.expected, Expected::Condition(_)));
+        // Only a program that was linked with the SDK says where its stack must end.
+        if has_condition || start.rom().symbols().iter().any(|symbol| symbol.name == "__heap_start") {
             Self::Linted(Linter::new(start).into())
         } else {
             Self::Plain(start.machine().into())
@@ -59,7 +55,6 @@ impl Runner {
         match self {
             Self::Plain(machine) => &mut **machine,
             Self::Linted(linter) => &mut **linter,
-            Self::Debugged(session) => &mut **session,
         }
     }
 }
@@ -81,7 +76,11 @@ pub fn play(plan: &Plan, check_picture: &mut PictureCheck) -> Result<Actual, Err
     let (mut active, mut missed, mut console) = (Vec::new(), Vec::new(), Vec::new());
     let mut last_frame = None;
     let ending = loop {
-        let frame = play.machine().frames();
+        let (frame, (cycle, pads)) = (play.machine().frames(), schedule.next_step(play.machine()));
+        if let Runner::Linted(linter) = &mut play.runner {
+            // A condition sees this frame's buttons, as the program will.
+            linter.machine.set_pads(pads);
+        }
         if last_frame.replace(frame) != Some(frame) {
             while let Some(check) = waiting.pop_if(|check| *range(check).start() <= frame) {
                 // A save state may start after it.
@@ -97,20 +96,15 @@ pub fn play(plan: &Plan, check_picture: &mut PictureCheck) -> Result<Actual, Err
         if let Some(ending) = schedule.ending(play.machine()) {
             break ending;
         }
-        let (cycle, pads) = schedule.next_step(play.machine());
-        let text = match &mut play.runner {
-            Runner::Debugged(session) => {
-                session.play_until(cycle);
-                session.take_console()
-            }
-            other => other.observed().step(cycle, pads)?,
-        };
+        let text = play.runner.observed().step(cycle, pads)?;
         if console.len() <= MAX_CONSOLE_BYTES {
             console.extend(text);
         }
         let warnings = play.runner.observed().take_warnings().iter();
         play.failures.extend(
-            warnings.filter(|warning| warning.mistake.kind() == "stack-overflow").map(ToString::to_string),
+            warnings
+                .filter(|warning| matches!(warning.mistake, Mistake::StackOverflow { .. }))
+                .map(ToString::to_string),
         );
     };
 
@@ -141,8 +135,10 @@ impl Play<'_, '_> {
     fn check(&mut self, check: &Check, frame: u64) -> Result<bool, Error> {
         let script = self.plan.script_file.clone().unwrap_or_default();
         let failure = match (&check.expected, &self.runner) {
-            (Expected::Condition(text), Runner::Debugged(session)) => condition::failure(session, text),
-            (Expected::Condition(_), _) => unreachable!("a script with a condition gets a session"),
+            (Expected::Condition(text), Runner::Linted(linter)) => {
+                condition::failure(&linter.inspector(), text)
+            }
+            (Expected::Condition(_), _) => unreachable!("a script with a condition gets a linter"),
             (Expected::Picture(_), _) => {
                 let picture = Picture::from_screen(self.machine().picture());
                 (self.check_picture)(picture_file(&script, check).unwrap_or_default(), picture)?

@@ -74,8 +74,15 @@ impl Viewer {
     pub(crate) fn report_session(&mut self) {
         let Some(player) = &mut self.player else { return };
         self.platform.print_console(&player.transport.session.take_console());
-        if let Some(Ending::Fault(description)) = player.update_ending() {
-            self.platform.log(description);
+        if let Some(ending) = player.update_ending() {
+            if let Ending::Fault(description) = ending {
+                self.platform.log(description);
+            }
+            let calls = player.transport.session.inspector().calls_at_stop();
+            calls.lines().for_each(|call| self.platform.log(call));
+            if !calls.is_empty() && !self.debugger_open {
+                self.notices.warn(&format!("Stopped {}", calls.trim()), self.platform.now());
+            }
         }
         for warning in player.transport.session.take_warnings() {
             self.platform.log(&format!("warning: {warning}"));
