@@ -52,10 +52,11 @@ impl Family {
         match self {
             // The older ISA version includes Zicsr; naming that instead would pick a 64-bit libgcc.
             Self::Gcc => "-march=rv32im -misa-spec=2.2 -mabi=ilp32 -nostdlib",
-            // Zig turns assertions off when it optimises.
+            // Zig turns assertions off when it optimises, and puts frame information where the linker script drops it.
             Self::Zig => {
                 "cc -target riscv32-freestanding-none -mcpu=generic_rv32+m+zicsr+zifencei \
-                 -UNDEBUG -fno-sanitize=undefined -Wno-unused-command-line-argument"
+                 -UNDEBUG -fno-unwind-tables -fno-asynchronous-unwind-tables \
+                 -fno-sanitize=undefined -Wno-unused-command-line-argument"
             }
             Self::Clang => {
                 "--target=riscv32-unknown-elf -march=rv32im -mno-relax -fuse-ld=lld -nostdlib \
