@@ -25,6 +25,10 @@ const HINTS: [(&[&str], &str); 6] = [
 const OLD_SDK: &str = "this project's copy of the SDK has no C library; get one with `slope7 upgrade`";
 const LIBRARY_HEADERS: [&str; 8] =
     ["assert.h", "ctype.h", "errno.h", "math.h", "stdio.h", "stdlib.h", "string.h", "time.h"];
+const SYSTEM_HEADERS: [&str; 7] =
+    ["fcntl.h", "locale.h", "malloc.h", "pthread.h", "signal.h", "unistd.h", "wchar.h"];
+const NO_SYSTEM: &str =
+    "there is no operating system, so the C library lacks this header; sdk/libc/include has the others";
 const NO_CONTAINERS: &str = "of C++'s library, this compiler has only <new>, <initializer_list> and the C headers such as \
     <cstdio>; for the rest, use a gcc that comes with libstdc++";
 const UNLISTED_ART: &str = "if that is a picture or map, list it under [art] in slope7.toml, or put it beside a \
@@ -41,6 +45,8 @@ pub fn hint(messages: &str) -> Option<&'static str> {
         let is_like_art = (file.ends_with(".h") || file.ends_with(".inc")) && !file.starts_with("slope7");
         return if LIBRARY_HEADERS.contains(&file) {
             Some(OLD_SDK)
+        } else if file.starts_with("sys/") || SYSTEM_HEADERS.contains(&file) {
+            Some(NO_SYSTEM)
         } else if !file.contains('.') {
             Some(NO_CONTAINERS)
         } else {

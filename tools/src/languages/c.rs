@@ -157,7 +157,7 @@ fn mistakes(user: &User) -> Result<()> {
         ("p = malloc(100000); char big[n / 3]; p = big", 0, "into the heap"),
         ("__heap_start[n / 2] = 1; char big[n / 3]; p = big", 0, "into the heap"),
         (
-            "volatile char frame[64]; if (n == 198000) s7_exit(0); if (n--) work(); frame[0] = 1; (void)frame",
+            "char frame[64]; p = frame; if (n == 198000) s7_exit(0); if (n--) work(); p = frame",
             0,
             "into the variables",
         ),

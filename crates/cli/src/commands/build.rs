@@ -19,7 +19,7 @@ Examples:
 C, C++ and assembly use the first that is installed of gcc, zig and clang. To choose, set SLOPE7_CC to one of
 those names or to a compiler's path.")]
 pub struct Arguments {
-    /// A project folder, a .rs, .c, .cpp, .s or .S file, or a picture or map to fly over. For a page, also an ELF file or a built-in ROM
+    /// A project folder, a .rs, .c, .cpp, .s or .S file, a picture or map to fly over, or a save state to take the ROM from. For a page, also an ELF file or a built-in ROM
     #[arg(default_value = ".", value_hint = ValueHint::AnyPath)]
     path: PathBuf,
     /// The file to write. One that ends in .html is a page that plays the ROM [default: build/NAME.elf in a project, else NAME.elf beside the source]
@@ -46,6 +46,12 @@ impl Arguments {
         };
         if let Some(out) = self.out.as_deref().filter(is_page) {
             return build_page(&self.path, out);
+        }
+        if self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("state")) {
+            let out = self.out.unwrap_or_else(|| self.path.with_extension("elf"));
+            slope7_files::save(&out, Kind::Rom, Source::find(&self.path)?.load()?.rom().bytes())?;
+            say(format_args!("wrote {}", out.display()));
+            return Ok(ExitCode::SUCCESS);
         }
         let (out, built) = slope7_project::build_into(&self.path, self.out.as_deref())?;
         built.notes.iter().for_each(say);

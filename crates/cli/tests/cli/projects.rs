@@ -179,3 +179,19 @@ fn an_upgrade_loses_no_edit() {
     folder.write("game/sdk/checksums.txt", "release 99.0.0\n");
     assert!(folder.call("upgrade game", 2).err.contains("later release"));
 }
+
+#[test]
+fn build_takes_the_rom_out_of_a_state_and_test_goes_on_from_one() {
+    let elf = crate::guest::showing(slope7_regs::system::FRAME);
+    let folder = Folder::with_rom(&elf);
+    let mut machine = slope7_machine::Machine::new(&slope7_machine::Rom::parse(&elf).unwrap());
+    (0..10).for_each(|_| _ = machine.run_frame());
+    folder.write("saved.state", machine.save_state(b""));
+    folder.call("build saved.state", 0);
+    assert_eq!(folder.read("saved.elf"), elf);
+
+    folder.write("rom.input", "12 expect BACKDROP == 11\n");
+    folder.call("test rom.elf --state saved.state --frames 1", 0);
+    folder.write("rom.input", "5 expect 1\n");
+    assert!(folder.call("test rom.elf --state saved.state", 1).out.contains("did not get there"));
+}

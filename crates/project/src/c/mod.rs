@@ -132,6 +132,10 @@ impl<'a> Build<'a> {
         }
         // A program's own functions may share the library's names, so none is taken for a built-in one.
         command.arg("-fno-builtin");
+        // The same sources then give the same file, which recordings name by its hash.
+        let mut scratch_alias = std::ffi::OsString::from("-fdebug-prefix-map=");
+        scratch_alias.extend([self.scratch.path().as_os_str(), "=/slope7/crates/sdk/c".as_ref()]);
+        command.arg(scratch_alias);
         if !is_gcc {
             command.args(["-nostdlibinc", "-Wno-main-return-type"]);
         }
