@@ -180,8 +180,10 @@ impl FineShape {
             } else {
                 self.texels(center, samples, source, video, details)
             };
-            let mut new: [u8; GROUP] =
-                std::array::from_fn(|lane| shape.drawn_value(texels[lane]).unwrap_or(bytes[lane]));
+            let mut new = *bytes;
+            for (new, texel) in new.iter_mut().zip(texels) {
+                *new = shape.drawn_value(texel).unwrap_or(*new);
+            }
             if let Some(edges) = edges {
                 for (lane, new) in new.iter_mut().enumerate() {
                     let (start, end) = edges[usize::from(samples.rows[lane]) % MAX_SIDE];
@@ -205,19 +207,38 @@ impl FineShape {
         video: &Video,
         details: &Details,
     ) -> [u8; GROUP] {
-        let [us, vs] = [0, 1].map(|axis| {
-            let (least, most) = self.source_limits[axis];
-            samples.source_offsets[axis].map(|offset| center[axis].wrapping_add(offset).max(least).min(most))
-        });
-        let offsets: [u32; GROUP] = std::array::from_fn(|lane| self.shape.source_offset(us[lane], vs[lane]));
-        if !details.any_in(source..source + 1) {
-            return offsets.map(|offset| video[(offset % VIDEO.size) as usize]);
+        // Plain loops, which the compiler turns into vectors.
+        let (mut positions, mut offsets, mut texels) = (samples.source_offsets, [0; GROUP], [0; GROUP]);
+        for ((positions, center), (least, most)) in positions.iter_mut().zip(center).zip(self.source_limits) {
+            positions
+                .iter_mut()
+                .for_each(|position| *position = center.wrapping_add(*position).max(least).min(most));
         }
-        // A cell's rows are in the order of addresses, which v runs against if the stride is negative.
-        let flip = if self.shape.src_stride < 0 { u16::MAX } else { 0 };
-        std::array::from_fn(|lane| {
-            details.sample(video, offsets[lane], || [us[lane] as u16, vs[lane] as u16 ^ flip])
-        })
+        let [us, vs] = &positions;
+        for lane in 0..GROUP {
+            offsets[lane] = self.shape.source_offset(us[lane], vs[lane]);
+        }
+        if details.any_in(source..source + 1) {
+            // A cell's rows are in the order of addresses, which v runs against if the stride is negative.
+            let flip = if self.shape.src_stride < 0 { u16::MAX } else { 0 };
+            for lane in 0..GROUP {
+                texels[lane] =
+                    details.sample(video, offsets[lane], || [us[lane] as u16, vs[lane] as u16 ^ flip]);
+            }
+        } else {
+            read_bytes(video, &offsets, &mut texels);
+        }
+        texels
+    }
+}
+
+#[inline(never)] // Inlined into vector code, it is turned into slower gathers.
+fn read_bytes(video: &Video, offsets: &[u32; GROUP], bytes: &mut [u8; GROUP]) {
+    for (bytes, offsets) in bytes.as_chunks_mut::<8>().0.iter_mut().zip(offsets.as_chunks::<8>().0) {
+        let word = offsets
+            .iter()
+            .rfold(0, |word, offset| word << 8 | u64::from(video[(offset % VIDEO.size) as usize]));
+        *bytes = word.to_le_bytes();
     }
 }
 

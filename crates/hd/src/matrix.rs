@@ -95,8 +95,9 @@ impl Interpolator {
         let (own, other) = ((1.0 - t) / line.length, t / neighbour.length);
         // Continuing a line towards the horizon can pass it, where the weights would sum to 0.
         let share = other / (own + other).max(own / 8.0);
-        let [u, v, a, c] =
-            line.difference(neighbour).map(|difference| (share * difference).round_ties_even() as i64 as i32);
+        let [u, v, a, c] = line
+            .difference(neighbour)
+            .map(|difference| (share * difference + 0.5_f64.copysign(share * difference)) as i64 as i32);
         let PlaneMapping { start, per_dot } = line.mapping;
         PlaneMapping {
             start: [start[0].wrapping_add(u), start[1].wrapping_add(v)],

@@ -4,6 +4,7 @@ use slope7_regs::timing::{FRAME_CYCLES, next_vblank};
 use slope7_regs::{Sources, blit, memory};
 
 use crate::scheduler::Core;
+use crate::video::Extent;
 use crate::{BusFault, Ppu, TableMemory};
 
 /// [`Ppu::finish_blit`] gives up after a minute of the machine's time, since a list need not end.
@@ -41,6 +42,7 @@ impl Ppu {
                 contents[(start - region.base) as usize..][..part.len()].copy_from_slice(part);
             }
         };
+        self.core.display.planes.invalidate(Extent::ALL);
         overlay(memory::VIDEO, &mut self.core.video.0[..]);
         if address < memory::SPRITES.end() {
             let (mut colors, mut table) = (*self.palette(), *self.sprite_table());

@@ -5,6 +5,7 @@ mod conformance;
 mod cpu;
 mod elf;
 mod faults;
+mod planes;
 mod properties;
 mod races;
 mod scenarios;

@@ -54,6 +54,9 @@ impl Drawing<'_, '_> {
     /// Goes on from `from`. Returns where the slots ran out, unless the shape is done.
     #[inline(always)]
     pub fn draw<P: Probe>(mut self, from: Progress, probe: &mut P) -> Option<Progress> {
+        if !self.display.planes.is_empty() {
+            self.display.planes.invalidate(Geometry::new(self.shape).bounds());
+        }
         if P::WANTS_PIXELS && probe.wants_pixels_of(self.shape) {
             return self.draw_observed(from, probe);
         }

@@ -37,13 +37,13 @@ use hazards::Footprints;
 pub(crate) use hazards::PREFETCH_DOTS;
 use journal::Journal;
 pub(crate) use layer::plane_sampler;
-use layer::{Layer, Scratch};
+use layer::{Layer, PlaneCache, Scratch};
 pub use layer::{LayerSample, PixelPacking, PlaneMapping};
 pub use registers::DisplayRegisters;
 pub use sprites::{Sprite, SpriteSample};
 pub(crate) use state::sprite_line_from_state;
 
-use crate::video::VideoMemory;
+use crate::video::{Extent, VideoMemory};
 use crate::{Port, Probe};
 
 /// The cycle of a line in which its last dot is drawn.
@@ -82,6 +82,7 @@ pub(crate) struct Display {
     /// A bit for each source that some dot of this line may show. Only these layers fetch.
     needed: u32,
     layers: [Layer; 4],
+    pub planes: PlaneCache,
     footprints: Footprints,
     frame_footprints: Footprints,
     scratch: Scratch,
@@ -118,6 +119,7 @@ impl Display {
             muted: Sources::empty(),
             needed: 0,
             layers: std::array::from_fn(Layer::new),
+            planes: PlaneCache::default(),
             footprints: Footprints::default(),
             frame_footprints: Footprints::default(),
             scratch: Scratch::default(),
@@ -206,6 +208,7 @@ impl Display {
     /// Puts the display where it would be after drawing every dot before `cycle`.
     pub fn restore(&mut self, cycle: u64, registers: DisplayRegisters, sprite_line: &[u16]) {
         self.registers = registers;
+        self.planes.invalidate(Extent::ALL);
         self.layers.iter_mut().for_each(|layer| layer.register_written(false, None));
         self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);

@@ -130,8 +130,15 @@ impl Display {
     pub(super) fn compose(&mut self, end: usize, video: &VideoMemory) {
         for number in layers_in(self.needed) {
             if self.layers[number].fetched < end {
-                let (layer, mut fetcher) = self.layer(number, video);
-                layer.fetch(&mut fetcher, end);
+                let registers = LineRegisters { current: &self.registers, journal: &self.journal };
+                let mut fetcher = Fetcher {
+                    level: self.level,
+                    registers,
+                    y: self.y as u32,
+                    video,
+                    scratch: &mut self.scratch,
+                };
+                self.layers[number].fetch_to_compose(&mut fetcher, &mut self.planes, end);
             }
         }
         if self.finished < self.last_compose_change {

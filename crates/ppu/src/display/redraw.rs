@@ -129,7 +129,10 @@ impl<'a> Span<'a> {
     pub fn fetch(&mut self, layer: usize) {
         let (settings, dots, video) = (&self.settings[layer % 4], self.dots.clone(), &self.ppu.core.video);
         let (scratch, pixels) = (&mut self.buffers.scratch[layer % 4], &mut self.buffers.pixels[layer % 4]);
-        settings.fetch_into(self.ppu.vector_level(), video, dots, None, scratch, pixels);
+        match self.ppu.core.display.planes.get(settings) {
+            Some(plane) => plane.fetch(self.ppu.vector_level(), settings, dots, scratch, pixels),
+            None => _ = settings.fetch_into(self.ppu.vector_level(), video, dots, None, scratch, pixels),
+        }
     }
 
     /// The first half of a fetch: finds the texel that a layer reads for each dot of the span.

@@ -142,6 +142,15 @@ impl<P: RegisterValue> LineMapping<P> {
 }
 
 impl LineMapping {
+    /// A scrolled line whose dot 0 shows (`u`, `v`).
+    pub fn scrolled_to(u: u32, v: u32) -> Self {
+        Self {
+            u: Coordinate { start: u, step: 1 },
+            v: Coordinate { start: v, step: 0 },
+            fraction: 0,
+            mosaic: Mosaic::new(0),
+        }
+    }
     /// Whether the layer is scrolled with no mosaic, so that u moves by 1 or −1 from dot to dot.
     #[inline(always)]
     pub fn only_scrolls(&self) -> bool {

@@ -4,11 +4,13 @@
 //! apply those rules to many dots at once, and [`span`] chooses among them. A layer fetches at the
 //! end of the line, or earlier if video memory that it reads is about to change.
 
+mod decoded;
 mod dot;
 mod footprint;
 mod mapping;
 mod matrix_16bit;
 mod mid_line;
+mod plane_cache;
 mod prefetch;
 mod settings;
 mod span;
@@ -25,6 +27,7 @@ pub(super) use footprint::Footprint;
 use mapping::LineMapping;
 pub use mapping::PlaneMapping;
 pub(super) use mapping::uses_matrix;
+pub(super) use plane_cache::PlaneCache;
 pub(crate) use settings::LayerSettings;
 pub(super) use span::Scratch;
 
@@ -155,6 +158,23 @@ impl Layer {
             }
         }
         self.fetched = end;
+    }
+
+    /// Like [`Layer::fetch`], but a whole line with no write in it may come from a decoded plane. No
+    /// write to video memory may be under way.
+    #[inline(always)]
+    pub fn fetch_to_compose(&mut self, fetcher: &mut Fetcher, planes: &mut PlaneCache, end: usize) {
+        if (self.fetched, self.prefetch.end, self.changes.last, end) == (0, 0, 0, WIDTH) {
+            self.current_settings(fetcher.registers.current, fetcher.y);
+            if let Some(plane) =
+                planes.show_line(fetcher.level, &self.settings, fetcher.video, fetcher.scratch)
+            {
+                plane.fetch(fetcher.level, &self.settings, 0..WIDTH, fetcher.scratch, &mut self.pixels);
+                self.fetched = end;
+                return;
+            }
+        }
+        self.fetch(fetcher, end);
     }
 
     /// Fetches the dots up to `end` and discards any prefetched after it, as video memory is about to change.

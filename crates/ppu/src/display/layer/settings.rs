@@ -60,6 +60,14 @@ pub(crate) struct LayerSettings<P = u32> {
     depths: [P; 2],
 }
 
+/// All that decides a tile map's texels, wherever it is moved and whatever palette and depths it has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct PlaneKey {
+    map: u32,
+    tiles: u32,
+    format: u32,
+}
+
 /// Each intermediate result of [`LayerSettings::read`].
 pub(super) struct FetchSteps<V> {
     pub confined: (V, V),
@@ -111,6 +119,31 @@ impl LayerSettings {
     #[inline]
     pub fn set_mapping(&mut self, mapping: PlaneMapping) {
         self.mapping = mapping.into();
+    }
+
+    #[inline(always)]
+    pub(super) fn plane_key(&self) -> PlaneKey {
+        let format = self.last_u << 20 | self.last_v << 8 | self.outside << 2 | self.bpp;
+        PlaneKey { map: self.map, tiles: self.texels, format }
+    }
+
+    /// Makes it a scrolled layer whose dot 0 shows (`u`, `v`).
+    pub(super) fn scroll_to(&mut self, u: u32, v: u32) {
+        self.mapping = LineMapping::scrolled_to(u, v);
+    }
+
+    /// Settings under which the low byte of each pixel holds all that the map and the tiles say about it.
+    /// At 8 bpp that is the texel. Below, it is `(palette << bpp) + index`, with the priority in bit 7.
+    pub(super) fn encoding_to_bytes(&self) -> Self {
+        let depths = [0, if self.bpp() == Bpp::Eight { 0 } else { 0x80 }];
+        Self { palette: 0, priority_in_index: 0, depths, ..*self }
+    }
+
+    /// Settings under which those bytes give the layer's pixels.
+    #[inline(always)]
+    pub(super) fn decoding_from_bytes(&self) -> Self {
+        let priority_in_index = if self.bpp() == Bpp::Eight { self.priority_in_index } else { 0x80 };
+        Self { priority_in_index, ..*self }
     }
 
     /// The fraction of dot `x`'s position, mirrored where a fold or the flips of `entry` mirror the texel.

@@ -27,12 +27,12 @@ pub(super) const OUTSIDE: u16 = 0x8000;
 pub(crate) struct Scratch {
     pub(super) entry_addresses: Line<u32>,
     /// The addresses of the texels.
-    pub addresses: Line<u32>,
+    pub(in crate::display) addresses: Line<u32>,
     /// Takes the place of both addresses in [`LayerSettings::fetch_matrix_16bit`].
     pub(super) offsets: Line<u16>,
     /// Each texel's number within its tile, or the low bits of its number in a bitmap, with `OUTSIDE`.
     pub(super) in_tile: Line<u16>,
-    pub entries: Line<u16>,
+    pub(in crate::display) entries: Line<u16>,
     /// The bytes that the span read, if they were consecutive.
     row: Option<Extent>,
     /// Otherwise, how many of the addresses it read.
