@@ -8,6 +8,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     cargo()
         .args(["run", "--release", "--package", "slope7-bench", "--"])
         .args(arguments)
+        .env("OMP_NUM_THREADS", "1") // bsnes-hd would draw on every core.
         .current_dir(".")
         .run()
 }

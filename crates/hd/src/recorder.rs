@@ -9,6 +9,7 @@ use slope7_regs::timing::{DOT_CYCLES, FRAME_CYCLES, WIDTH};
 
 use crate::blit::FineShape;
 use crate::detail::{Details, as_array};
+use crate::matrix::MatrixLine;
 
 /// How many pixels may have their samples drawn in one frame. The blitter draws fewer than this, but a
 /// row with a nearly level edge has samples in many pixels that cost it no slot.
@@ -20,6 +21,8 @@ const SHORTEST_SEGMENT: usize = 8;
 pub(crate) struct Segment {
     pub dots: Range<usize>,
     pub registers: DisplayRegisters,
+    /// Layers 0 and 1, where they are shown through the matrix.
+    pub matrices: [Option<MatrixLine>; 2],
 }
 
 pub(crate) struct Recorder {
@@ -59,15 +62,16 @@ impl Recorder {
         self.writes.clear();
     }
 
-    /// Fills `segments` for the line that has just ended. There are none if its start was not seen.
-    pub fn take_line(&mut self, segments: &mut Vec<Segment>) {
+    /// Fills `segments` for line `y`, which has just ended. There are none if its start was not seen.
+    pub fn take_line(&mut self, y: usize, segments: &mut Vec<Segment>) {
         segments.clear();
         if let Some(line_start) = self.line_start {
             let mut first = 0;
             let mut end_segment = |end: usize, registers: &DisplayRegisters| {
                 let dots = std::mem::replace(&mut first, end)..end;
                 if dots.len() >= SHORTEST_SEGMENT {
-                    segments.push(Segment { dots, registers: registers.clone() });
+                    let matrices = [0, 1].map(|layer| MatrixLine::new(registers, layer, y));
+                    segments.push(Segment { dots, registers: registers.clone(), matrices });
                 }
             };
             for &(cycle, offset, value) in self.writes.iter().filter(|(cycle, ..)| *cycle >= line_start) {

@@ -92,14 +92,11 @@ impl Renderer {
     }
 
     fn line_ended(&mut self, y: usize, machine: &Machine) {
-        self.recorder.take_line(&mut self.segments[y]);
+        self.recorder.take_line(y, &mut self.segments[y]);
         machine.ppu().capture_line(&mut self.captured[y % (CONTEXT_LINES + 1)]);
         // Only a line with a matrix waits for the next ones. Meanwhile video memory may change.
         while self.lines_drawn <= y {
-            let has_matrix = |segment: &Segment| {
-                (0..2)
-                    .any(|layer| segment.registers.shows_layer(layer) && segment.registers.uses_matrix(layer))
-            };
+            let has_matrix = |segment: &Segment| segment.matrices.iter().any(Option::is_some);
             let has_context = self.lines_drawn + CONTEXT_LINES <= y || y == HEIGHT - 1;
             if !has_context && self.segments[self.lines_drawn].iter().any(has_matrix) {
                 break;
@@ -151,14 +148,12 @@ fn interpolator(
     segment: &Segment,
     layer: usize,
 ) -> Option<Interpolator> {
-    if !segment.registers.uses_matrix(layer) {
-        return None;
-    }
+    segment.matrices.get(layer)?.as_ref()?;
     let middle = segment.dots.start.midpoint(segment.dots.end);
     let lines = std::array::from_fn(|i| {
         let y = (y + i).checked_sub(CONTEXT_LINES)?;
         let neighbour = segments.get(y)?.iter().find(|other| other.dots.contains(&middle))?;
-        MatrixLine::new(&neighbour.registers, layer, y)
+        neighbour.matrices[layer]
     });
     Interpolator::new(lines, || MatrixLine::new(&segment.registers, layer, y + 1))
 }

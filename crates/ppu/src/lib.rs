@@ -37,6 +37,7 @@ mod hdma;
 mod host;
 mod inspect;
 mod lanes;
+mod levels;
 mod port;
 mod probe;
 pub mod scheduler;
@@ -51,6 +52,7 @@ pub use display::{
 pub use fault::{Agent, BusFault, Rule};
 pub use fearless_simd::Level as VectorLevel;
 pub use hdma::{HdmaEntry, TableMemory, first_hdma_pass};
+pub use levels::vector_levels;
 pub use port::{Port, PortOwner};
 pub use probe::{Access, BlitPixel, Probe};
 

@@ -44,6 +44,13 @@ thread_local! {
         RefCell::new([(c"snes9x_2010_mode7_hires_bilinear".into(), c"disabled".into())].into());
 }
 
+/// Sets one of a core's options, for the games that are loaded from now on.
+pub fn set_option(key: &str, value: &str) -> Result<()> {
+    let (key, value) = (CString::new(key)?, CString::new(value)?);
+    OPTIONS.with_borrow_mut(|options| options.insert(key, value));
+    Ok(())
+}
+
 /// A core that has been loaded.
 pub struct Core {
     library: Library,

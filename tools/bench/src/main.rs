@@ -3,11 +3,13 @@
 mod blitter;
 mod compute;
 mod features;
+mod hd;
 mod libretro;
 mod pixman;
 mod roms;
 mod timing;
 mod twins;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -17,10 +19,14 @@ use slope7_machine::Rom;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Section {
-    /// The three scenes that also exist as SNES ROMs, beside each core
+    /// The three scenes that also exist as SNES ROMs, at each vector level, beside each core
     Twins,
     /// The demos, the worst cases and any --rom, beside the first core on racer
     Roms,
+    /// The twins in HD beside --hd-core, and the demos in HD
+    Hd,
+    /// The demos and the twins, with and without looking for mistakes
+    Warnings,
     /// Integer programs, beside ckb-vm
     Cpu,
     /// Blits, beside a plain loop and pixman
@@ -37,6 +43,9 @@ struct Arguments {
     /// A libretro core for the SNES; give bsnes-mercury performance first
     #[arg(long = "core", value_name = "FILE")]
     cores: Vec<PathBuf>,
+    /// bsnes-hd's libretro core
+    #[arg(long, value_name = "FILE")]
+    hd_core: Option<PathBuf>,
     /// A further ROM to time
     #[arg(long = "rom", value_name = "FILE")]
     roms: Vec<PathBuf>,
@@ -46,7 +55,8 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let Arguments { sections, cores, roms, rounds } = Arguments::parse();
+    let Arguments { sections, cores, hd_core, roms, rounds } = Arguments::parse();
+    let hd_core = hd_core.as_deref().map(libretro::Core::open).transpose()?;
     let cores = cores.iter().map(|path| libretro::Core::open(path)).collect::<Result<Vec<_>>>()?;
     println!("Vector level: {:?}", slope7_ppu::VectorLevel::new());
     for section in
@@ -55,6 +65,8 @@ fn main() -> Result<()> {
         match section {
             Section::Twins => twins::report(&cores, rounds)?,
             Section::Roms => roms::report(cores.first(), &roms, rounds)?,
+            Section::Hd => hd::report(hd_core.as_ref(), cores.first(), rounds)?,
+            Section::Warnings => warnings::report(rounds)?,
             Section::Cpu => compute::report(rounds)?,
             Section::Blitter => blitter::report(rounds)?,
             Section::Features => features::report(rounds)?,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use slope7_machine::{Machine, Rom};
+use slope7_ppu::VectorLevel;
 use slope7_regs::timing::{CLOCK_HZ, FRAME_CYCLES};
 
 use crate::libretro::Core;
@@ -35,8 +36,8 @@ const WORST_CASES: [&str; 21] = [
 ];
 
 /// Draws a frame of `rom` for each unit of work. A ROM that stops is started again.
-pub fn frames_of(rom: &Rom) -> Work<'static> {
-    let mut machine = Machine::new(rom);
+pub fn frames_of(rom: &Rom, level: VectorLevel) -> Work<'static> {
+    let mut machine = Machine::with_vector_level(rom, level);
     Box::new(move || {
         if machine.run_frame().is_some() {
             machine.reset();
@@ -45,18 +46,21 @@ pub fn frames_of(rom: &Rom) -> Work<'static> {
     })
 }
 
+/// The built-in demos, with their names.
+pub fn demos() -> Result<Vec<(String, Rom)>> {
+    let demos = slope7_roms::ALL.iter().filter(|rom| rom.kind == slope7_roms::Kind::Demo);
+    demos.map(|demo| Ok((demo.name.to_string(), Rom::parse(demo.elf)?))).collect()
+}
+
 pub fn report(core: Option<&Core>, more: &[PathBuf], rounds: u32) -> Result<()> {
-    let mut roms = Vec::new();
-    for demo in slope7_roms::ALL.iter().filter(|rom| rom.kind == slope7_roms::Kind::Demo) {
-        roms.push((demo.name.to_string(), Rom::parse(demo.elf)?));
-    }
+    let mut roms = demos()?;
     let worst_cases = WORST_CASES.map(|name| data(&format!("programs/worst-{name}.elf")));
     for path in worst_cases.iter().chain(more) {
         roms.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), read_rom(path)?));
     }
 
     let game = core.map(|core| core.play(&data("twins/racer.sfc"))).transpose()?;
-    let mut contestants: Vec<Work> = roms.iter().map(|(_, rom)| frames_of(rom)).collect();
+    let mut contestants: Vec<Work> = roms.iter().map(|(_, rom)| frames_of(rom, VectorLevel::new())).collect();
     contestants.extend(game.iter().map(|game| Box::new(|| game.run_frame()) as Work));
     let seconds = race(rounds, &mut contestants);
     let beside = format!("× {} on `racer`", core.map_or("no core", |core| &core.name));

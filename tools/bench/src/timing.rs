@@ -20,6 +20,13 @@ pub fn turn(work: &mut dyn FnMut()) -> f64 {
     start.elapsed().as_secs_f64() / f64::from(units)
 }
 
+/// The CPU time in seconds that `units` units of `work` take.
+pub fn seconds_of(units: u32, mut work: impl FnMut()) -> f64 {
+    let start = ThreadTime::now();
+    (0..units).for_each(|_| work());
+    start.elapsed().as_secs_f64()
+}
+
 /// Each contestant's best time in seconds for a unit of work.
 pub fn race(rounds: u32, contestants: &mut [Work]) -> Vec<f64> {
     let mut best = vec![f64::INFINITY; contestants.len()];

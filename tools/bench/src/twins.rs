@@ -7,29 +7,41 @@ use crate::libretro::{Core, Playing};
 use crate::timing::{Work, race};
 use crate::{data, heading, read_rom, roms};
 
+pub const SCENES: [&str; 3] = ["floor", "racer", "tiles"];
 /// Each scene repeats after this many frames.
 const LOOP: usize = 16;
 
 pub fn report(cores: &[Core], rounds: u32) -> Result<()> {
     heading("Twins", &["scene and emulator", "frames a second", "Slope7 is faster by", "pixels that agree"]);
-    for scene in ["floor", "racer", "tiles"] {
+    let levels = slope7_ppu::vector_levels();
+    for scene in SCENES {
         let rom = read_rom(&data(&format!("twins/{scene}.elf")))?;
         let games = cores
             .iter()
             .map(|core| core.play(&data(&format!("twins/{scene}.sfc"))))
             .collect::<Result<Vec<_>>>()?;
-        let mut contestants = vec![roms::frames_of(&rom)];
+        let mut contestants: Vec<Work> =
+            levels.iter().map(|&(_, level)| roms::frames_of(&rom, level)).collect();
         contestants.extend(games.iter().map(|game| Box::new(|| game.run_frame()) as Work));
         let seconds = race(rounds, &mut contestants);
-        println!("| `{scene}`, Slope7 | {:.0} | | |", 1.0 / seconds[0]);
-        for ((core, game), theirs) in cores.iter().zip(&games).zip(&seconds[1..]) {
+        let (ours, peers) = seconds.split_at(levels.len());
+        let (widest, fastest_peer) = (ours[levels.len() - 1], peers.iter().copied().reduce(f64::min));
+        for ((name, _), ours) in levels.iter().zip(ours).rev() {
+            let ratio = fastest_peer.map(|theirs| format!("{:.1}× the fastest", theirs / ours));
+            println!(
+                "| `{scene}`, Slope7 with {name} | {:.0} | {} | |",
+                1.0 / ours,
+                ratio.unwrap_or_default()
+            );
+        }
+        for ((core, game), theirs) in cores.iter().zip(&games).zip(peers) {
             let share = agreement(&rom, game);
             let percent = (share * 1000.0).floor() / 10.0;
             println!(
                 "| `{scene}`, {} | {:.0} | {:.1}× | {percent}% |",
                 core.name,
                 1.0 / theirs,
-                theirs / seconds[0]
+                theirs / widest
             );
             ensure!(share == 1.0 || !core.name.contains("bsnes"), "{} draws {scene} differently", core.name);
         }

@@ -14,16 +14,7 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 /// Every level of vector instructions that this host has.
 pub fn vector_levels() -> Vec<VectorLevel> {
-    let best = VectorLevel::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lesser = [
-        best.as_sse2().map(VectorLevel::Sse2),
-        best.as_sse4_2().map(VectorLevel::Sse4_2),
-        best.as_avx2().map(VectorLevel::Avx2),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let lesser = [None];
-    lesser.into_iter().flatten().chain([best]).collect()
+    ppu::vector_levels().into_iter().map(|(_, level)| level).collect()
 }
 
 /// Like `assert_eq`, but names the first difference instead of printing everything.

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 
 use super::geometry::{Geometry, PixelRun};
-use super::paint::{self, CHUNK, CONSECUTIVE, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRIDED};
+use super::paint::{self, CONSECUTIVE, FILL, LEFT, Painter, RESAMPLED, RIGHT, STRIDED};
 use super::queue::Queue;
 use super::shape::{ROW_SETUP, Shape};
 use super::{Slots, transpose};
@@ -88,11 +88,7 @@ impl Drawing<'_, '_> {
         match shape.source_kind() {
             FILL => self.draw_from::<FILL>(step, from),
             CONSECUTIVE => self.draw_from::<CONSECUTIVE>(step, from),
-            // Short rows would leave the vectors mostly empty, so they are drawn pixel by pixel.
-            _ if shape.columns(shape.rows / 2).len() > CHUNK as usize => {
-                self.draw_from::<RESAMPLED>(step, from)
-            }
-            _ => self.draw_from::<RESAMPLED>(STRIDED, from),
+            _ => self.draw_from::<RESAMPLED>(step, from),
         }
     }
 

@@ -58,14 +58,6 @@ impl Layer {
         let (number, mut is_read) = (self.number, false);
         if self.changes.only_position {
             self.plane_settings(fetcher.registers.current);
-            if dots.len() <= SHORT_SPAN && watched.is_none() {
-                for x in dots {
-                    let position = LineMapping::new(fetcher.registers_at(number, x), number, fetcher.y)
-                        .position(x as u32);
-                    self.pixels.0[x] = self.settings.read(fetcher.video, position).pixel as u16;
-                }
-                return false;
-            }
         }
         while !dots.is_empty() {
             let (first, blocks) = (dots.start, self.changes.blocks >> (dots.start / BLOCK));

@@ -110,12 +110,6 @@ impl LayerSettings {
         self.is_bitmap != 0
     }
 
-    /// A copy in which the compiler can see that `INDEX_PRIORITY` is off, if it is.
-    #[inline(always)]
-    pub(super) fn without_index_priority(&self) -> Option<Self> {
-        (self.priority_in_index == 0).then_some(Self { priority_in_index: 0, ..*self })
-    }
-
     #[inline]
     pub fn set_mapping(&mut self, mapping: PlaneMapping) {
         self.mapping = mapping.into();

@@ -60,17 +60,8 @@ impl LayerSettings {
         let bases = self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, 0)).to_array();
         let targets = pixels[8 - skipped..].as_chunks_mut().0[..count].iter_mut();
         let groups = targets.zip(&scratch.addresses.0).zip(&all_flags).zip(&bases);
-        let store = {
-            #[inline(always)]
-            |settings: &Self| {
-                for (((target, &address), &flags), &base) in groups {
-                    settings.group(simd, video, address, flags, base).store_array(target);
-                }
-            }
-        };
-        match self.without_index_priority() {
-            Some(settings) => store(&settings),
-            None => store(self),
+        for (((target, &address), &flags), &base) in groups {
+            self.group(simd, video, address, flags, base).store_array(target);
         }
     }
 
