@@ -93,18 +93,23 @@ impl LineDrawer {
             return picture.enlarge(line.y, dots, line.colors);
         }
 
-        // Where the middle of a dot is not the machine's pixel, something has changed that the segment does
+        // Where a dot drawn in the machine's way is not the machine's pixel, something has changed that the segment does
         // not know of, such as the palette in mid-line. Those dots keep the machine's pixel.
-        sampler.draw_middle(&mut columns[0]);
-        let middles: &[Dot] = bytemuck::cast_slice(&columns[0].0[..]);
-        let is_right = middles[dots.clone()] == line.colors[dots.clone()];
+        sampler.draw_dots(&mut columns[0]);
+        let redrawn: &[Dot] = bytemuck::cast_slice(&columns[0].0[..]);
+        let is_right = redrawn[dots.clone()] == line.colors[dots.clone()];
         let wrong: Vec<_> =
-            dots.clone().take_while(|_| !is_right).filter(|&x| middles[x] != line.colors[x]).collect();
+            dots.clone().take_while(|_| !is_right).filter(|&x| redrawn[x] != line.colors[x]).collect();
 
         let per_pixel = quality.samples_per_pixel();
         let samples_of = |pixel: usize| -> Range<usize> { pixel * per_pixel..(pixel + 1) * per_pixel };
         for row in 0..quality.scale() {
             for (column, colors) in columns.iter_mut().enumerate().take(quality.scale()) {
+                if per_pixel == 1 && [row, column].map(|pixel| 2 * pixel + 1) == [quality.scale(); 2] {
+                    // The middle sample is the machine's own. A cell seen through the matrix may disagree.
+                    bytemuck::cast_slice_mut(&mut colors.0[..WIDTH]).copy_from_slice(line.colors);
+                    continue;
+                }
                 for j in samples_of(row) {
                     if column == 0 || per_pixel > 1 {
                         sampler.move_to_row(j);
@@ -176,19 +181,16 @@ impl Sampler<'_> {
         !cells.is_empty()
     }
 
-    /// Draws the middle of each dot, and fetches the layers that are the same for every sample. With an
-    /// even count no sample lies there, so cells are left out.
-    fn draw_middle(&mut self, colors: &mut ColorLine) {
-        let is_sample = self.count % 2 == 1;
+    /// Draws each dot as the machine does, with no cells. That also fetches the layers that are the same
+    /// for every sample.
+    fn draw_dots(&mut self, colors: &mut ColorLine) {
         for layer in self.span.layers() {
             match self.layers[layer] {
-                Sampling::Cells if !is_sample => self.span.use_texels(layer, &self.texels[layer].bytes),
-                Sampling::Matrix { .. } if !is_sample => self.span.fetch(layer),
-                Sampling::Dots => self.span.fetch(layer),
-                _ => {}
+                Sampling::Cells => self.span.use_texels(layer, &self.texels[layer].bytes),
+                Sampling::Matrix { .. } | Sampling::Dots => self.span.fetch(layer),
             }
         }
-        if is_sample { self.draw(self.count / 2, self.count / 2, colors) } else { self.span.compose(colors) }
+        self.span.compose(colors);
     }
 
     fn move_to_row(&mut self, j: usize) {

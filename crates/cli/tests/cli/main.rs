@@ -3,6 +3,7 @@
 mod calls;
 mod folder;
 mod guest;
+mod hd;
 mod inspect;
 mod projects;
 mod render;
