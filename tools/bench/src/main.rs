@@ -40,7 +40,7 @@ enum Section {
 struct Arguments {
     /// What to measure; everything by default
     sections: Vec<Section>,
-    /// A libretro core for the SNES; give bsnes-mercury performance first
+    /// A libretro core for the SNES, or Slope7's own; give bsnes-mercury performance first
     #[arg(long = "core", value_name = "FILE")]
     cores: Vec<PathBuf>,
     /// bsnes-hd's libretro core

@@ -18,14 +18,18 @@ pub fn report(cores: &[Core], rounds: u32) -> Result<()> {
         let rom = read_rom(&data(&format!("twins/{scene}.elf")))?;
         let games = cores
             .iter()
-            .map(|core| core.play(&data(&format!("twins/{scene}.sfc"))))
+            .map(|core| {
+                core.play(&data(&format!("twins/{scene}.{}", if is_ours(core) { "elf" } else { "sfc" })))
+            })
             .collect::<Result<Vec<_>>>()?;
         let mut contestants: Vec<Work> =
             levels.iter().map(|&(_, level)| roms::frames_of(&rom, level)).collect();
         contestants.extend(games.iter().map(|game| Box::new(|| game.run_frame()) as Work));
         let seconds = race(rounds, &mut contestants);
         let (ours, peers) = seconds.split_at(levels.len());
-        let (widest, fastest_peer) = (ours[levels.len() - 1], peers.iter().copied().reduce(f64::min));
+        let others = cores.iter().zip(peers).filter(|(core, _)| !is_ours(core));
+        let (widest, fastest_peer) =
+            (ours[levels.len() - 1], others.map(|(_, &theirs)| theirs).reduce(f64::min));
         for ((name, _), ours) in levels.iter().zip(ours).rev() {
             let ratio = fastest_peer.map(|theirs| format!("{:.1}× the fastest", theirs / ours));
             println!(
@@ -43,10 +47,16 @@ pub fn report(cores: &[Core], rounds: u32) -> Result<()> {
                 1.0 / theirs,
                 theirs / widest
             );
-            ensure!(share == 1.0 || !core.name.contains("bsnes"), "{} draws {scene} differently", core.name);
+            let is_exact = is_ours(core) || core.name.contains("bsnes");
+            ensure!(share == 1.0 || !is_exact, "{} draws {scene} differently", core.name);
         }
     }
     Ok(())
+}
+
+/// Whether this is Slope7's own core, which plays the Slope7 side of a twin.
+fn is_ours(core: &Core) -> bool {
+    core.name.contains("slope7")
 }
 
 /// The share of pixels that are equal at 5 bits a channel over one loop, where the loops line up best.
