@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// The objects, from the SDK's folder for C.
-pub const OBJECTS: [&str; 2] = ["slope7.o", "libc/libc.o"];
+const OBJECTS: [&str; 2] = ["slope7.o", "libc/libc.o"];
 /// Selects the C library for cargo.
 pub const LIBC_MANIFEST: &str = "--manifest-path=crates/sdk/libc/Cargo.toml";
 

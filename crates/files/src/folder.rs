@@ -108,7 +108,7 @@ fn move_missing(from: &Path, to: &Path) -> std::io::Result<()> {
         match to.symlink_metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => fs::rename(from, to)?,
             Ok(old) if old.is_dir() && from.is_dir() => move_missing(&from, &to)?,
-            other => drop(other?),
+            other => _ = other?,
         }
     }
     Ok(())

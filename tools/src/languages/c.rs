@@ -21,6 +21,17 @@ pub const CHECKS: &[Check] = &[
     ("a read-only project runs", |user| user.call("new game --lang c", 0).and_then(|_| runs_read_only(user))),
 ];
 
+/// The other checks use the committed objects.
+pub const FRESH_OBJECTS: Check = ("the library's source behaves as its committed object does", |user| {
+    user.call("new game --lang c", 0)?;
+    fs::copy(root().join("crates/sdk/tests/library.c"), user.file("src/main.c"))?;
+    let committed = user.run("render game --frames 3000", 0)?.out;
+    crate::objects::build(&user.file("sdk"))?;
+    let fresh = user.run("render game --frames 3000", 0)?.out;
+    ensure!(committed == fresh, "they differ; run `cargo xtask roms slope7.o`");
+    Ok(())
+});
+
 fn like_the_host(user: &User) -> Result<()> {
     for file in ["library.c", "classes.cpp", "sections.c"] {
         fs::copy(root().join("crates/sdk/tests").join(file), user.path(file))?;

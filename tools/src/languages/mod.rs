@@ -23,6 +23,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         ("gcc+sdk", &c::CHECKS[..1]),
         ("zig", c::CHECKS),
         ("clang", c::CHECKS),
+        ("clang", &[c::FRESH_OBJECTS]),
         ("rustc", rust::CHECKS),
     ];
     let mut count = 0;

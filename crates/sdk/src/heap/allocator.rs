@@ -30,8 +30,8 @@ unsafe impl GlobalAlloc for Heap {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        // SAFETY: see above.
         with_arena(|arena| {
+            // SAFETY: see above.
             arena.allocate(|heap| unsafe { heap.realloc(block, layout.size(), layout.align(), size) })
         })
     }
