@@ -14,6 +14,9 @@
 #define S7_INT(value) ((S7Fixed)((value) * 65536))
 #define S7_DEGREES(value) ((S7Angle)((value) * 65536 / 360))
 
+/* A piece of converted art, as in `&hero_art`. Its own header defines it. */
+typedef struct S7Art S7Art;
+
 /* The three kinds of paint: a palette index, or a pointer to an image. */
 #define S7_COLOR(index) ((S7Paint){.tag = S7_PAINT_COLOR, .color = (index)})
 #define S7_PATTERN(image) ((S7Paint){.tag = S7_PAINT_PATTERN, .pattern = (image)})
@@ -263,6 +266,82 @@ typedef struct S7Vertex {
   struct S7Point texel;
 } S7Vertex;
 
+// The parts of a piece of art, whose sizes are in its description.
+typedef struct S7ArtParts {
+  const uint32_t *info;
+  const uint8_t *palette;
+  const uint8_t *tiles;
+  const uint8_t *map;
+  const uint8_t *animated;
+} S7ArtParts;
+
+// A sheet's frames in tile memory.
+typedef struct S7Sheet {
+  struct S7ArtParts art;
+  // Added to each frame's word: where the tiles and the colours are.
+  uint32_t base;
+} S7Sheet;
+
+// Keeps the time of one actor's animation. All zeros is a new one.
+typedef struct S7Animator {
+  // The animation that is playing.
+  uint32_t tag;
+  // How long it has played. Set it to 0 to start again.
+  uint32_t ticks;
+  // Whether it has shown its last frame in full.
+  bool is_over;
+} S7Animator;
+
+// A tile map or a bitmap, and how a layer is to show it. Each field is the register of its name.
+typedef struct S7Plane {
+  // The mode and the size.
+  uint32_t ctrl;
+  // The address of the map or bitmap, in VRAM.
+  uint32_t map;
+  // The address of tile 0, in tile memory.
+  uint32_t tiles;
+  // The first palette entry.
+  uint32_t palette;
+  // The depths of the two priorities.
+  uint32_t depth;
+} S7Plane;
+
+// A rectangle of pixels. One with no positive width or height is empty.
+typedef struct S7Rect {
+  // The first column.
+  int32_t x;
+  // The first row.
+  int32_t y;
+  // How many columns.
+  int32_t width;
+  // How many rows.
+  int32_t height;
+} S7Rect;
+
+// A picture or a map, ready for a layer.
+typedef struct S7Level {
+  // What the layer shows. Change its depth or its mode here.
+  struct S7Plane plane;
+  // The whole level's width in pixels.
+  int32_t width;
+  // Its height.
+  int32_t height;
+  struct S7ArtParts art;
+  // The side of a streamed level's plane, in tiles.
+  int32_t side;
+  // The tiles that the plane holds.
+  struct S7Rect loaded;
+  // Added to a row of the level to give its row in the plane.
+  int32_t row_offset;
+  uint32_t ticks;
+} S7Level;
+
+// Random numbers that follow from a seed: PCG32, on the stream of its reference program. They are
+// for games, not for secrets.
+typedef struct S7Random {
+  uint64_t state;
+} S7Random;
+
 // An angle in 65536ths of a turn, clockwise on the screen. Whole turns make no difference.
 typedef int32_t S7Angle;
 // 0°.
@@ -339,20 +418,6 @@ typedef struct S7Fog {
   S7Fixed far;
 } S7Fog;
 
-// A tile map or a bitmap, and how a layer is to show it. Each field is the register of its name.
-typedef struct S7Plane {
-  // The mode and the size.
-  uint32_t ctrl;
-  // The address of the map or bitmap, in VRAM.
-  uint32_t map;
-  // The address of tile 0, in tile memory.
-  uint32_t tiles;
-  // The first palette entry.
-  uint32_t palette;
-  // The depths of the two priorities.
-  uint32_t depth;
-} S7Plane;
-
 // One entry of the sprite table. Make it once, then show a copy of it [`at`](Self::at) each place.
 typedef struct S7Sprite {
   // The top left corner.
@@ -371,6 +436,54 @@ typedef struct S7Text {
   uint32_t margin;
   S7Ink ink;
 } S7Text;
+
+// A position or direction in space.
+typedef struct S7Vec3 {
+  // To the right.
+  S7Fixed x;
+  // Downward.
+  S7Fixed y;
+  // Away from the eye.
+  S7Fixed z;
+} S7Vec3;
+
+// Turns and scales vectors. In `a * b`, `b` acts first.
+typedef struct S7Matrix3 {
+  // Each gives one coordinate of the result.
+  struct S7Vec3 rows[3];
+} S7Matrix3;
+
+// Where something is and which way it faces: a matrix, and then a move. In `a * b`, `b` acts first.
+typedef struct S7Transform {
+  // Turns and scales it about its own origin.
+  struct S7Matrix3 matrix;
+  // Where that origin goes.
+  struct S7Vec3 position;
+} S7Transform;
+
+// An eye in space, which looks along its own z.
+typedef struct S7Camera3 {
+  // Where it is, and a rotation for the way that it looks.
+  struct S7Transform transform;
+  // Where on the screen it looks.
+  struct S7Point center;
+  // The depth at which a unit is as wide as a dot, from 64 to 1,024.
+  S7Fixed focal;
+  // Nothing nearer shows. At least 1/16.
+  S7Fixed near;
+  // The direction to the light in the world, at a length of 1.
+  struct S7Vec3 light;
+} S7Camera3;
+
+// A triangle of a mesh.
+typedef struct S7Face {
+  // Places among the vertices, clockwise as seen from outside.
+  uint16_t corners[3];
+  // Its palette index; with shades, the darkest.
+  uint8_t color;
+  // How many indices from `color` on run from dark to light. 0 and 1 leave it unlit.
+  uint8_t shades;
+} S7Face;
 
 // One pad's buttons in this frame.
 typedef struct S7Pad {
@@ -529,6 +642,54 @@ void s7_textured_quad(struct S7Canvas *canvas, const struct S7Vertex *corners, c
 // A convex quad that shows all of an image, from four corners clockwise from its top left.
 void s7_image_quad(struct S7Canvas *canvas, const struct S7Point *corners, const struct S7Image *image);
 
+// Draws the scene's triangles, the nearer over the further.
+void s7_scene_draw(struct S7Canvas *canvas);
+
+// Loads a sheet's frames, and its colours from `first_entry` on, which is a multiple of 16. It sets
+// `SPRITE_PALETTE`, so sheets that show together start within the same 256 entries.
+struct S7Sheet s7_sheet_load(const struct S7Art *art, uint32_t first_entry);
+
+// Adds a frame of a sheet to the next picture, with its top left corner at (x, y), if any of it shows.
+// `flags` are `SPRITE_` bits: the flips, which mirror it in place, `SPRITE_BLEND` and a priority.
+void s7_screen_frame(const struct S7Sheet *sheet, uint32_t frame, int32_t x, int32_t y, uint32_t flags);
+
+// Gives the frame to show now, and moves on by a tick. Another `tag` than last time starts afresh.
+uint32_t s7_animate(struct S7Animator *animator, const struct S7Art *art, uint32_t tag);
+
+// The frame that an animation shows `ticks` after its start, at 60 ticks a second.
+uint32_t s7_animation_frame(const struct S7Art *art, uint32_t tag, uint32_t ticks);
+
+// Loads a picture or map of any size, with its colours from `first_entry` on, at a depth from 0 to 15.
+struct S7Level s7_level_load(const struct S7Art *art, uint32_t first_entry, uint32_t depth);
+
+// The same, where a streamed level's plane has `window` pixels a side: 512, 1024 or 2048.
+struct S7Level s7_level_load_with_window(const struct S7Art *art,
+                                         uint32_t first_entry,
+                                         uint32_t depth,
+                                         uint32_t window);
+
+// The camera that has (x, y) in the middle of the picture, as far as the level's edges allow.
+struct S7Point s7_level_camera(const struct S7Level *level, int32_t x, int32_t y);
+
+// Shows a level on a layer, with its pixel (x, y) at the top left. Call it for each frame: it streams
+// what comes into view and moves the animated tiles on. A level that fits a plane repeats.
+void s7_screen_level(uint32_t layer, struct S7Level *level, int32_t x, int32_t y);
+
+// Makes a level's plane hold this area of it, for a program that sets up the layer itself.
+void s7_level_stream(struct S7Level *level, int32_t x, int32_t y, int32_t width, int32_t height);
+
+// Moves a level's animated tiles on by a tick, for a program that sets up the layer itself.
+void s7_screen_animate(struct S7Level *level);
+
+// Random numbers that follow from a seed.
+struct S7Random s7_random_new(uint32_t seed);
+
+// 32 random bits.
+uint32_t s7_random_bits(struct S7Random *random);
+
+// A whole or fixed-point number from `low` up to but not including `high`.
+int32_t s7_random_range(struct S7Random *random, int32_t low, int32_t high);
+
 // The product.
 S7Fixed s7_mul(S7Fixed a, S7Fixed b);
 
@@ -644,6 +805,69 @@ void s7_text_print(struct S7Text *text, uint32_t column, uint32_t row, const cha
 // Writes a number at the cursor, padded on the left to `width`.
 void s7_text_int(struct S7Text *text, int32_t value, uint8_t width);
 
+// The sum.
+struct S7Vec3 s7_vec3_add(struct S7Vec3 a, struct S7Vec3 b);
+
+// The difference.
+struct S7Vec3 s7_vec3_sub(struct S7Vec3 a, struct S7Vec3 b);
+
+// A vector times a number.
+struct S7Vec3 s7_vec3_scale(struct S7Vec3 vector, S7Fixed factor);
+
+// The dot product.
+S7Fixed s7_vec3_dot(struct S7Vec3 a, struct S7Vec3 b);
+
+// The cross product.
+struct S7Vec3 s7_vec3_cross(struct S7Vec3 a, struct S7Vec3 b);
+
+// The length, which saturates.
+S7Fixed s7_vec3_length(struct S7Vec3 vector);
+
+// The same direction at a length of 1.
+struct S7Vec3 s7_vec3_normalized(struct S7Vec3 vector);
+
+// Rolls clockwise, then pitches up, then yaws to the right.
+struct S7Matrix3 s7_matrix3_rotation(S7Angle yaw, S7Angle pitch, S7Angle roll);
+
+// Makes everything `factor` times as large.
+struct S7Matrix3 s7_matrix3_scaling(S7Fixed factor);
+
+// The product, in which `b` acts first.
+struct S7Matrix3 s7_matrix3_mul(const struct S7Matrix3 *a, const struct S7Matrix3 *b);
+
+// A matrix times a vector.
+struct S7Vec3 s7_matrix3_apply(const struct S7Matrix3 *matrix, struct S7Vec3 vector);
+
+// The product, in which `b` acts first.
+struct S7Transform s7_transform_mul(const struct S7Transform *a, const struct S7Transform *b);
+
+// Where a transform takes a point.
+struct S7Vec3 s7_transform_apply(const struct S7Transform *transform, struct S7Vec3 point);
+
+// What undoes a transform whose matrix is a rotation.
+struct S7Transform s7_transform_inverse(const struct S7Transform *transform);
+
+// An eye at the origin, with a view of 65 degrees and the light above its left shoulder.
+struct S7Camera3 s7_camera3(void);
+
+// Finds where a point of the world shows. False if it is too near, or far off the picture.
+bool s7_camera3_project(const struct S7Camera3 *camera, struct S7Vec3 point, struct S7Point *result);
+
+// The direction that a face faces, at a length of 1. It is slow, so work it out once.
+struct S7Vec3 s7_face_normal(const struct S7Face *face, const struct S7Vec3 *vertices);
+
+// Empties the scene for a new picture. It has room for 1,024 triangles.
+void s7_scene_begin(const struct S7Camera3 *camera);
+
+// Adds those faces of a mesh of up to 1,024 vertices that are turned to the eye and on the picture.
+// `normals` has one for each face, or is null for no light.
+void s7_scene_add(const struct S7Vec3 *vertices,
+                  uint32_t vertex_count,
+                  const struct S7Face *faces,
+                  uint32_t face_count,
+                  const struct S7Vec3 *normals,
+                  const struct S7Transform *placed);
+
 // Prints to the console.
 void s7_print(const char *text);
 
@@ -727,6 +951,9 @@ void s7_palette_ramp(uint32_t first, uint32_t count, const S7Color *stops, uint3
 
 // Fills `count` entries with those from `source`, mixed share/256 of the way to a colour.
 void s7_palette_shade(uint32_t first, uint32_t count, uint32_t source, S7Color toward, uint32_t share);
+
+// Moves `count` colours from `first` up by one entry, and the last to the first.
+void s7_palette_cycle(uint32_t first, uint32_t count);
 
 // The 8-bit pixels that lie row after row from an address in video memory.
 struct S7Image s7_image_at(uint32_t address, int32_t width, int32_t height);

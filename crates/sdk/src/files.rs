@@ -33,9 +33,11 @@ const STAND_INS: &[(&str, &str)] = &[
 default = ["critical-section", "heap"]
 c = []
 critical-section = ["dep:critical-section"]
+embedded-graphics = ["dep:embedded-graphics-core"]
 heap = ["dep:dlmalloc"]
 
 [dependencies]
+embedded-graphics-core = { version = "0.4", optional = true }
 slope7-regs = { path = "../slope7-regs" }
 
 [target.'cfg(target_os = "none")'.dependencies]

@@ -1,5 +1,5 @@
-//! What Slope7 programs link: start-up, fixed-point arithmetic, video memory, Mode 7, HDMA and the
-//! blitter's shapes.
+//! What Slope7 programs link: start-up, fixed-point arithmetic, video memory, sprite sheets, levels,
+//! Mode 7, HDMA, the blitter's shapes and meshes.
 //!
 //! ```no_run
 //! use slope7_sdk::prelude::*;
@@ -23,6 +23,8 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod angle;
+mod animation;
+mod art;
 #[cfg(feature = "c")]
 mod c_api;
 /// cbindgen:ignore
@@ -40,6 +42,9 @@ pub mod files;
 mod fixed;
 mod font;
 mod geometry;
+/// cbindgen:ignore
+#[cfg(any(feature = "embedded-graphics", test))]
+pub mod graphics;
 pub mod hdma;
 /// cbindgen:ignore
 #[cfg(all(any(feature = "heap", feature = "c"), target_os = "none"))]
@@ -49,11 +54,16 @@ mod heap;
 pub mod host;
 pub mod hw;
 pub mod irq;
+mod level;
 mod mode7;
 mod pad;
 pub mod palette;
 mod plane;
+mod random;
+mod scene;
 mod screen;
+mod sheet;
+mod space;
 mod sprite;
 #[cfg(target_os = "none")]
 mod start;
@@ -61,15 +71,22 @@ mod text;
 pub mod video;
 
 pub use angle::Angle;
+pub use animation::{Animation, Animator};
+pub use art::Art;
 pub use check::Checks;
 pub use color::Color;
 pub use fixed::{Fixed, fx};
 pub use geometry::{Point, Rect, Vec2};
+pub use level::Level;
 pub use mode7::{Camera, Fog, Matrix, Projected, View, far_to_near};
 pub use pad::Pad;
 pub use plane::Plane;
+pub use random::Random;
+pub use scene::{Camera3, Face, Mesh, Scene, Triangle};
 pub use screen::Screen;
+pub use sheet::{Flip, Sheet};
 pub use slope7_regs as regs;
+pub use space::{Matrix3, Transform, Vec3};
 pub use sprite::Sprite;
 pub use text::{Ink, Text};
 
@@ -87,9 +104,10 @@ pub mod prelude {
     pub use crate::regs::{Blend, Bpp, Buttons, Irq, Outside, Sources, blit, display, layer};
     pub use crate::video::Memory;
     pub use crate::{
-        Angle, Camera, Checks, Color, Fixed, Fog, HEIGHT, Ink, Matrix, Pad, Plane, Point, Projected, Rect,
-        Screen, Sprite, Text, Vec2, View, WIDTH, console, cpu, entry, far_to_near, fx, hdma, hw, irq,
-        palette, print, println, regs, video,
+        Angle, Animation, Animator, Art, Camera, Camera3, Checks, Color, Face, Fixed, Flip, Fog, HEIGHT, Ink,
+        Level, Matrix, Matrix3, Mesh, Pad, Plane, Point, Projected, Random, Rect, Scene, Screen, Sheet,
+        Sprite, Text, Transform, Vec2, Vec3, View, WIDTH, console, cpu, entry, far_to_near, fx, hdma, hw,
+        irq, palette, print, println, regs, video,
     };
     pub use core::fmt::Write as _;
 }

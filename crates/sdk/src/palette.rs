@@ -45,3 +45,14 @@ pub fn shade(first: u32, count: u32, source: u32, toward: Color, share: u32) {
         set(first + step, get(source + step).mix(toward, share));
     }
 }
+
+/// Moves `count` colours from `first` up by one entry, and the last to the first: a step of palette
+/// cycling.
+pub fn cycle(first: u32, count: u32) {
+    let mut carried = get((first + count).wrapping_sub(1));
+    for entry in first..first + count {
+        let next = get(entry);
+        set(entry, carried);
+        carried = next;
+    }
+}

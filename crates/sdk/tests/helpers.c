@@ -199,12 +199,40 @@ static void screen(void) {
     CHECK(table[0].attributes == 0 && REG_LAYER0_B == S7_FX(0.5) && REG_MAIN & SOURCE_LAYER0);
 }
 
+static void random_numbers_and_meshes(void) {
+    /* The first numbers of PCG's reference program. */
+    S7Random random = s7_random_new(42);
+    CHECK(s7_random_bits(&random) == 0xA15C02B7 && s7_random_range(&random, -5, 5) == -1);
+
+    S7Vec3 ahead = {0, 0, S7_INT(2)};
+    S7Transform placed = {s7_matrix3_rotation(S7_DEGREES(90), 0, 0), {0, 0, S7_INT(10)}};
+    S7Vec3 moved = s7_transform_apply(&placed, ahead);
+    CHECK(moved.x == S7_INT(2) && moved.z == S7_INT(10) && s7_vec3_length((S7Vec3){S7_INT(3), S7_INT(4), 0}) == S7_INT(5));
+
+    /* Two triangles that face the eye once they are turned, the nearer first, and one that does not. */
+    const S7Fixed one = S7_INT(1);
+    const S7Vec3 vertices[] = {{one, 0, 0}, {one, 0, one}, {one, one, 0}, {0, 0, 0}, {0, 0, 2 * one}, {0, 2 * one, 0}};
+    const S7Face faces[] = {{{0, 1, 2}, 5, 0}, {{3, 4, 5}, 6, 0}, {{0, 2, 1}, 7, 0}};
+    CHECK(s7_face_normal(&faces[0], vertices).x == one);
+    S7Image image = s7_image_new(S7_MEMORY_VRAM, 64, 64);
+    S7Canvas canvas = s7_image_canvas(&image);
+    S7Camera3 camera = s7_camera3();
+    camera.center = (S7Point){0, 0};
+    s7_scene_begin(&camera);
+    s7_scene_add(vertices, 6, faces, 3, NULL, &placed);
+    s7_scene_draw(&canvas);
+    s7_wait_for_blitter();
+    CHECK(PIXEL(image, 2, 2) == 5 && PIXEL(image, 30, 2) == 6 && PIXEL(image, 42, 2) == 0);
+    s7_free_from(image.address);
+}
+
 int main(void) {
     start_up_and_builtins();
     arithmetic();
     video_memory();
     shapes_and_lists();
     triangle_cycles();
+    random_numbers_and_meshes();
     screen();
     s7_finish_checks();
 }

@@ -20,6 +20,9 @@ const BEFORE: &str = r#"   The Slope7 SDK for C and assembly. Link slope7.o with
 #define S7_INT(value) ((S7Fixed)((value) * 65536))
 #define S7_DEGREES(value) ((S7Angle)((value) * 65536 / 360))
 
+/* A piece of converted art, as in `&hero_art`. Its own header defines it. */
+typedef struct S7Art S7Art;
+
 /* The three kinds of paint: a palette index, or a pointer to an image. */
 #define S7_COLOR(index) ((S7Paint){.tag = S7_PAINT_COLOR, .color = (index)})
 #define S7_PATTERN(image) ((S7Paint){.tag = S7_PAINT_PATTERN, .pattern = (image)})
@@ -57,6 +60,7 @@ pub fn text() -> Result<String> {
     config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
     config.export.prefix = Some("S7".into());
     config.export.rename.insert("Surface".into(), "Canvas".into());
+    config.export.rename.insert("ConvertedArt".into(), "Art".into());
     config.export.item_types =
         vec![ItemType::Enums, ItemType::Structs, ItemType::Typedefs, ItemType::Functions];
 

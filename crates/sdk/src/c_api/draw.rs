@@ -227,3 +227,11 @@ pub unsafe extern "C" fn s7_textured_quad(canvas: &mut Surface, corners: *const 
 pub unsafe extern "C" fn s7_image_quad(canvas: &mut Surface, corners: *const Point, image: &Image) {
     draw!(canvas.image_quad(unsafe { *corners.cast() }, image));
 }
+
+/// Draws the scene's triangles, the nearer over the further.
+#[unsafe(no_mangle)]
+pub extern "C" fn s7_scene_draw(canvas: &mut Surface) {
+    for triangle in super::space::scene().sorted() {
+        draw!(canvas.triangle(triangle.corners(), triangle.color));
+    }
+}

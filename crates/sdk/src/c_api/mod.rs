@@ -3,8 +3,10 @@
 #![expect(clippy::undocumented_unsafe_blocks, reason = "one rule, given above")]
 
 mod draw;
+mod game;
 mod math;
 mod screen;
+mod space;
 mod system;
 mod video;
 

@@ -72,6 +72,12 @@ pub extern "C" fn s7_palette_shade(first: u32, count: u32, source: u32, toward: 
     palette::shade(first, count, source, toward, share);
 }
 
+/// Moves `count` colours from `first` up by one entry, and the last to the first.
+#[unsafe(no_mangle)]
+pub extern "C" fn s7_palette_cycle(first: u32, count: u32) {
+    palette::cycle(first, count);
+}
+
 /// The 8-bit pixels that lie row after row from an address in video memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn s7_image_at(address: u32, width: i32, height: i32) -> Image {

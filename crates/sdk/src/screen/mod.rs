@@ -14,6 +14,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const REGISTERS: usize = (DISPLAY_REGISTERS.end - DISPLAY_REGISTERS.start) as usize / 4;
 const MAX_SPRITES: usize = SPRITES.size as usize / size_of::<Sprite>();
+const MAX_UPLOADS: usize = 32;
 
 /// The display, double-buffered. Nothing said to it shows until [`present`](Self::present), and then
 /// all of it does in the same frame. Sprites are given anew for each frame; all else stays.
@@ -28,6 +29,9 @@ pub struct Screen {
     sprites: [Sprite; MAX_SPRITES],
     sprite_count: usize,
     sprites_shown: usize,
+    /// The transfers that wait for vblank: each one's address and data.
+    uploads: [(u32, Option<&'static [u8]>); MAX_UPLOADS],
+    upload_count: usize,
     /// The bitmap's layer, the page to draw in, and the page on show; no page has the address 0.
     bitmap_layer: u32,
     pages: [u32; 2],
@@ -37,7 +41,7 @@ pub struct Screen {
 }
 
 // All zeros, so that it takes no room in the ROM.
-// SAFETY: every field is made of integers and booleans.
+// SAFETY: every field is made of integers, booleans and optional references.
 static mut SCREEN: Screen = unsafe { core::mem::zeroed() };
 
 impl Screen {
@@ -142,6 +146,15 @@ impl Screen {
         }
     }
 
+    /// Copies `data` into video memory as the next frame is presented, so that the picture does not
+    /// tear. If too many copies wait, it is made at once.
+    pub(crate) fn upload(&mut self, address: u32, data: &'static [u8]) {
+        match self.uploads.get_mut(self.upload_count) {
+            Some(entry) => (*entry, self.upload_count) = ((address, Some(data)), self.upload_count + 1),
+            None => video::upload(address, data),
+        }
+    }
+
     /// Starts a new table for `target`, in place of any that it has. The target is a display
     /// register's offset, or an address in the palette or sprite table. There are eight tables, and
     /// each has room for eight words on every line.
@@ -183,6 +196,9 @@ impl Screen {
             hw::write(DISPLAY_REGISTERS.start + 4 * u32::from(index), self.registers[usize::from(index)]);
         }
         video::upload(SPRITES.base, &self.sprites[..entries]);
+        for &(address, data) in &self.uploads[..core::mem::take(&mut self.upload_count)] {
+            video::upload(address, data.unwrap_or_default());
+        }
         self.sprites_shown = core::mem::take(&mut self.sprite_count);
     }
 }

@@ -2,4 +2,5 @@
 
 mod meshes;
 mod rig;
+mod scenes;
 mod shapes;
