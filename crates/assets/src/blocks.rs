@@ -1,10 +1,11 @@
 //! Cutting a picture into equal blocks, such as tiles, and keeping each only once.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
+
 use crate::Picture;
-use crate::color::{self, CLEAR};
+use crate::color::CLEAR;
 
 /// Bit 0 mirrors left to right and bit 1 top to bottom, as in map entries and sprites.
 pub type Flips = u8;
@@ -20,34 +21,28 @@ pub struct Placement {
 pub struct BlockSet<T> {
     width: usize,
     pub blocks: Vec<Vec<T>>,
-    /// How often each block was added.
-    pub uses: Vec<u32>,
     known: HashMap<Vec<T>, Placement>,
 }
 
 impl<T: Copy + Eq + Hash> BlockSet<T> {
     pub fn new(width: usize) -> Self {
-        Self { width, blocks: Vec::new(), uses: Vec::new(), known: HashMap::new() }
+        Self { width, blocks: Vec::new(), known: HashMap::default() }
     }
 
     /// Says how to show `pixels`, adding them if no block can.
     pub fn add(&mut self, pixels: &[T]) -> Placement {
-        let as_is = self.known.get(pixels).copied();
-        let placement = as_is.unwrap_or_else(|| {
+        self.known.get(pixels).copied().unwrap_or_else(|| {
             let mirrored = (1..4).find_map(|flips| {
                 let known = self.known.get(&flipped(pixels, self.width, flips))?;
                 Some(Placement { block: known.block, flips: known.flips ^ flips })
             });
             let placement = mirrored.unwrap_or_else(|| {
                 self.blocks.push(pixels.to_vec());
-                self.uses.push(0);
                 Placement { block: self.blocks.len() - 1, flips: 0 }
             });
             self.known.insert(pixels.to_vec(), placement);
             placement
-        });
-        self.uses[placement.block] += 1;
-        placement
+        })
     }
 }
 
@@ -63,8 +58,8 @@ pub fn flipped<T: Copy>(pixels: &[T], width: usize, flips: Flips) -> Vec<T> {
     result
 }
 
-/// Copies the `size` pixels of `picture` at `(left, top)` into `block`, whose rows are `stride` long.
-/// What the picture does not cover is transparent.
+/// Copies the codes of `size` pixels of `picture`, from `(left, top)` on, into `block`, whose rows
+/// are `stride` long. The rest of the block is transparent.
 pub fn copy(
     picture: &Picture,
     (left, top): (usize, usize),
@@ -73,11 +68,9 @@ pub fn copy(
     stride: usize,
 ) {
     block.fill(CLEAR);
-    let rows = picture.pixels.chunks(picture.width).skip(top).take(size.1);
-    for (to, from) in block.chunks_mut(stride).zip(rows) {
-        for (to, &from) in to[..size.0].iter_mut().zip(from.get(left..).unwrap_or_default()) {
-            *to = color::from_rgba(from);
-        }
+    let columns = left..(left + size.0).min(picture.width);
+    for (row, y) in block.chunks_mut(stride).zip(top..(top + size.1).min(picture.height)) {
+        row.iter_mut().zip(columns.clone()).for_each(|(code, x)| *code = picture.code(y * picture.width + x));
     }
 }
 

@@ -1,16 +1,15 @@
-//! The result of a conversion, and the picture that the machine makes of it.
+//! The result of a conversion.
 
 use std::fmt;
 use std::path::PathBuf;
 
-use slope7_regs::{Bpp, LayerCtrl, MapEntry, SpriteAttributes as Sprite};
+use slope7_regs::{Bpp, LayerCtrl, SpriteAttributes as Sprite};
 
-use crate::color::{self, CLEAR};
+use crate::map_data::MapData;
 use crate::palettes::Indexed;
-use crate::sprites::{TILE_UNIT, sprite_size};
-use crate::{FrameSize, Picture};
+use crate::{Animation, FrameSize};
 
-/// Art in the machine's formats. Each of the three kinds of data is a whole number of words.
+/// Art in the machine's formats. Each kind of data is a whole number of words.
 #[derive(Clone, Debug)]
 pub struct Converted {
     /// The picture's width, which its plane may exceed.
@@ -25,8 +24,16 @@ pub struct Converted {
     pub palette: Vec<u16>,
     /// For tile memory: a map's tiles, or the sprites' frames.
     pub tiles: Vec<u8>,
-    /// For VRAM: the map or the bitmap.
+    /// For VRAM: the map or the bitmap. Of a streamed level, as much of the top left as a plane holds.
     pub map: Vec<u8>,
+    /// All of a [`Layout::Streamed`] level, which stays in ROM.
+    pub level: Vec<u8>,
+    /// The runs of `tiles` that change with time.
+    pub tile_animations: Vec<TileAnimation>,
+    /// The timing of the sprites' frames, or of a layer's frames, which lie one below the other.
+    pub animation: Option<Animation>,
+    /// A Tiled map's layers, tiles and objects.
+    pub map_data: Option<MapData>,
     /// The colour that belongs behind the picture, if any.
     pub backdrop: Option<u16>,
     /// Whether the palettes could not hold every colour.
@@ -42,28 +49,55 @@ pub struct Converted {
 pub enum Layout {
     /// On a layer with this `CTRL`.
     Layer(LayerCtrl),
+    /// On a layer whose map is refilled as it scrolls, because the level is larger than a plane.
+    ///
+    /// The level data is 16-bit numbers: first a grid of block numbers, row by row, and then the
+    /// blocks, each a square of map entries. Tile 0 is blank.
+    Streamed {
+        /// A block's side in tiles: 1 to 8.
+        block_side: usize,
+        /// The `CTRL` for the part that is in `map`.
+        ctrl: LayerCtrl,
+    },
     /// As sprites.
     Sprites {
         /// The size of a frame in the sheet.
         frame: FrameSize,
         /// Each frame's second word in the sprite table, if the tiles start tile memory.
         frames: Vec<Sprite>,
+        /// Each frame's top left corner in the sheet.
+        corners: Vec<(usize, usize)>,
     },
 }
 
+/// Neighbouring tiles that change together.
+#[derive(Clone, Debug)]
+pub struct TileAnimation {
+    /// Where they start in [`Converted::tiles`], which holds their first frame, in bytes.
+    pub offset: usize,
+    /// Their bytes in each frame.
+    pub frames: Vec<Vec<u8>>,
+    /// Each frame's time in milliseconds.
+    pub durations: Vec<u32>,
+}
+
 impl Converted {
-    pub(crate) fn new(picture: &Picture, indexed: &Indexed, layout: Layout) -> Self {
+    pub(crate) fn new((width, height): (usize, usize), indexed: Indexed, layout: Layout) -> Self {
         Self {
-            width: picture.width,
-            height: picture.height,
+            width,
+            height,
             bpp: indexed.bpp,
             layout,
-            palette: indexed.entries(),
+            palette: indexed.entries,
             tiles: Vec::new(),
             map: Vec::new(),
+            level: Vec::new(),
+            tile_animations: Vec::new(),
+            animation: None,
+            map_data: None,
             backdrop: indexed.backdrop,
-            lost_colors: indexed.reduced_from.is_some(),
-            notes: indexed.notes().collect(),
+            lost_colors: indexed.lost_colors,
+            notes: indexed.notes,
             sources: Vec::new(),
         }
     }
@@ -73,50 +107,14 @@ impl Converted {
         self.palette.iter().flat_map(|entry| entry.to_le_bytes()).collect()
     }
 
-    /// What the machine shows, read back from the converted data.
-    pub fn preview(&self) -> Picture {
-        let mut picture = Picture::new(self.width, self.height);
-        for (y, row) in picture.pixels.chunks_mut(self.width).enumerate() {
-            for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = color::to_rgba(match self.index_at(x, y) {
-                    (_, 0) => self.backdrop.unwrap_or(CLEAR),
-                    (first, index) => self.palette[first as usize + index],
-                });
-            }
-        }
-        picture
+    /// What the SDK takes as the map: all of a streamed level, else the plane's.
+    pub(crate) fn whole_map(&self) -> &[u8] {
+        if self.level.is_empty() { &self.map } else { &self.level }
     }
 
-    /// The first palette entry and the index of a pixel.
-    fn index_at(&self, x: usize, y: usize) -> (u32, usize) {
-        let bits = self.bpp.bits() as usize;
-        let read = |bytes: &[u8], pixel: usize| {
-            usize::from(bytes[pixel * bits / 8] >> (pixel * bits % 8)) % (1 << bits)
-        };
-        let mirror = |at: usize, side: usize, flipped: bool| if flipped { side - 1 - at } else { at };
-        match &self.layout {
-            Layout::Layer(ctrl) => {
-                let columns = 1 << ctrl.get(LayerCtrl::WIDTH);
-                if ctrl.contains(LayerCtrl::BITMAP) {
-                    return (0, read(&self.map, y * columns * 8 + x));
-                }
-                let entry = u16::from_le_bytes(self.map.as_chunks().0[y / 8 * columns + x / 8]);
-                let entry = MapEntry::from_bits_retain(entry.into());
-                let x = mirror(x % 8, 8, entry.contains(MapEntry::FLIP_X));
-                let y = mirror(y % 8, 8, entry.contains(MapEntry::FLIP_Y));
-                let pixel = entry.get(MapEntry::TILE) as usize * 64 + y * 8 + x;
-                (entry.get(MapEntry::PALETTE) << bits, read(&self.tiles, pixel))
-            }
-            Layout::Sprites { frame, frames } => {
-                let sprite = frames[y / frame.height * self.width.div_ceil(frame.width) + x / frame.width];
-                let (width, height) = sprite_size(*frame);
-                let x = mirror(x % frame.width, width, sprite.contains(Sprite::FLIP_X));
-                let y = mirror(y % frame.height, height, sprite.contains(Sprite::FLIP_Y));
-                let pixel = (y / 8 * width + x / 8 * 8 + y % 8) * 8 + x % 8;
-                let tiles = &self.tiles[sprite.get(Sprite::TILE) as usize * TILE_UNIT..];
-                (16 * sprite.get(Sprite::PALETTE), read(tiles, pixel))
-            }
-        }
+    /// Every frame of each of the [`tile_animations`](Self::tile_animations).
+    pub fn animated_tile_bytes(&self) -> Vec<u8> {
+        self.tile_animations.iter().flat_map(|animation| animation.frames.concat()).collect()
     }
 }
 
@@ -124,16 +122,21 @@ impl Converted {
 impl fmt::Display for Converted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bits = self.bpp.bits() as usize;
+        let tiles = self.tiles.len() / (8 * bits);
         write!(f, "{}×{} at {bits} bpp, ", self.width, self.height)?;
         match &self.layout {
             Layout::Layer(ctrl) => {
                 let [width, height] = [LayerCtrl::WIDTH, LayerCtrl::HEIGHT].map(|side| 1 << ctrl.get(side));
                 match ctrl.contains(LayerCtrl::BITMAP) {
                     true => write!(f, "a {}×{} bitmap", 8 * width, 8 * height)?,
-                    false => write!(f, "{} tiles on a {width}×{height} map", self.tiles.len() / (8 * bits))?,
+                    false => write!(f, "{tiles} tiles on a {width}×{height} map")?,
+                }
+                if let Some(animation) = &self.animation {
+                    write!(f, " with {} frames in a column", animation.durations.len())?;
                 }
             }
-            Layout::Sprites { frame, frames } => {
+            Layout::Streamed { .. } => write!(f, "{tiles} tiles on a streamed level")?,
+            Layout::Sprites { frame, frames, .. } => {
                 write!(f, "{} frames of {}×{}", frames.len(), frame.width, frame.height)?
             }
         }

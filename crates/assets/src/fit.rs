@@ -2,138 +2,316 @@
 
 use slope7_regs::Bpp;
 
-use crate::layers::{self, Cut, MAX_MAP_PIXELS, MAX_SIDE, MAX_TILES, fits, max_bitmap_pixels};
+use crate::formats::Decoded;
+use crate::layers::{self, MAX_MAP_PIXELS, MAX_SIDE, Size, fits, max_bitmap_pixels};
 use crate::options::DEPTHS;
-use crate::palettes::{Rules, capacity};
-use crate::{Converted, Form, Options, Picture, Source, color, sprites};
+use crate::palettes::{Indices, Rules, capacity, shared};
+use crate::source::{BlockGrid, Source};
+use crate::sprites::{self, SheetLayout};
+use crate::tiles::{MAX_TILES, MAX_TILES_TO_MERGE, Tiles};
+use crate::{Animation, Converted, Form, FrameSize, Layout, Options, Picture, color, transparency};
+
+const TILE: FrameSize = FrameSize { width: 8, height: 8 };
 
 pub fn convert(source: Source, options: &Options) -> Result<Converted, String> {
-    let Source { picture, is_map, background, mut notes, files } = source;
-    let (width, height) = (picture.width, picture.height);
-    notes.extend(precision_notes(&picture));
-    let picture = match options.max_size.map(|side| usize::from(side.get())) {
-        Some(side) if width.max(height) > side => shrunk_into(&picture, side, side),
-        _ => picture,
+    let Source { mut image, mut grid, map_data, background, shared_palette, files } = source;
+    let form = choose_form(&image, options)?;
+    image.notes.extend(precision_notes(&image.picture));
+    let has_gaps = options.margin > 0 || options.spacing > 0;
+    let max_side = options.max_size.map_or(usize::MAX, |side| side.get().into());
+    let needs_picture = |grid: &mut BlockGrid| {
+        matches!(form, Some(Form::Bitmap | Form::Sprites))
+            || has_gaps
+            || grid.width.max(grid.height) > max_side
     };
-    let asked_size = (picture.width, picture.height);
+    if let Some(grid) = grid.take_if(needs_picture) {
+        image.picture = grid.to_picture(&image.picture)?;
+        image.notes.extend(
+            grid.is_animated().then(|| still_tiles_note("only an unscaled tile map can change them")),
+        );
+    }
 
-    let mut converted = match options.form.or(options.frame.map(|_| Form::Sprites)) {
-        Some(Form::Sprites) => as_sprites(&picture, options)?,
-        Some(_) if options.frame.is_some() => {
-            return Err("only sprites have frames; leave `frame` out".into());
-        }
-        Some(Form::Bitmap) => as_bitmap(&picture, options),
-        Some(Form::Tiles) => as_layer(&picture, options, Prefer::OnlyTiles),
-        None => as_layer(&picture, options, if is_map { Prefer::Size } else { Prefer::Looks }),
+    let mut sprite_key = None;
+    if form != Some(Form::Sprites) && has_gaps {
+        let layout =
+            SheetLayout::new(&image.picture, image.durations.len(), options.frame.unwrap_or(TILE), options)?;
+        image.picture = layout.packed(&image.picture);
+        image.notes.extend(layout.note());
+    } else if form == Some(Form::Sprites) && options.transparent.is_none() {
+        sprite_key = transparency::clear_entry_0(&mut image.picture, &mut image.notes);
+    }
+    if let Some(palette) = shared_palette {
+        shared::apply(&mut image.picture, palette, &mut image.notes)?;
+    }
+
+    let palette = image.picture.palette_colors();
+    let fitter = Fitter { options, form, is_map: map_data.is_some(), palette: &palette, sprite_key };
+    let frame = (image.picture.width, image.frame_height());
+    if grid.is_none() && frame.0.max(frame.1) > max_side {
+        let (width, height) = scaled_into(frame, (max_side, max_side));
+        image.picture = fitter.shrink(&image.picture, (width, height * image.durations.len()));
+    }
+    let mut converted = match (form, &grid) {
+        (Some(Form::Sprites), _) => fitter.sprites(&image)?,
+        (_, Some(grid)) => fitter.map(&image.picture, grid)?,
+        _ => fitter.frames(&mut image)?,
     };
-    if (converted.width, converted.height) != asked_size {
-        let (to_width, to_height) = (converted.width, converted.height);
-        notes.push(format!(
-            "scaled from {width}×{height} to {to_width}×{to_height}, because it does not fit in video memory"
+
+    converted.animation = animation(&converted, &image, options)?;
+    let notes = image.notes.iter().chain(&converted.notes);
+    let notes = notes.map(|note| slope7_files::printable(note).into_owned()).collect();
+    Ok(Converted {
+        notes,
+        sources: files,
+        map_data,
+        backdrop: converted.backdrop.or(background),
+        ..converted
+    })
+}
+
+/// `None` leaves the choice between tiles and a bitmap open.
+fn choose_form(image: &Decoded, options: &Options) -> Result<Option<Form>, String> {
+    let is_small = image.picture.width.max(image.frame_height()) <= FrameSize::MAX;
+    let has_gaps = options.margin > 0 || options.spacing > 0;
+    match (options.form, options.frame) {
+        (Some(Form::Tiles | Form::Bitmap), Some(_)) if !has_gaps => {
+            Err("only sprites have frames; leave `frame` out".into())
+        }
+        (None, Some(_)) => Ok(Some(Form::Sprites)),
+        (None, None) if has_gaps => {
+            Err("a margin or spacing needs the size of a frame; give `frame` too".into())
+        }
+        (None, None) if image.durations.len() > 1 && is_small => Ok(Some(Form::Sprites)),
+        (form, _) => Ok(form),
+    }
+}
+
+/// The timing of the frames that `converted` has, if it has any.
+fn animation(converted: &Converted, image: &Decoded, options: &Options) -> Result<Option<Animation>, String> {
+    let pictures = image.durations.len();
+    let count = match &converted.layout {
+        Layout::Sprites { frames, .. } => frames.len(),
+        _ if pictures > 1 => pictures,
+        _ if options.tags.is_empty() => return Ok(None),
+        _ => return Err("a tag needs frames; give `frame` too".into()),
+    };
+    if let Some(tag) = options.tags.iter().find(|tag| tag.last >= count) {
+        return Err(format!(
+            "the tag {:?} ends at frame {}, but its frames are 0 to {}",
+            tag.name,
+            tag.last,
+            count - 1
         ));
     }
-    notes.append(&mut converted.notes);
-    let notes = notes.iter().map(|note| slope7_files::printable(note).into_owned()).collect();
-    Ok(Converted { notes, sources: files, backdrop: converted.backdrop.or(background), ..converted })
+    let per_picture = count / pictures;
+    let durations = image.durations.iter().flat_map(|&time| std::iter::repeat_n(time, per_picture)).collect();
+    let mut tags = image.tags.clone();
+    tags.retain(|own| options.tags.iter().all(|tag| tag.name != own.name));
+    for tag in &mut tags {
+        (tag.first, tag.last) = (tag.first * per_picture, tag.last * per_picture);
+    }
+    tags.extend(options.tags.iter().cloned());
+    let animation =
+        Animation { durations, tags, frames_per_picture: if pictures > 1 { per_picture } else { 1 } };
+    animation.check_size().map(|()| Some(animation))
 }
 
-/// What to give up last when there are more tiles than fit.
-#[derive(Clone, Copy, PartialEq)]
-enum Prefer {
-    OnlyTiles,
-    Size,
-    Looks,
+struct Fitter<'a> {
+    options: &'a Options,
+    form: Option<Form>,
+    /// A map's coordinates matter to its program, so it is scaled only as a last resort.
+    is_map: bool,
+    palette: &'a [u16],
+    sprite_key: Option<u16>,
 }
 
-fn as_layer(picture: &Picture, options: &Options, prefer: Prefer) -> Converted {
-    if !fits(picture, MAX_MAP_PIXELS) {
-        let is_photograph = color::distinct(picture.colors()).len() > 4 * capacity(Bpp::Eight);
-        if prefer == Prefer::Looks && is_photograph {
-            return as_bitmap(picture, options);
+impl Fitter<'_> {
+    fn sprites(&self, image: &Decoded) -> Result<Converted, String> {
+        let depths = match self.options.bpp.map(|depth| depth.0) {
+            None => &[Bpp::Four, Bpp::Eight][..],
+            Some(Bpp::Four) => &[Bpp::Four],
+            Some(Bpp::Eight) => &[Bpp::Eight],
+            Some(_) => return Err("sprites have 4 or 8 bits a pixel; choose one of those".into()),
+        };
+        sprites::convert(&image.picture, image.durations.len(), self.options, self.rules(depths, 16, false))
+    }
+
+    /// A layer with all of an animation's frames if they fit as they are, else with the first.
+    fn frames(&self, image: &mut Decoded) -> Result<Converted, String> {
+        if image.durations.len() > 1 {
+            let picture = &image.picture;
+            if self.form != Some(Form::Bitmap)
+                && fits(size(picture), MAX_MAP_PIXELS)
+                && let Some(converted) =
+                    Tiles::of_picture(picture).exact(self.tile_rules(picture.is_opaque()))?
+            {
+                return Ok(converted);
+            }
+            if self.form != Some(Form::Tiles) && self.bitmap_depth(picture).is_some() {
+                return self.bitmap(picture);
+            }
+            image.keep_first_frame("all of them do not fit in video memory");
         }
-        // Halving keeps repeated tiles repeated.
-        let half = picture.shrunk(picture.width.div_ceil(2), picture.height.div_ceil(2));
-        return as_layer(&half, options, prefer);
+        let picture = &image.picture;
+        if self.form == Some(Form::Bitmap) {
+            return self.bitmap(picture);
+        }
+        let (tiles, rules) = (Tiles::of_picture(picture), self.tile_rules(picture.is_opaque()));
+        tiles.exact(rules)?.map_or_else(|| self.too_many_tiles(tiles, rules, Some(picture)), Ok)
     }
 
-    let asked = options.bpp.map(|depth| [depth.0]);
-    let depths = asked.as_ref().map_or(&DEPTHS[..], |asked| asked);
-    // At 8 bpp the palette wraps after four sub-palettes.
-    let rules = rules(picture, options, depths, if depths.contains(&Bpp::Eight) { 4 } else { 8 });
-    let cut = Cut::new(picture);
-    if let Some(converted) = cut.exact(picture, rules) {
-        return converted;
+    fn map(&self, blocks: &Picture, grid: &BlockGrid) -> Result<Converted, String> {
+        let rules = self.tile_rules(grid.is_opaque);
+        if grid.is_animated()
+            && let Some(converted) = Tiles::of_blocks(blocks, grid, true).exact(rules)?
+        {
+            return Ok(converted);
+        }
+        let tiles = Tiles::of_blocks(blocks, grid, false);
+        let mut converted = match tiles.exact(rules)? {
+            Some(converted) => converted,
+            None => {
+                let needs_picture = !tiles.is_streamed() || tiles.count() > MAX_TILES_TO_MERGE;
+                let picture = needs_picture.then(|| grid.to_picture(blocks).ok()).flatten();
+                self.too_many_tiles(tiles, rules, picture.as_ref())?
+            }
+        };
+        converted
+            .notes
+            .extend(grid.is_animated().then(|| still_tiles_note("it has too many tiles with them")));
+        Ok(converted)
     }
-    let nearly_fits = cut.count() <= 2 * MAX_TILES && cut.count() * 64 * 2 <= picture.pixels.len();
-    let keep_size = prefer == Prefer::Size || nearly_fits;
-    if prefer == Prefer::OnlyTiles || keep_size && bitmap_depth(picture, options).is_none() {
-        return cut.merged(picture, rules);
+
+    /// Similar tiles or a bitmap, whichever loses less. With no `picture` there is no bitmap.
+    fn too_many_tiles(
+        &self,
+        tiles: Tiles,
+        rules: Rules,
+        picture: Option<&Picture>,
+    ) -> Result<Converted, String> {
+        let (count, only_tiles) = (tiles.count(), self.form == Some(Form::Tiles));
+        let prefers_tiles = picture.is_none_or(|picture| {
+            let is_mostly_repeats = count <= 2 * MAX_TILES && count * 64 * 2 <= picture.pixels.len();
+            only_tiles || (self.is_map || is_mostly_repeats) && self.bitmap_depth(picture).is_none()
+        });
+        if prefers_tiles && count <= MAX_TILES_TO_MERGE {
+            return tiles.merged(rules);
+        }
+        let count =
+            if count > MAX_TILES_TO_MERGE { format!("over {MAX_TILES_TO_MERGE}") } else { count.to_string() };
+        let excess = format!("it has {count} different tiles and a map can use {MAX_TILES}");
+        let picture = picture.ok_or_else(|| format!("{excess}; use fewer"))?;
+        if only_tiles {
+            let half = self.shrink(picture, (picture.width.div_ceil(2), picture.height.div_ceil(2)));
+            let mut converted = self.frames(&mut Decoded::still(half))?;
+            converted
+                .notes
+                .insert(0, format!("halved from {}×{}, because {excess}", picture.width, picture.height));
+            return Ok(converted);
+        }
+        let mut converted = self.bitmap(picture)?;
+        converted.notes.insert(0, format!("made a bitmap: {excess}"));
+        Ok(converted)
     }
-    let mut converted = as_bitmap(picture, options);
-    converted.notes.insert(
-        0,
-        format!("made a bitmap: it has {} different tiles and a map can use {MAX_TILES}", cut.count()),
-    );
-    converted
-}
 
-/// The depth at which `picture` fits VRAM whole. Unless told, the deepest: the blitter needs 8 bpp.
-fn bitmap_depth(picture: &Picture, options: &Options) -> Option<Bpp> {
-    let has_room = |bpp: &Bpp| fits(picture, max_bitmap_pixels(*bpp));
-    if let Some(depth) = options.bpp {
-        return Some(depth.0).filter(has_room);
+    /// The depth at which `picture` fits VRAM whole. Unless told, the deepest: the blitter needs 8 bpp.
+    fn bitmap_depth(&self, picture: &Picture) -> Option<Bpp> {
+        let has_room = |bpp: &Bpp| fits(size(picture), max_bitmap_pixels(*bpp));
+        if let Some(depth) = self.options.bpp {
+            return Some(depth.0).filter(has_room);
+        }
+        let keeps_colors =
+            |bpp| color::distinct(picture.colors()).len() <= capacity(bpp) + usize::from(picture.is_opaque());
+        DEPTHS.into_iter().rfind(has_room).filter(|&bpp| bpp == Bpp::Eight || keeps_colors(bpp))
     }
-    let keeps_colors =
-        |bpp| color::distinct(picture.colors()).len() <= capacity(bpp) + usize::from(is_opaque(picture));
-    DEPTHS.into_iter().rfind(has_room).filter(|&bpp| bpp == Bpp::Eight || keeps_colors(bpp))
-}
 
-fn as_bitmap(picture: &Picture, options: &Options) -> Converted {
-    if let Some(bpp) = bitmap_depth(picture, options) {
-        return layers::bitmap(picture, rules(picture, options, &[bpp], 1));
+    fn bitmap(&self, picture: &Picture) -> Result<Converted, String> {
+        if let Some(bpp) = self.bitmap_depth(picture) {
+            return layers::bitmap(picture, self.rules(&[bpp], 1, picture.is_opaque()));
+        }
+        let pixels = max_bitmap_pixels(self.options.bpp.map_or(Bpp::Eight, |depth| depth.0));
+        let planes = (3..=MAX_SIDE.ilog2()).map(|power| (1 << power, (pixels >> power).min(MAX_SIDE)));
+        let (from_width, from_height) = size(picture);
+        let scale = |&(width, height): &Size| {
+            (width as u64 * from_height as u64).min(height as u64 * from_width as u64)
+        };
+        let (width, height) = scaled_into(size(picture), planes.max_by_key(scale).expect("there are planes"));
+        let mut converted = self.bitmap(&self.shrink(picture, (width, height)))?;
+        let note = format!(
+            "scaled from {from_width}×{from_height} to {width}×{height}, because as a bitmap it does not fit in video memory"
+        );
+        converted.notes.insert(0, note);
+        Ok(converted)
     }
-    let pixels = max_bitmap_pixels(options.bpp.map_or(Bpp::Eight, |depth| depth.0));
-    let planes = (3..=MAX_SIDE.ilog2()).map(|power| (1 << power, (pixels >> power).min(MAX_SIDE)));
-    let scale = |&(width, height): &(usize, usize)| (width * picture.height).min(height * picture.width);
-    let (width, height) = planes.max_by_key(scale).expect("there are planes to choose from");
-    as_bitmap(&shrunk_into(picture, width, height), options)
-}
 
-fn as_sprites(picture: &Picture, options: &Options) -> Result<Converted, String> {
-    let rules = |depths, count| Rules { may_use_backdrop: false, ..rules(picture, options, depths, count) };
-    let (shallow, deep) = (rules(&[Bpp::Four], 16), rules(&[Bpp::Eight], 1));
-    let convert = |rules| sprites::convert(picture, options.frame, rules);
-    match options.bpp.map(|depth| depth.0) {
-        Some(Bpp::Four) => convert(shallow),
-        Some(Bpp::Eight) => convert(deep),
-        Some(_) => Err("sprites have 4 or 8 bits a pixel; choose one of those".into()),
-        // 4 bpp lets twice as many sprites share a line.
-        None => convert(shallow).map(|art| if art.lost_colors { convert(deep).unwrap_or(art) } else { art }),
+    /// A smaller copy. If the picture keeps its palette, the mixed colours become the nearest of that.
+    fn shrink(&self, picture: &Picture, (width, height): Size) -> Picture {
+        let mut shrunk = picture.shrunk(width, height);
+        if !picture.palette.is_empty() && self.indices() != Indices::Renumber {
+            let middle = |at: usize, from: usize, to: usize| {
+                ((2 * at + 1) as u64 * from as u64 / (2 * to) as u64) as usize
+            };
+            let index = |at: usize| {
+                let (x, y) =
+                    (middle(at % width, picture.width, width), middle(at / width, picture.height, height));
+                picture.indices[y * picture.width + x]
+            };
+            shrunk.indices = (0..width * height).map(index).collect();
+            // It fails only if the palette, and so the picture, has no colour at all.
+            _ = shared::apply(&mut shrunk, picture.palette.clone(), &mut Vec::new());
+        }
+        shrunk
+    }
+
+    fn tile_rules(&self, is_opaque: bool) -> Rules<'_> {
+        let asked = self.options.bpp.as_ref().map(|depth| std::slice::from_ref(&depth.0));
+        self.rules(asked.unwrap_or(&DEPTHS), 8, is_opaque)
+    }
+
+    fn rules<'a>(&'a self, depths: &'a [Bpp], max_palettes: usize, may_use_backdrop: bool) -> Rules<'a> {
+        Rules {
+            depths,
+            max_palettes: self
+                .options
+                .palettes
+                .map_or(max_palettes, |count| max_palettes.min(count.get().into())),
+            original: self.palette,
+            indices: self.indices(),
+            may_use_backdrop,
+            sprite_key: self.sprite_key,
+        }
+    }
+
+    fn indices(&self) -> Indices {
+        match self.options {
+            Options { palette, .. } if !palette.is_empty() => Indices::Share,
+            Options { renumber: true, .. } => Indices::Renumber,
+            _ => Indices::Keep,
+        }
     }
 }
 
-fn rules<'a>(picture: &'a Picture, options: &Options, depths: &'a [Bpp], most_palettes: usize) -> Rules<'a> {
-    let count = options.palettes.map_or(most_palettes, |count| most_palettes.min(count.get().into()));
-    Rules { depths, count, may_use_backdrop: is_opaque(picture), original: &picture.palette }
+fn size(picture: &Picture) -> Size {
+    (picture.width, picture.height)
 }
 
-fn is_opaque(picture: &Picture) -> bool {
-    picture.colors().all(|color| color != color::CLEAR)
+/// The largest size within `room` that has the shape of the first.
+fn scaled_into((width, height): Size, room: Size) -> Size {
+    let scale =
+        |side: usize, to: usize, from: usize| (side as f64 * to as f64 / from as f64).round() as usize;
+    (scale(width, room.1, height).clamp(1, room.0), scale(height, room.0, width).clamp(1, room.1))
 }
 
-/// The largest copy of `picture` that keeps its shape within `width` by `height`.
-fn shrunk_into(picture: &Picture, width: usize, height: usize) -> Picture {
-    let width_at_height = (picture.width * height + picture.height / 2) / picture.height;
-    let height_at_width = (picture.height * width + picture.width / 2) / picture.width;
-    picture.shrunk(width_at_height.clamp(1, width), height_at_width.clamp(1, height))
+fn still_tiles_note(reason: &str) -> String {
+    format!("animated tiles show only their first frame, because {reason}")
 }
 
 /// What is lost because a colour has 15 bits and a pixel is either opaque or transparent.
 fn precision_notes(picture: &Picture) -> impl Iterator<Item = String> + use<> {
     let mut seen = vec![0u64; 1 << 18];
-    let mut translucent = 0usize;
+    let mut is_translucent = false;
     for &[red, green, blue, alpha] in &picture.pixels {
-        translucent += usize::from(alpha != 0 && alpha != 255);
+        is_translucent |= alpha != 0 && alpha != 255;
         let color = u32::from_le_bytes([red, green, blue, 0]) as usize;
         seen[color / 64] |= u64::from(alpha >= 128) << (color % 64);
     }
@@ -141,8 +319,7 @@ fn precision_notes(picture: &Picture) -> impl Iterator<Item = String> + use<> {
     let after = color::distinct(picture.colors()).len();
     let merged = (after < before)
         .then(|| format!("{before} colours became {after} at the machine's 5 bits a channel"));
-    let rounded = (translucent > 0).then(|| {
-        format!("{translucent} partly transparent pixels became opaque or, below half, transparent")
-    });
+    let rounded =
+        is_translucent.then(|| "partly transparent pixels became opaque or, below half, transparent".into());
     merged.into_iter().chain(rounded)
 }

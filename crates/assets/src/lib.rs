@@ -1,4 +1,4 @@
-//! Turns PNG pictures and Tiled maps into the machine's palettes, tiles, maps, bitmaps and sprites.
+//! Turns pictures and Tiled maps into the machine's palettes, tiles, maps, bitmaps and sprites.
 //!
 //! ```no_run
 //! use slope7_assets::{Options, convert};
@@ -8,58 +8,63 @@
 //! art.write("art".as_ref(), "track")?; // art/track.rs, track.h, track.inc and the raw data
 //! # Ok::<(), slope7_assets::Error>(())
 //! ```
+//!
+//! [`convert_from`] and [`Converted::files`] do the same in memory.
 
+mod animation;
 mod blocks;
 mod color;
 mod converted;
 mod error;
+mod files;
 mod fit;
+mod formats;
 mod layers;
 pub mod limits;
+pub mod map_data;
 mod merge;
 mod options;
 mod output;
-mod packing;
 mod palettes;
 mod picture;
-mod reduce;
+mod preview;
+mod source;
 mod sprites;
 mod tiled;
+mod tiles;
+mod transparency;
 
 use std::path::Path;
 
-pub use converted::{Converted, Layout};
-pub use error::Error;
-pub use options::{Depth, Form, FrameSize, Options};
+pub use animation::{Animation, Direction, Sequence, Tag};
+pub use converted::{Converted, Layout, TileAnimation};
+pub use error::{Error, Problem};
+pub use files::{Disk, Files};
+pub use options::{Depth, Form, FrameSize, Options, Transparent};
 pub use output::{check_preview_path, identifier, remove_other_art};
 pub use picture::Picture;
 
-/// Whether `path` is named like a PNG picture or a Tiled map.
+/// The extensions of Tiled maps.
+pub const MAP_EXTENSIONS: &[&str] = &["tmx", "tmj"];
+/// The extensions of pictures.
+pub const PICTURE_EXTENSIONS: &[&str] = &["png", "aseprite", "ase", "gif", "bmp", "jpg", "jpeg", "apng"];
+/// The extensions that Tiled also offers for maps, and that other kinds of files have too.
+pub const SHARED_EXTENSIONS: &[&str] = &["json", "xml"];
+
+/// Whether `path` is named like a picture or a Tiled map.
 pub fn is_art(path: &Path) -> bool {
-    has_extension(path, &["png", "tmx", "tmj"])
+    has_extension(path, &[MAP_EXTENSIONS, PICTURE_EXTENSIONS, SHARED_EXTENSIONS].concat())
 }
 
 /// Converts the picture or map at `path`.
 pub fn convert(path: &Path, options: &Options) -> Result<Converted, Error> {
-    let source = if has_extension(path, &["tmx", "tmj", "json", "xml", "tsx", "tsj"]) {
-        tiled::load(path, &options.layers)?
-    } else if options.layers.is_empty() {
-        let picture = Picture::load(path)?;
-        Source { picture, is_map: false, background: None, notes: Vec::new(), files: vec![path.into()] }
-    } else {
-        return Err(Error::invalid(path, "only a Tiled map has layers to choose from; leave `layer` out"));
-    };
-    fit::convert(source, options).map_err(|problem| Error::invalid(path, problem))
+    convert_from(&Disk, path, options)
 }
 
-/// What a file shows, before the machine's limits apply.
-struct Source {
-    picture: Picture,
-    /// A map's coordinates matter to its program, so it is scaled only as a last resort.
-    is_map: bool,
-    background: Option<u16>,
-    notes: Vec<String>,
-    files: Vec<std::path::PathBuf>,
+/// Converts the picture or map at `path` among `files`, and touches nothing else.
+pub fn convert_from(files: &dyn Files, path: &Path, options: &Options) -> Result<Converted, Error> {
+    let source = source::Source::load(files, path, options)?;
+    fit::convert(source, options).map_err(|problem| Error::invalid(path, problem))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

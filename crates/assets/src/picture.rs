@@ -1,12 +1,10 @@
-//! Pictures in full colour: reading, writing and scaling them.
+//! Pictures in full colour, with the indices that their files gave them.
 
-use std::io::{BufReader, Read, Seek};
 use std::path::Path;
 
-use png::{ColorType, DecodingError, Transformations};
-use slope7_files::FileError;
-
-use crate::{Error, color, limits};
+use crate::color::{self, Rgba};
+use crate::formats::{self, Request};
+use crate::{Disk, Error};
 
 /// A picture with 8 bits each of red, green, blue and alpha.
 #[derive(Clone, Debug)]
@@ -16,80 +14,49 @@ pub struct Picture {
     /// In pixels.
     pub height: usize,
     /// Row by row.
-    pub pixels: Vec<[u8; 4]>,
-    /// The file's own palette, whose order the artist may rely on.
-    pub(crate) palette: Vec<u16>,
+    pub pixels: Vec<Rgba>,
+    /// An indexed picture's own palette, of at most 256 entries; else empty.
+    pub(crate) palette: Vec<Rgba>,
+    /// An indexed picture's index for each pixel; else empty. An index counts only while its entry
+    /// equals the pixel, so a pixel that is tinted or blended loses its index without more work.
+    pub(crate) indices: Vec<u8>,
 }
 
 impl Picture {
     /// A transparent picture.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, pixels: vec![[0; 4]; width * height], palette: Vec::new() }
+        Self::from_pixels(width, vec![[0; 4]; width * height])
     }
 
-    /// Reads a PNG file of any kind.
+    pub(crate) fn from_pixels(width: usize, pixels: Vec<Rgba>) -> Self {
+        let height = pixels.len() / width.max(1);
+        Self { width, height, pixels, palette: Vec::new(), indices: Vec::new() }
+    }
+
+    /// A transparent picture, which is indexed unless `palette` is empty.
+    pub(crate) fn with_palette(width: usize, height: usize, palette: Vec<Rgba>) -> Self {
+        let indices = vec![0; if palette.is_empty() { 0 } else { width * height }];
+        Self { palette, indices, ..Self::new(width, height) }
+    }
+
+    /// An indexed picture. An index past the palette's end is black, as in other programs.
+    pub(crate) fn from_indices(width: usize, indices: Vec<u8>, mut palette: Vec<Rgba>) -> Self {
+        let needed = usize::from(indices.iter().copied().max().unwrap_or(0)) + 1;
+        palette.resize(palette.len().clamp(needed, 256), [0, 0, 0, 255]);
+        let pixels = indices.iter().map(|&index| palette[usize::from(index)]).collect();
+        Self { palette, indices, ..Self::from_pixels(width, pixels) }
+    }
+
+    /// Reads a picture file of any format; of an animation, the first frame.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        Self::load_if(path, |_| Ok(()))
-    }
-
-    /// Reads a PNG file if `admit` accepts its number of pixels.
-    pub(crate) fn load_if(path: &Path, admit: impl FnOnce(u64) -> Result<(), String>) -> Result<Self, Error> {
-        let unreadable = |cause| Error::file(path, FileError::reading(path, cause));
-        let mut file = std::fs::File::open(path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len() > limits::PICTURE_FILE_BYTES {
-            let limit = limits::PICTURE_FILE_BYTES >> 20;
-            return Err(Error::invalid(path, format!("past the limit of {limit} MiB; make it smaller")));
-        }
-        let mut signature = Vec::new();
-        file.by_ref().take(4).read_to_end(&mut signature).and_then(|_| file.rewind()).map_err(unreadable)?;
-        if signature != b"\x89PNG" {
-            return Err(Error::invalid(path, "not a PNG picture; export it as PNG from an image editor"));
-        }
-        Self::decode(png::Decoder::new(BufReader::new(file)), admit).map_err(|why| Error::invalid(path, why))
-    }
-
-    fn decode(
-        mut decoder: png::Decoder<BufReader<std::fs::File>>,
-        admit: impl FnOnce(u64) -> Result<(), String>,
-    ) -> Result<Self, String> {
-        let damaged = |cause: DecodingError| {
-            format!(
-                "the PNG file is damaged or cut off ({}); save it again",
-                cause.to_string().trim_end_matches('.')
-            )
-        };
-        decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-        decoder.set_ignore_text_chunk(true);
-        decoder.set_ignore_iccp_chunk(true);
-        let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-        limits::check_size(width.into(), height.into())?;
-        admit(u64::from(width) * u64::from(height))?;
-
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        let mut picture = Self::new(width as usize, height as usize);
-        let count = picture.pixels.len();
-        let bytes = picture.pixels.as_flattened_mut();
-        if reader.next_frame(bytes).map_err(damaged)?.color_type == ColorType::GrayscaleAlpha {
-            for at in (0..count).rev() {
-                let (grey, alpha) = (bytes[2 * at], bytes[2 * at + 1]);
-                bytes[4 * at..][..4].copy_from_slice(&[grey, grey, grey, alpha]);
-            }
-        }
-        let info = reader.info();
-        if let (ColorType::Indexed, Some(palette)) = (info.color_type, &info.palette) {
-            let alphas =
-                info.trns.iter().flat_map(|alphas| alphas.iter().copied()).chain(std::iter::repeat(255));
-            let entries = palette.as_chunks().0.iter().zip(alphas);
-            picture.palette = entries.map(|(&[r, g, b], alpha)| color::from_rgba([r, g, b, alpha])).collect();
-        }
-        Ok(picture)
+        Ok(formats::read(&Disk, path, &Request::STILL)?.picture)
     }
 
     /// The picture as a PNG file, with `comment` in it if one is given.
     pub fn to_png(&self, comment: Option<&str>) -> Vec<u8> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
-        encoder.set_color(ColorType::Rgba);
+        encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         comment
             .map_or(Ok(()), |comment| encoder.add_text_chunk("Comment".into(), comment.into()))
@@ -101,6 +68,63 @@ impl Picture {
     /// The pixels as the machine's colours.
     pub(crate) fn colors(&self) -> impl Iterator<Item = u16> {
         self.pixels.iter().map(|&pixel| color::from_rgba(pixel))
+    }
+
+    /// The code of the pixel at `at`: its palette entry if it has one, else its colour.
+    pub(crate) fn code(&self, at: usize) -> u16 {
+        let pixel = self.pixels[at];
+        match self.indices.get(at) {
+            Some(&index) if pixel[3] >= 128 && self.palette.get(usize::from(index)) == Some(&pixel) => {
+                color::from_entry(index)
+            }
+            _ => color::from_rgba(pixel),
+        }
+    }
+
+    /// The palette as the machine's colours.
+    pub(crate) fn palette_colors(&self) -> Vec<u16> {
+        self.palette.iter().map(|&entry| color::from_rgba(entry)).collect()
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.colors().all(|color| color != color::CLEAR)
+    }
+
+    /// Draws `source` with its top left corner at `(left, top)`. `mix` is given the pixel below and
+    /// the pixel above.
+    pub(crate) fn draw(&mut self, source: &Self, (left, top): (i64, i64), mix: impl Fn(Rgba, Rgba) -> Rgba) {
+        let overlap =
+            |start: i64, size: usize, room: usize| start.max(0)..(start + size as i64).min(room as i64);
+        for y in overlap(top, source.height, self.height) {
+            for x in overlap(left, source.width, self.width) {
+                let from = (y - top) as usize * source.width + (x - left) as usize;
+                let to = y as usize * self.width + x as usize;
+                let above = source.pixels[from];
+                self.pixels[to] = mix(self.pixels[to], above);
+                if above[3] > 0 && !self.indices.is_empty() {
+                    self.indices[to] = source.indices.get(from).copied().unwrap_or(0);
+                }
+            }
+        }
+    }
+
+    /// Copies `source` to `corner`, transparent pixels too.
+    pub(crate) fn paste(&mut self, source: &Self, corner: (i64, i64)) {
+        self.draw(source, corner, |_, above| above);
+    }
+
+    /// A rectangle of the picture. What lies outside the picture is transparent.
+    pub(crate) fn part(&self, (left, top): (usize, usize), width: usize, height: usize) -> Self {
+        let mut part = Self::with_palette(width, height, self.palette.clone());
+        part.paste(self, (-(left as i64), -(top as i64)));
+        part
+    }
+
+    /// Adds `rows`, which has the same width and kind, at the bottom.
+    pub(crate) fn append(&mut self, rows: &Self) {
+        self.height += rows.height;
+        self.pixels.extend(&rows.pixels);
+        self.indices.extend(&rows.indices);
     }
 
     /// The picture at a smaller size, each pixel the average of the area that it covers.

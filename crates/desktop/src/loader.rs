@@ -13,7 +13,26 @@ use crate::saves::{self, STATE_EXTENSION};
 use crate::sources;
 
 /// The dialog's file types: all that `slope7 run` takes.
-const EXTENSIONS: &[&str] = &["elf", "ELF", "c", "s", "S", "rs", "png", "PNG", "tmx", "tmj", STATE_EXTENSION];
+const EXTENSIONS: &[&str] = &[
+    "elf",
+    "ELF",
+    "c",
+    "s",
+    "S",
+    "rs",
+    "png",
+    "PNG",
+    "bmp",
+    "gif",
+    "jpg",
+    "jpeg",
+    "ase",
+    "aseprite",
+    "tmx",
+    "tmj",
+    "json",
+    STATE_EXTENSION,
+];
 /// Nobody cancels a dialog this quickly, so it never opened.
 const NO_DIALOG_TIME: Duration = Duration::from_millis(250);
 const NO_DIALOG: &str =

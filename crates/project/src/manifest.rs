@@ -55,7 +55,10 @@ impl Manifest {
         let entry = |(name, value): (String, _)| {
             let (file, options) =
                 art_entry(&name, value).map_err(|problem| invalid(format!("art `{name}`: {problem}")))?;
-            Ok(Art { name, file: path.with_file_name("").join(file), options })
+            let in_project =
+                |file: &Path| path.with_file_name("").join(file.to_string_lossy().replace('\\', "/"));
+            let palette = options.palette.iter().map(|file| in_project(file)).collect();
+            Ok(Art { name, file: in_project(&file), options: Options { palette, ..options } })
         };
         Ok(Self { art: art.into_iter().map(entry).collect::<Result<_, BuildError>>()?, cflags, debug })
     }
@@ -91,7 +94,7 @@ fn art_entry(name: &str, value: toml::Value) -> Result<(PathBuf, Options), Strin
     }
     let options =
         options.try_into().map_err(|cause: toml::de::Error| cause.to_string().replace('\n', " "))?;
-    Ok((file.replace('\\', "/").into(), options))
+    Ok((file.into(), options))
 }
 
 #[cfg(test)]
@@ -115,6 +118,14 @@ mod tests {
             assert_eq!((art[1].options.form, art[1].options.bpp.unwrap().0.bits()), (Some(Form::Sprites), 4));
             assert_eq!((&art[2].options.layers[0][..], &cflags[0][..]), ("Road", "-DLEVEL=2"));
         }
+    }
+
+    #[test]
+    fn a_shared_palette_is_found_from_the_project_folder() {
+        let text = "version = 1\nart.a = { file = 'a.gif', frame = 24, margin = 1, palette = 'art/all.png', tags = ['run=0-3'] }";
+        let options = Manifest::parse(text, &Path::new("game").join(FILE)).unwrap().art.remove(0).options;
+        assert_eq!((options.palette, options.margin), (vec![PathBuf::from("game/art/all.png")], 1));
+        assert_eq!((options.frame.unwrap().height, options.tags[0].last), (24, 3));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use slope7_assets::identifier;
+use slope7_assets::{MAP_EXTENSIONS, PICTURE_EXTENSIONS, SHARED_EXTENSIONS, identifier};
 
 use crate::art::Art;
 use crate::{Inputs, c, disk, rust};
@@ -58,17 +58,26 @@ pub fn art_of(source: &Path, text: &str) -> Vec<Art> {
             .any(|file| text.contains(&format!("\"{file}\"")) && !source.with_file_name(file).exists()),
     };
     let mut art: Vec<Art> = Vec::new();
-    // A map comes before a picture of its name, which is likely its tileset.
-    for extensions in [&["tmx", "tmj"][..], &["png"]] {
+    // A map comes before a picture of its name, which is likely its tileset, and a PNG before the other formats.
+    for extensions in [MAP_EXTENSIONS, SHARED_EXTENSIONS, &["png"], PICTURE_EXTENSIONS] {
         let folders = [source.with_file_name(""), source.with_file_name("art")];
         for file in folders.iter().flat_map(|folder| disk::files_under(folder, 1, extensions)) {
             let name = identifier(&file.file_stem().unwrap_or_default().to_string_lossy());
-            if is_wanted(&name) && art.iter().all(|known| known.name != name) {
+            if is_wanted(&name)
+                && art.iter().all(|known| known.name != name)
+                && (extensions != SHARED_EXTENSIONS || is_map(&file))
+            {
                 art.push(Art { name, file, options: Default::default() });
             }
         }
     }
     art
+}
+
+/// Whether a JSON or XML file is a Tiled map, and not, say, the description of a sprite sheet.
+fn is_map(file: &Path) -> bool {
+    let text = slope7_files::read_text(file, slope7_assets::limits::MAP_FILE_BYTES).unwrap_or_default();
+    text.contains("\"tilesets\"") || text.contains("<map")
 }
 
 #[cfg(test)]

@@ -1,7 +1,13 @@
 //! Writing converted art to files, never over a user's own.
 
+mod assembly;
+mod c;
+mod info;
 mod ledger;
-mod source;
+mod module;
+mod names;
+mod rust;
+mod tables;
 
 use std::path::{Path, PathBuf};
 
@@ -9,16 +15,26 @@ use slope7_files::{AtomicFile, Checksum, Kind};
 
 use crate::{Converted, Error, Picture, limits};
 use ledger::Ledger;
+use module::Module;
+pub use names::identifier;
+pub(crate) use tables::check as check_map_data;
 
 impl Converted {
     /// The files for `name`, which must be an [`identifier`]: source for each language, and the raw data.
     pub fn files(&self, name: &str) -> Vec<(String, Vec<u8>)> {
-        let items = source::Items::new(self, name);
-        let data = items.data.iter().filter(|(_, bytes)| !bytes.is_empty());
-        let data = data.map(|(part, bytes)| (format!("{name}.{part}.bin"), bytes.clone()));
-        let sources = [("rs", items.rust()), ("h", items.c()), ("inc", items.assembly())];
+        let module = Module::new(self, name);
+        let sources =
+            [("rs", rust::text(&module)), ("h", c::text(&module)), ("inc", assembly::text(&module))];
+        let data = module.arrays.into_iter().filter(|array| array.has_file && !array.bytes.is_empty());
+        let data = data.map(|array| (format!("{name}.{}.bin", array.name), array.bytes));
         data.chain(sources.map(|(extension, text)| (format!("{name}.{extension}"), text.into_bytes())))
             .collect()
+    }
+
+    /// The five parts of the `ART` that the SDK takes, in their order.
+    pub fn sdk_parts(&self) -> [Vec<u8>; 5] {
+        let info = info::words(self).into_iter().flat_map(u32::to_le_bytes).collect();
+        [info, self.palette_bytes(), self.tiles.clone(), self.whole_map().into(), self.animated_tile_bytes()]
     }
 
     /// Writes [`files`](Self::files) into `folder` and gives their names. If one would replace a file
@@ -102,27 +118,4 @@ fn write_together(files: Vec<(PathBuf, Kind, &[u8])>) -> Result<(), Error> {
         draft.commit().map_err(|cause| Error::file(&path, cause))?;
     }
     Ok(())
-}
-
-/// A name for `text` that is valid in Rust, C and assembly, and as a file name on every system.
-pub fn identifier(text: &str) -> String {
-    const RESERVED: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
-        false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
-        struct super trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn \
-        slope7 slope7_regs stdbool stddef stdint";
-    let spell = |letter: char| match letter.is_ascii() {
-        true => letter.to_ascii_lowercase().to_string(),
-        false => format!("u{:04x}", u32::from(letter)),
-    };
-    let words = text.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
-    let words: Vec<String> =
-        words.filter(|word| !word.is_empty()).map(|word| word.chars().map(spell).collect()).collect();
-    let mut name = words.join("_");
-    name.truncate(200);
-    match name.chars().next() {
-        None => "art".into(),
-        Some('0'..='9') => format!("art_{name}"),
-        Some(_) if RESERVED.split(' ').any(|word| word == name) => format!("art_{name}"),
-        Some(_) => name,
-    }
 }

@@ -17,6 +17,14 @@ pub struct Patch {
     pub gids: Vec<u32>,
 }
 
+impl Patch {
+    /// Each cell's column, row and tile.
+    pub fn cells(&self) -> impl Iterator<Item = (i64, i64, u32)> {
+        let rows = (self.top..).zip(self.gids.chunks(self.width as usize));
+        rows.flat_map(|(row, gids)| (self.left..).zip(gids).map(move |(column, &gid)| (column, row, gid)))
+    }
+}
+
 /// The patches of `layer` that are not empty. `budget` is how many more cells the map may have.
 pub fn decode(layer: &Layer, budget: &mut u64) -> Result<Vec<Patch>, String> {
     let whole = layer.data.as_ref().filter(|data| !matches!(data, Data::Text(text) if text.is_empty()));

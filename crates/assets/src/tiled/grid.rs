@@ -12,6 +12,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub fn width(self) -> u64 {
+        self.right.abs_diff(self.left)
+    }
+
+    pub fn height(self) -> u64 {
+        self.bottom.abs_diff(self.top)
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             left: self.left.min(other.left),
@@ -35,14 +43,18 @@ impl Map {
                 (((column - row - 1 + i64::from(self.height)) * width) >> 1, ((column + row) * height) >> 1)
             }
             Orientation::Staggered | Orientation::Hexagonal => {
-                (width, height) = (width & !1, height & !1);
                 let side =
                     if self.orientation == Orientation::Hexagonal { self.hexsidelength.into() } else { 0 };
                 let shifted = |index: i64| (index + i64::from(self.staggerindex == "even")) & 1;
+                // Tiled rounds the two slanted parts down, and the flat side between them stays whole.
+                let rounded = |size: i64, side: i64| (size - side) / 2 * 2 + side;
                 let pitch = |size: i64| (size - side) / 2 + side;
-                match self.staggeraxis.as_str() {
-                    "x" => (column * pitch(width), row * height + shifted(column) * height / 2),
-                    _ => (column * width + shifted(row) * width / 2, row * pitch(height)),
+                if self.staggeraxis == "x" {
+                    (width, height) = (rounded(width, side), rounded(height, 0));
+                    (column * pitch(width), row * height + shifted(column) * height / 2)
+                } else {
+                    (width, height) = (rounded(width, 0), rounded(height, side));
+                    (column * width + shifted(row) * width / 2, row * pitch(height))
                 }
             }
         };

@@ -1,92 +1,100 @@
-//! Reading a Tiled map, in either format, and drawing it as one picture.
+//! Reading a Tiled map, in either format: its picture and its data.
 
+mod canvas;
 mod cells;
+pub mod data;
 mod draw;
 mod file;
 mod flatten;
 mod grid;
 mod model;
+mod properties;
 mod stamp;
+mod templates;
 mod tilesets;
 mod xml;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::{Error, Picture, Source, color, limits};
+use crate::formats::Decoded;
+use crate::source::Source;
+use crate::{Error, Files, Options, color};
+use canvas::Canvas;
 use draw::Painter;
-use flatten::Leaf;
+use file::Budget;
+use flatten::FlatLayer;
 use grid::Bounds;
 use model::Map;
+use templates::Templates;
+use tilesets::{Pictures, Tilesets};
 
-/// Draws the layers named in `wanted`, or else the visible ones.
-pub(crate) fn load(path: &Path, wanted: &[String]) -> Result<Source, Error> {
+pub(crate) fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Source, Error> {
     let invalid = |problem: String| Error::invalid(path, problem);
-    let mut map: Map = file::read(path, "map", &mut Default::default())?;
-    let tilesets = tilesets::locate(path, std::mem::take(&mut map.tilesets))?;
+    let mut map: Map = file::read(files, path, "map", &mut Budget::default())?;
+    let (mut budget, mut templates) = (Budget::default(), Templates::new(files, path));
+    let mut tilesets = Tilesets::load(files, path, std::mem::take(&mut map.tilesets), &mut budget)?;
+    templates.apply(&mut map.layers, &mut tilesets, &mut budget)?;
+
     let mut notes = Vec::new();
-    let leaves = flatten::flatten(&map.layers, wanted, &mut notes).map_err(invalid)?;
-    let bounds = bounds(&map, &leaves).map_err(invalid)?;
+    let layers = flatten::flatten(&map.layers, &options.layers, &mut notes).map_err(invalid)?;
+    let (cells, bounds) = bounds(&map, &layers).map_err(invalid)?;
     if (bounds.left, bounds.top) != (0, 0) {
-        notes.push(format!("the picture starts at the map's pixel ({}, {})", bounds.left, bounds.top));
+        notes.push(format!(
+            "the picture and the data start at the map's pixel ({}, {})",
+            bounds.left, bounds.top
+        ));
     }
-    let shown = || leaves.iter().filter(|leaf| leaf.look.shown);
-    let (pictures, tiles, unshown) = Default::default();
+    let canvas =
+        Canvas::new([bounds.width(), bounds.height()], [map.tilewidth, map.tileheight]).map_err(invalid)?;
+    let map_data = data::gather(&map, &layers, &tilesets, (cells, bounds), &mut notes).map_err(invalid)?;
+
+    let (pictures, decals) = (Pictures::new(files, options.transparent), Default::default());
     let mut painter =
-        Painter { path, map: &map, bounds, tilesets: &tilesets, pictures, tiles, notes: unshown };
+        Painter { path, map: &map, bounds, tilesets: &tilesets, pictures, canvas, notes, decals };
+    layers.iter().filter(|flat| flat.style.drawn).try_for_each(|flat| painter.layer(flat))?;
+    let Painter { mut pictures, canvas, mut notes, .. } = painter;
+    let (blocks, grid) = canvas.finish(pictures.palette(), &mut notes).map_err(invalid)?;
 
-    // A dry run, so that a map that would take long is refused at once.
-    let mut work = 0.0;
-    for leaf in shown() {
-        painter.layer(leaf, &mut |stamp| {
-            work += stamp.extent().map(|[first, end]| (end - first).max(8.0)).iter().product::<f64>();
-            let limit = limits::DRAWN_PIXELS;
-            let problem =
-                || invalid(format!("its layers are past the limit of {limit} pixels in all; use fewer"));
-            (work <= limit as f64).then_some(()).ok_or_else(problem)
-        })?;
-    }
-    let mut picture =
-        Picture::new((bounds.right - bounds.left) as usize, (bounds.bottom - bounds.top) as usize);
-    for leaf in shown() {
-        let mut cut_off = false;
-        painter.layer(leaf, &mut |stamp| {
-            cut_off |= stamp.draw(&mut picture, [bounds.left as f64, bounds.top as f64]);
-            Ok(())
-        })?;
-        if cut_off && !leaf.layer.repeatx && !leaf.layer.repeaty {
-            notes.push(format!("layer {:?}: what lies past the map's edge is cut off", leaf.layer.name));
-        }
-    }
-
-    notes.extend(painter.notes);
-    let mut files = painter.pictures.paths();
-    files.extend(tilesets.iter().map(|located| located.file.clone()).chain([path.into()]));
-    let background =
-        map.backgroundcolor.map(|rgba| color::from_rgba(rgba.0)).filter(|&color| color != color::CLEAR);
-    Ok(Source { picture, is_map: true, background, notes, files: files.into_iter().collect() })
+    let (picture_files, picture_notes) = pictures.finish();
+    notes.extend(picture_notes);
+    let mut files = BTreeSet::from_iter(picture_files);
+    files.extend(
+        tilesets.0.iter().map(|loaded| loaded.file.clone()).chain(templates.paths()).chain([path.into()]),
+    );
+    Ok(Source {
+        image: Decoded { notes, ..Decoded::still(blocks) },
+        grid: Some(grid),
+        map_data: Some(map_data),
+        background: map
+            .backgroundcolor
+            .map(|rgba| color::from_rgba(rgba.0))
+            .filter(|&color| color != color::CLEAR),
+        shared_palette: None,
+        files: files.into_iter().collect(),
+    })
 }
 
-/// The pixels of the whole map. They are the same whichever layers are drawn, so that layers
-/// converted apart line up.
-fn bounds(map: &Map, leaves: &[Leaf]) -> Result<Bounds, String> {
+/// The cells and the pixels of the whole map. They are the same whichever layers are drawn, so that
+/// layers converted apart line up.
+fn bounds(map: &Map, layers: &[FlatLayer]) -> Result<(Bounds, Bounds), String> {
     let cells = |left, top, width: u32, height: u32| Bounds {
         left,
         top,
         right: left + i64::from(width),
         bottom: top + i64::from(height),
     };
-    let patches = leaves.iter().flat_map(|leaf| &leaf.patches).filter(|_| map.infinite);
+    let patches = layers.iter().flat_map(|flat| &flat.patches).filter(|_| map.infinite);
     let used =
         patches.map(|patch| cells(patch.left, patch.top, patch.width, patch.height)).reduce(Bounds::union);
     let cells = used.unwrap_or(cells(0, 0, map.width, map.height));
-    let bounds = map.area(cells);
-    if cells.right == cells.left
-        || cells.bottom == cells.top
-        || bounds.right <= bounds.left
-        || bounds.bottom <= bounds.top
+    let pixels = map.area(cells);
+    if cells.width() == 0 || cells.height() == 0 || pixels.right <= pixels.left || pixels.bottom <= pixels.top
     {
         return Err("the map or its tiles have no size; set them in Tiled's map properties".into());
     }
-    limits::check_size(bounds.right.abs_diff(bounds.left), bounds.bottom.abs_diff(bounds.top))?;
-    Ok(bounds)
+    if cells.width().saturating_mul(cells.height()) > crate::limits::MAP_CELLS {
+        return Err(format!("the map is past the limit of {} cells; split it", crate::limits::MAP_CELLS));
+    }
+    Ok((cells, pixels))
 }

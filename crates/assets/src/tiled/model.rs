@@ -1,7 +1,18 @@
 //! A Tiled file's contents, in the shape and with the names of its JSON format.
 
 use serde::Deserialize;
-use serde::de::{self, IgnoredAny};
+use serde::de;
+use serde_json::Value;
+
+/// The bits of a cell's or an object's global tile number.
+pub mod gid {
+    pub const FLIP_X: u32 = 1 << 31;
+    pub const FLIP_Y: u32 = 1 << 30;
+    /// In a hexagonal map, a turn by 60°.
+    pub const TRANSPOSE: u32 = 1 << 29;
+    pub const TURN_120: u32 = 1 << 28;
+    pub const NUMBER: u32 = TURN_120 - 1;
+}
 
 #[derive(Deserialize)]
 pub struct Map {
@@ -30,6 +41,8 @@ pub struct Map {
     pub tilesets: Vec<Tileset>,
     #[serde(default)]
     pub layers: Vec<Layer>,
+    #[serde(default)]
+    pub properties: Value,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -53,7 +66,6 @@ pub struct Tileset {
     pub tileheight: u16,
     pub margin: u16,
     pub spacing: u16,
-    pub columns: u32,
     pub image: Option<String>,
     pub transparentcolor: Option<Color>,
     pub tileoffset: Offset,
@@ -63,7 +75,7 @@ pub struct Tileset {
     pub tiles: Vec<Tile>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub struct Offset {
     pub x: f64,
@@ -80,11 +92,18 @@ pub struct Tile {
     pub width: Option<u16>,
     pub height: Option<u16>,
     pub animation: Vec<Frame>,
+    #[serde(rename = "type", alias = "class")]
+    pub class: String,
+    /// Its collision shapes.
+    pub objectgroup: Option<Box<Layer>>,
+    pub properties: Value,
 }
 
 #[derive(Deserialize)]
 pub struct Frame {
     pub tileid: u32,
+    #[serde(default)]
+    pub duration: u32,
 }
 
 #[derive(Default, Deserialize)]
@@ -93,6 +112,8 @@ pub struct Layer {
     #[serde(rename = "type")]
     pub kind: String,
     pub name: String,
+    pub class: String,
+    pub properties: Value,
     pub visible: Option<bool>,
     pub opacity: Option<f64>,
     pub tintcolor: Option<Color>,
@@ -125,18 +146,46 @@ pub struct Chunk {
     pub data: Data,
 }
 
-#[derive(Default, Deserialize)]
+/// What is `None` comes from the object's template, if it has one.
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Object {
+    pub id: u32,
+    pub name: Option<String>,
+    /// Tiled 1.9 calls it `class`.
+    #[serde(rename = "type", alias = "class")]
+    pub class: Option<String>,
     pub gid: Option<u32>,
     pub x: f64,
     pub y: f64,
-    pub width: f64,
-    pub height: f64,
-    pub rotation: f64,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub rotation: Option<f64>,
     pub opacity: Option<f64>,
     pub visible: Option<bool>,
-    pub template: Option<IgnoredAny>,
+    pub ellipse: bool,
+    pub capsule: bool,
+    pub point: bool,
+    pub polygon: Option<Vec<Offset>>,
+    pub polyline: Option<Vec<Offset>>,
+    pub text: Option<Text>,
+    pub template: Option<String>,
+    pub properties: Value,
+    /// The template's properties, which the object's own override.
+    #[serde(skip)]
+    pub inherited: Value,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Text {
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Template {
+    pub tileset: Option<Tileset>,
+    pub object: Object,
 }
 
 /// Red, green, blue and alpha.

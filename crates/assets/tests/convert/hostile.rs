@@ -11,8 +11,8 @@ fn wrong_pictures_are_refused_with_the_cause() {
     let good = noise(32, 32, 9).to_png(None);
     let bomb = pictures::raw_png((30_000, 30_000), png::ColorType::Rgba, 16, &[0], |_| {});
     let cases: [(&[u8], _); 4] = [
-        (b"", "not a PNG"),
-        (b"\xFF\xD8\xFF\xE0", "not a PNG"),
+        (b"", "is empty"),
+        (b"RIFF\0\0\0\0WEBP", "not a PNG, BMP, GIF, JPEG or Aseprite"),
         (&good[..200], "cut off"),
         (&bomb, "past the limit"),
     ];

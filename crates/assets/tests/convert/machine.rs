@@ -7,8 +7,8 @@ use slope7_regs::{Sources, display, layer, memory};
 use super::*;
 
 /// The 256×224 pixels that the accelerator shows of `art`, from `corner` on. Sprites are laid out as in
-/// their sheet, whose frames are 24×16.
-fn shown(art: &Converted, corner: (u32, u32)) -> Vec<Rgba> {
+/// their sheet, whose frames are 24×16, in the middle of sprites of 32×16.
+pub fn shown(art: &Converted, corner: (u32, u32)) -> Vec<Rgba> {
     let mut ppu = Ppu::new();
     ppu.write_bytes(memory::PALETTE.base, &art.palette_bytes());
     ppu.write_bytes(memory::TILES.base, &art.tiles);
@@ -21,11 +21,12 @@ fn shown(art: &Converted, corner: (u32, u32)) -> Vec<Rgba> {
             ppu.write_register(layer::at(0, layer::SCROLL_Y), corner.1 << 16);
             ppu.write_register(display::MAIN, Sources::LAYER0.bits());
         }
+        Layout::Streamed { .. } => panic!("only a program can show {art}"),
         Layout::Sprites { frames, .. } => {
             let columns = art.width as u32 / 24;
-            let entries = (0..)
-                .zip(frames)
-                .flat_map(|(at, frame)| [(at / columns * 16) << 16 | (at % columns * 24), frame.bits()]);
+            let entries = (0..).zip(frames).flat_map(|(at, frame)| {
+                [(at / columns * 16) << 16 | (at % columns * 24).wrapping_sub(4) & 0xFFFF, frame.bits()]
+            });
             ppu.write_bytes(memory::SPRITES.base, &entries.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
             ppu.write_register(display::MAIN, Sources::SPRITES.bits());
         }

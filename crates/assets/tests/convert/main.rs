@@ -1,14 +1,21 @@
 //! Conversions of small files that each test makes itself.
 
+mod aseprite;
+mod formats;
 mod hostile;
+mod indexed;
+mod levels;
 mod machine;
+mod map_data;
 mod maps;
 mod output;
 mod pictures;
+mod sheets;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use slope7_assets::{Converted, Options, Picture, convert};
+use slope7_assets::{Converted, Error, Options, Picture, convert, convert_from};
 
 type Rgba = [u8; 4];
 const CLEAR: Rgba = [0; 4];
@@ -57,7 +64,18 @@ impl Folder {
 }
 
 fn convert_picture(picture: &Picture, json: &str) -> Converted {
-    convert(&Folder::new().put("picture.png", picture.to_png(None)), &options(json)).unwrap()
+    convert_bytes(&picture.to_png(None), json)
+}
+
+/// Converts the first of `files`, all in memory.
+fn in_memory(files: &[(&str, &[u8])], json: &str) -> Result<Converted, Error> {
+    let all: HashMap<PathBuf, Vec<u8>> =
+        files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect();
+    convert_from(&all, files[0].0.as_ref(), &options(json))
+}
+
+fn convert_bytes(bytes: &[u8], json: &str) -> Converted {
+    in_memory(&[("picture", bytes)], json).unwrap()
 }
 
 fn refusal(path: &Path) -> String {

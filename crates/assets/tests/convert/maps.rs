@@ -22,7 +22,7 @@ pub fn base64(method: &str, gids: &[u32]) -> String {
 }
 
 /// A pixel of tile `gid`, 1 to 4. No tile is symmetrical, and the fourth has a hole.
-fn texel(gid: u32, x: usize, y: usize) -> Rgba {
+pub fn texel(gid: u32, x: usize, y: usize) -> Rgba {
     if gid == 0 || gid == 4 && x > 2 { CLEAR } else { shade(gid as usize * 4096 + x % 5 * 64 + y % 7) }
 }
 
@@ -104,15 +104,16 @@ fn both_with(folder: &Folder, map: &Value, json: &str) -> Converted {
     let from_xml = convert(&folder.put("MAP.TMX", text), &options(json)).unwrap();
     let from_json = convert(&folder.put("map.tmj", map.to_string()), &options(json)).unwrap();
     assert_shows(&from_xml, &from_json.preview());
+    assert_eq!(from_xml.map_data, from_json.map_data);
     assert_eq!(from_xml.notes, from_json.notes);
     from_json
 }
 
-fn both(folder: &Folder, map: &Value) -> Converted {
+pub fn both(folder: &Folder, map: &Value) -> Converted {
     both_with(folder, map, "{}")
 }
 
-fn expected(size: usize, width: usize, gids: &[u32]) -> Picture {
+pub fn expected(size: usize, width: usize, gids: &[u32]) -> Picture {
     paint(width * size, gids.len() / width * size, |x, y| {
         texel(gids[y / size * width + x / size], x % size, y % size)
     })
@@ -303,11 +304,37 @@ fn what_cannot_be_shown_is_named() {
     let extras = json!({"tiles": [{"id": 0, "animation": [{"tileid": 1}]}], "tileoffset": {"x": 0, "y": -1}});
     let layers = json!([
         with(layer("far", 1, &[1]), json!({"parallaxx": 0.5, "mode": "multiply"})),
-        {"type": "objectgroup", "name": "spawns", "objects": [{"x": 1.5, "y": 2}]},
+        {"type": "objectgroup", "name": "spawns", "objects": [{"x": 1.5, "y": 2}, {"gid": 1, "visible": false}]},
     ]);
     let art = both(&folder, &map(1, 1, with(tileset(&folder, 8, 0, 0), extras), layers));
     assert_shows(&art, &paint(8, 8, |x, y| if y < 7 { texel(2, x, y + 1) } else { CLEAR }));
-    for words in ["parallax", "\"multiply\"", "\"spawns\": 1 of its objects", "animated", "cut off"] {
+    for words in ["parallax", "\"multiply\"", "\"spawns\": 1 of its objects", "whole pixels", "cut off"] {
         assert_noted(&art, words);
+    }
+}
+
+#[test]
+fn columns_come_from_the_picture() {
+    let folder = Folder::new();
+    for stale in [1, 3] {
+        let set = with(tileset(&folder, 8, 1, 2), json!({"columns": stale}));
+        assert_shows(&both(&folder, &map(3, 2, set, json!([layer("a", 3, &GIDS)]))), &expected(8, 3, &GIDS));
+    }
+}
+
+/// The sizes are those that Tiled 1.10.1 and later give.
+#[test]
+fn hexagons_of_odd_size_keep_their_pitch() {
+    let folder = Folder::new();
+    for (axis, cell, side, size) in
+        [("y", (16, 17), 9, (104, 82)), ("x", (17, 16), 9, (82, 104)), ("y", (15, 16), 9, (91, 75))]
+    {
+        let fields = json!({"orientation": "hexagonal", "staggeraxis": axis, "hexsidelength": side,
+            "tilewidth": cell.0, "tileheight": cell.1});
+        let art = both(
+            &folder,
+            &with(map(6, 6, tileset(&folder, 8, 0, 0), json!([layer("a", 6, &[1; 36])])), fields),
+        );
+        assert_eq!((art.width, art.height), size);
     }
 }

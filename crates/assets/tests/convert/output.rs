@@ -63,3 +63,29 @@ fn any_file_name_gives_a_valid_name() {
     ];
     assert_eq!(cases.map(|(text, _)| identifier(text)), cases.map(|(_, name)| name));
 }
+
+#[test]
+fn a_name_that_would_redefine_a_macro_of_the_sdk_stops_a_c_build() {
+    let defined = |header: &[u8]| -> Vec<String> {
+        let text = String::from_utf8_lossy(header);
+        text.lines()
+            .filter_map(|line| Some(line.strip_prefix("#define ")?.split([' ', '(']).next()?.into()))
+            .collect()
+    };
+    let headers =
+        slope7_sdk::files::C.iter().filter(|(name, _)| name.starts_with("slope7") && name.ends_with(".h"));
+    let sdk: Vec<String> = headers.flat_map(|(_, header)| defined(header)).collect();
+    let prefixes =
+        sdk.iter().flat_map(|name| name.match_indices('_').map(|(at, _)| name[..at].to_lowercase()));
+    let kinds = ["{}", r#"{"frame": 8}"#].map(|json| convert_picture(&noise(8, 8, 3), json));
+    let mut refused = 0;
+    for name in std::collections::BTreeSet::from_iter(prefixes).into_iter().filter(|name| name != "s7") {
+        for art in &kinds {
+            let (_, header) = art.files(&name).into_iter().find(|(file, _)| file.ends_with(".h")).unwrap();
+            let is_refused = String::from_utf8_lossy(&header).contains("#error");
+            assert!(is_refused || defined(&header).iter().all(|own| !sdk.contains(own)), "{name}");
+            refused += usize::from(is_refused);
+        }
+    }
+    assert!((8..40).contains(&refused), "{refused}");
+}

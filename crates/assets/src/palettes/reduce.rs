@@ -4,36 +4,37 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use crate::color::{self, CLEAR, TABLE};
+use super::renumber::Assignment;
+use crate::color::{self, CLEAR, CODES};
 
 /// How often blocks may move to the palette that suits them best.
 const ROUNDS: usize = 4;
 
-/// Finds the closest colour of a palette, remembering each answer.
+/// Finds the closest colour of a palette, caching each result.
 pub struct Nearest {
     palette: Vec<[i32; 3]>,
-    /// Distance << 8 | place, or `u32::MAX` if not yet asked.
-    answers: Vec<u32>,
+    /// Distance << 8 | place, or `u32::MAX` if not yet looked up.
+    cache: Vec<u32>,
 }
 
 impl Nearest {
     pub fn new(palette: &[u16]) -> Self {
         Self {
             palette: palette.iter().map(|&entry| color::channels(entry)).collect(),
-            answers: vec![u32::MAX; TABLE],
+            cache: vec![u32::MAX; CODES],
         }
     }
 
     /// The place in the palette of the first closest colour, and its distance.
     pub fn find(&mut self, color: u16) -> (u8, u32) {
-        let answer = &mut self.answers[usize::from(color)];
-        if *answer == u32::MAX {
+        let cached = &mut self.cache[usize::from(color)];
+        if *cached == u32::MAX {
             let wanted = color::channels(color);
             let scores =
                 self.palette.iter().zip(0..).map(|(&entry, at)| color::distance(entry, wanted) << 8 | at);
-            *answer = scores.min().unwrap_or(u32::MAX - 1);
+            *cached = scores.min().unwrap_or(u32::MAX - 1);
         }
-        (*answer as u8, *answer >> 8)
+        (*cached as u8, *cached >> 8)
     }
 }
 
@@ -51,12 +52,7 @@ pub fn quantize(pixels: impl Iterator<Item = u16>, size: usize) -> Vec<u16> {
 
 /// At most `count` palettes of `capacity` colours, and the one for each block. Every palette can also
 /// show `backdrop`.
-pub fn reduce(
-    blocks: &[Vec<u16>],
-    count: usize,
-    capacity: usize,
-    backdrop: Option<u16>,
-) -> (Vec<Vec<u16>>, Vec<u8>) {
+pub fn reduce(blocks: &[Vec<u16>], count: usize, capacity: usize, backdrop: Option<u16>) -> Assignment {
     let averages: Vec<u16> = blocks.iter().map(|block| average(block)).collect();
     let mut groups = Nearest::new(&quantize(averages.iter().copied(), count));
     let count = groups.palette.len();
