@@ -17,7 +17,10 @@ fn main() -> io::Result<()> {
 fn list(folder: &str, entries: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = format!("{folder}/{}", entry?.file_name().display());
-        if Path::new(&path).is_dir() {
+        if path.ends_with("/build") {
+            // What `slope7 build` leaves in a demo that is a project.
+            continue;
+        } else if Path::new(&path).is_dir() {
             list(&path, entries)?;
         } else if [".rs", ".c", ".h", ".S"].iter().any(|extension| path.ends_with(extension)) {
             entries.push(format!(

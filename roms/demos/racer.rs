@@ -36,8 +36,8 @@ entry!(main);
 fn main() {
     let screen = Screen::take();
     load_palettes();
-    screen.layer(0, Plane::load(track::CTRL, track::MAP, track::TILES).palette(256).mode7());
-    screen.layer(2, Plane::load(alps::CTRL, alps::MAP, alps::TILES).palette(512));
+    screen.layer(0, Level::load(track::ART, 256).plane.mode7());
+    screen.layer(2, Level::load(alps::ART, 512).plane);
     screen.sky(2);
     screen.gradient(HORIZON, &[Color::hex(0x2868E0), Color::hex(0x78B8F8), FOG.color]);
     screen.bitmap(1, 1);
@@ -97,8 +97,6 @@ fn load_palettes() {
         let dark = |share| livery.mix(Color::hex(0x100820), share);
         palette::load(first + 1, &[dark(150), dark(64), livery, livery.mix(Color::WHITE, 110)]);
     }
-    palette::load(256, track::PALETTE);
-    palette::load(512, alps::PALETTE);
 }
 
 /// Flags at the start line, and trees on the grass along both sides of the road.

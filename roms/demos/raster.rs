@@ -27,10 +27,9 @@ fn main() {
         17,
         &[0xFF4070, 0xFFD040, 0x50F0A0, 0x50B0FF, 0xD070FF, 0xFF4070].map(Color::hex),
     );
-    palette::load(256, skyline::PALETTE);
     let wheel = Image::new(Memory::Vram, 128, 128);
     let wheel_plane = Plane::from_image(&wheel).mode7().outside(Outside::Transparent).depth(1);
-    let city_plane = Plane::load(skyline::CTRL, skyline::MAP, skyline::TILES).palette(256);
+    let city_plane = Level::load(skyline::ART, 256).plane;
     draw_frame(&mut wheel.target());
 
     light_the_scene(screen);

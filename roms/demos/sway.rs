@@ -13,19 +13,15 @@ entry!(main);
 
 fn main() {
     let screen = Screen::take();
-    for (first, art) in [(0, plants::PALETTE), (SOIL_COLORS.into(), soil::PALETTE), (256, fox::PALETTE)] {
-        palette::load(first, art);
-    }
-    palette::load(512, peaks::PALETTE);
-    palette::load(768, meadow::PALETTE);
+    palette::load(0, plants::PALETTE);
+    palette::load(SOIL_COLORS.into(), soil::PALETTE);
     screen.gradient(150, &[0x3878E0, 0x78B8F8, 0xD0E8F8].map(Color::hex));
-    screen.layer(2, Plane::load(peaks::CTRL, peaks::MAP, peaks::TILES).palette(512));
-    screen.layer(1, Plane::load(meadow::CTRL, meadow::MAP, meadow::TILES).palette(768).depth(1));
+    screen.layer(2, Level::load(peaks::ART, 512).plane);
+    screen.layer(1, Level::load(meadow::ART, 768).plane.depth(1));
     screen.bitmap(0, 2);
-    screen.set(display::SPRITE_PALETTE, 256);
     let plants = Image::load(Memory::Tiles, 256, plants::MAP).keyed();
     let soil = Image::load(Memory::Tiles, 64, soil::MAP).tinted(SOIL_COLORS);
-    let fox = Image::load(Memory::Tiles, 32, fox::MAP);
+    let fox = Sheet::load(fox::ART, 256);
 
     let (mut walked, mut facing, mut steered) = (0, 1, false);
     let (mut height, mut climb, mut gust) = (Fixed::ZERO, Fixed::ZERO, Fixed::ZERO);
@@ -46,8 +42,7 @@ fn main() {
         screen.scroll(2, Vec2::int(walked / 8, 0));
         screen.scroll(1, Vec2::int(walked / 3, 0));
         let pose = if height > Fixed::ZERO { 2 } else { (walked * facing.signum() / 4) & 7 };
-        let sprite = Sprite::from_image(&fox.part(Rect::new(0, 32 * pose, 32, 32))).flip_x(facing < 0);
-        screen.sprite(sprite.at(Point::new(96, GROUND - 29 - height.round())));
+        screen.frame(&fox, pose as u32, Point::new(96, GROUND - 29 - height.round()), Flip::x(facing < 0));
 
         // The wind is a wave that runs along the ground.
         let wind = |x: i32| (Angle(500) * frame - Angle(260) * x).sin() * fx(0.35) + fx(0.1) + gust;

@@ -46,8 +46,7 @@ fn main() {
             &[color.mix(SHADOW, 170), color.mix(SHADOW, 70), color, color.mix(Color::WHITE, 150)],
         );
     }
-    palette::load(256, pond::PALETTE);
-    screen.layer(0, Plane::load(pond::CTRL, pond::MAP, pond::TILES).palette(256).mode7());
+    screen.layer(0, Level::load(pond::ART, 256).plane.mode7());
     screen.bitmap(1, 1);
     let fog = Fog { color: Color::hex(0xD8F0F8), near: fx(150.0), far: fx(900.0) };
     screen.gradient(24, &[Color::hex(0x88C0F8), fog.color]);

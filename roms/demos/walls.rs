@@ -37,10 +37,8 @@ fn main() {
     palette::load(0, masonry::PALETTE);
     palette::load(FLAT.into(), &[0x8098B8, 0xD06838, 0x4870E0, 0xF0B040].map(Color::hex));
     (1..8).for_each(|shade| palette::shade(32 * shade, 32, 0, FOG.color, 32 * shade));
-    palette::load(256, flagstones::PALETTE);
-    palette::load(512, rafters::PALETTE);
-    screen.layer(0, Plane::load(flagstones::CTRL, flagstones::MAP, flagstones::TILES).palette(256).mode7());
-    screen.layer(1, Plane::load(rafters::CTRL, rafters::MAP, rafters::TILES).palette(512).mode7());
+    screen.layer(0, Level::load(flagstones::ART, 256).plane.mode7());
+    screen.layer(1, Level::load(rafters::ART, 512).plane.mode7());
     screen.bitmap(2, 1);
     let mut text = screen.text();
     let sheet = Image::load(Memory::Tiles, 256, masonry::MAP);

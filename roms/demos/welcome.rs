@@ -16,10 +16,8 @@ entry!(main);
 
 fn main() {
     let screen = Screen::take();
-    palette::load(256, islands::PALETTE);
-    palette::load(512, dusk::PALETTE);
-    screen.layer(0, Plane::load(islands::CTRL, islands::MAP, islands::TILES).palette(256).mode7());
-    screen.layer(2, Plane::load(dusk::CTRL, dusk::MAP, dusk::TILES).palette(512));
+    screen.layer(0, Level::load(islands::ART, 256).plane.mode7());
+    screen.layer(2, Level::load(dusk::ART, 512).plane);
     screen.sky(2);
     screen.gradient(HORIZON, &[0x282878, 0x6850A8, 0xE088A8, 0xF8D0B8].map(Color::hex));
     screen.bitmap(1, 1);

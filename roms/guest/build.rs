@@ -1,4 +1,5 @@
-//! Converts the art: `bitmaps/` for the blitter, at 8 bits a pixel, and `planes/` into tile maps.
+//! Converts the art: `bitmaps/` for the blitter, at 8 bits a pixel, `planes/` into tile maps, and
+//! `sprites/` into frames of 32 by 32.
 
 use slope7_assets::{Form, Options, convert, identifier, is_art};
 use std::error::Error;
@@ -7,11 +8,14 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../art");
+    // The debugger shows the ROMs' variables, and they are built into the program, so they should be small.
+    println!("cargo::rustc-link-arg-bins=--compress-debug-sections=zlib");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let bitmaps = Options { form: Some(Form::Bitmap), bpp: Some("8".parse()?), ..Options::default() };
     let planes = Options { form: Some(Form::Tiles), ..Options::default() };
+    let sprites = Options { frame: Some("32".parse()?), ..Options::default() };
     let mut modules = Vec::new();
-    for (folder, options) in [("bitmaps", bitmaps), ("planes", planes)] {
+    for (folder, options) in [("bitmaps", bitmaps), ("planes", planes), ("sprites", sprites)] {
         for entry in fs::read_dir(Path::new("../art").join(folder))? {
             let path = entry?.path();
             if is_art(&path) {

@@ -50,6 +50,8 @@ pub static ALL: &[BuiltIn] = built_in! {
         "Left and right turn, up and down move, L and R step aside, Start lets it turn by itself";
     Demo "racer": "A kart race on a Tiled map, with fog, rivals, trees and laps",
         "Start races, A drives, B brakes, left and right steer";
+    Demo "platformer": "A fox's run through a streamed Tiled level of 8,192 pixels, in C",
+        "Left and right run, A jumps, Start begins again";
     Demo "orientations": "One tile in all eight flips and quarter turns",
         "The arrows choose an orientation, A changes the tile";
     Demo "sway": "A side-scroller whose grass and trees sway by fractional slope",

@@ -1,6 +1,6 @@
 //! What every demo promises.
 
-use slope7_debug::Linter;
+use slope7_debug::{Linter, Program};
 use slope7_machine::{Machine, Rom};
 use slope7_roms::{ALL, BuiltIn, Kind};
 use slope7_sdk::regs::memory::REGISTERS;
@@ -89,13 +89,10 @@ fn none_raises_a_warning() {
 #[test]
 fn debug_information_leads_to_the_sources() {
     for demo in demos() {
-        let names = |text: &str| demo.elf.windows(text.len()).any(|bytes| bytes == text.as_bytes());
-        let mut files = ["rs", "c", "S"].map(|extension| format!("{}.{extension}", demo.name)).into_iter();
-        let file = files.find(|file| names(file)).unwrap();
-        assert!(
-            names("/slope7") && slope7_roms::source(&format!("/slope7/roms/demos/{file}")).is_some(),
-            "{file}"
-        );
+        let files = Program::new(&Rom::parse(demo.elf).unwrap()).files();
+        let own = format!("/slope7/roms/demos/{}", demo.name);
+        let main = files.iter().find(|file| file.starts_with(&own) && !file.ends_with(".h"));
+        assert!(main.is_some_and(|file| slope7_roms::source(file).is_some()), "{files:?}");
     }
     assert!(slope7_roms::source("/slope7/crates/sdk/src/irq.rs").unwrap().contains("fn wait_for_vblank"));
     assert_eq!(slope7_roms::source("/home/someone/demos/racer.rs"), None);

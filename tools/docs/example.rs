@@ -16,12 +16,11 @@ fn main() {
     let screen = Screen::take();
     palette::load(0, cards::PALETTE);
     palette::load(RED.into(), &[0xF05060, 0xF8C840, 0x50A0F0].map(Color::hex));
-    palette::load(256, islands::PALETTE);
     screen.set(display::BACKDROP, Color::hex(0x202838).into());
     screen.bitmap(1, 1);
     let sheet = Image::load(Memory::Tiles, 128, cards::MAP);
     let (boat, dots) = (sheet.part(Rect::new(0, 0, 48, 48)), sheet.part(Rect::new(1, 1, 16, 16)));
-    let sea = Plane::load(islands::CTRL, islands::MAP, islands::TILES).palette(256);
+    let sea = Level::load(islands::ART, 256).plane;
     let mut canvas = screen.canvas();
     FRAGMENT;
     screen.present();

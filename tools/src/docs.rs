@@ -9,15 +9,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const PAGES: [&str; 3] = ["sdk", "mode7", "blitter"];
+const PAGES: [&str; 4] = ["sdk", "games", "mode7", "blitter"];
 /// The gallery's demos, each with the frame to show.
 #[rustfmt::skip]
-const GALLERY: [(&str, u32); 15] = [
-    ("welcome", 24), ("racer", 330), ("walls", 40), ("sway", 700), ("raster", 30),
-    ("voxels", 60), ("isometric", 40), ("hexagons", 10), ("triangles", 30), ("orientations", 100),
-    ("mode7-basic", 10), ("mode7-fog", 10), ("mode7-rotation", 30), ("hello-c", 60), ("hello-asm", 60),
+const GALLERY: [(&str, u32); 16] = [
+    ("welcome", 24), ("racer", 330), ("platformer", 30), ("walls", 40),
+    ("sway", 700), ("raster", 30), ("voxels", 60), ("isometric", 40),
+    ("hexagons", 10), ("triangles", 30), ("orientations", 100), ("mode7-basic", 10),
+    ("mode7-fog", 10), ("mode7-rotation", 30), ("hello-c", 60), ("hello-asm", 60),
 ];
-const GALLERY_COLUMNS: usize = 5;
+const GALLERY_COLUMNS: usize = 4;
 const GAP: usize = 4;
 
 /// A fenced block of code, and the picture that follows it, if one does.
@@ -32,6 +33,7 @@ struct Example {
 pub fn run(arguments: &[String]) -> Result<()> {
     let check = arguments == ["--check"];
     ensure!(check || arguments.is_empty(), "usage: cargo xtask docs [--check]");
+    check_quotations()?;
     let (slope7, examples) = (headless_slope7()?, examples()?);
     for (example, elf) in examples.iter().zip(build(&examples)?) {
         let shot = render(&slope7, &elf, 10).with_context(|| format!("the example {}", example.name))?;
@@ -57,6 +59,21 @@ pub fn run(arguments: &[String]) -> Result<()> {
     if !check {
         let animation = "render racer --from 270 --frames 510 --every 3 --out docs/images/racer.gif";
         Command::new(slope7).current_dir(root()).args(animation.split(' ')).run()?;
+    }
+    Ok(())
+}
+
+/// The platformer's page quotes its project, whose files the blocks' languages name.
+fn check_quotations() -> Result<()> {
+    let page = fs::read_to_string(root().join("docs/platformer.md"))?;
+    for block in page.split("```").skip(1).step_by(2) {
+        let (file, quotation) = match block.split_once('\n') {
+            Some(("toml", text)) => ("slope7.toml", text),
+            Some(("input", text)) => ("tests/to-the-shrine.input", text),
+            other => ("src/main.c", other.context("an empty block")?.1),
+        };
+        let text = fs::read_to_string(root().join("roms/demos/platformer").join(file))?;
+        ensure!(text.contains(quotation), "docs/platformer.md quotes what {file} does not say:\n{quotation}");
     }
     Ok(())
 }
@@ -89,7 +106,8 @@ fn build(examples: &[Example]) -> Result<Vec<PathBuf>> {
     let folder = work_folder("docs")?;
     let surroundings = fs::read_to_string(root().join("tools/docs/example.rs"))?;
     let mut manifest = "[workspace]\n[package]\nname = 'examples'\nedition = '2024'\n[dependencies]\n\
-        art.path = '../../../roms/guest'\nslope7-sdk.path = '../../../crates/sdk'\n"
+        art.path = '../../../roms/guest'\nembedded-graphics = '0.8'\n\
+        slope7-sdk = { path = '../../../crates/sdk', features = ['embedded-graphics'] }\n"
         .to_owned();
     let mut elves = Vec::new();
     for Example { name, extension, code, .. } in examples {

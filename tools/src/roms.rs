@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const MANIFEST: [&str; 2] = ["--manifest-path", "roms/guest/Cargo.toml"];
+const PROJECT_FILE: &str = "slope7.toml";
 const OBJECT: &str = "slope7.o";
 /// Calls the helpers in the SDK's object, and checks the results.
 const C_CHECK: &str = "crates/sdk/tests/helpers.c";
@@ -35,16 +36,15 @@ pub fn run(arguments: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// The ROMs' main files, from the top of the checkout.
+/// The ROMs' main files and project folders, from the top of the checkout.
 fn sources() -> Result<Vec<PathBuf>> {
     let mut sources = Vec::new();
     for folder in ["roms/demos", "roms/checks"].into_iter().filter(|folder| root().join(folder).exists()) {
         for entry in fs::read_dir(root().join(folder))? {
             let source = Path::new(folder).join(entry?.file_name());
-            if source
-                .extension()
-                .is_some_and(|extension| ["rs", "c", "S"].iter().any(|known| extension == *known))
-            {
+            let is_known =
+                |extension: &std::ffi::OsStr| ["rs", "c", "S"].iter().any(|known| extension == *known);
+            if source.extension().is_some_and(is_known) || is_project(&source) {
                 sources.push(source);
             }
         }
@@ -59,6 +59,10 @@ fn name(source: &Path) -> &str {
 
 fn is_rust(source: &Path) -> bool {
     source.extension().is_some_and(|extension| extension == "rs")
+}
+
+fn is_project(source: &Path) -> bool {
+    root().join(source).join(PROJECT_FILE).is_file()
 }
 
 fn committed(source: &Path) -> PathBuf {
@@ -84,9 +88,43 @@ fn build(sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
             return Ok(artifacts()?.join(name(source)));
         }
         let elf = work_folder("roms")?.join(name(source));
-        GCC.build(source, &committed_object(), &elf).map(|()| elf)
+        if is_project(source) {
+            build_project(source, &elf)
+        } else {
+            GCC.build(source, &committed_object(), &elf)
+        }?;
+        Ok(elf)
     };
     sources.iter().map(elf).collect()
+}
+
+/// Builds a C project as a user does. It builds a copy that has the checkout's SDK, and flags that keep
+/// the checkout's path out of the debug information.
+fn build_project(source: &Path, elf: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let copy = folder.path().canonicalize()?;
+    for (from, to) in [(source.join("src"), "src"), (source.join("art"), "art"), (C_SDK.into(), "sdk")] {
+        copy_folder(&root().join(from), &copy.join(to))?;
+    }
+    let paths = [(copy.clone(), source), (copy.join("sdk"), C_SDK.as_ref())];
+    let maps =
+        paths.map(|(from, to)| format!("-ffile-prefix-map={}=/slope7/{}", from.display(), to.display()));
+    let settings = fs::read_to_string(root().join(source).join(PROJECT_FILE))?;
+    fs::write(
+        copy.join(PROJECT_FILE),
+        format!("cflags = {:?}\n{settings}", [&maps[0], &maps[1], "-gz", "-Wextra", "-Werror"]),
+    )?;
+    Command::new(headless_slope7()?).arg("build").arg(&copy).arg("--out").arg(elf).run()
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to)? } else { fs::write(to, fs::read(from)?)? }
+    }
+    Ok(())
 }
 
 fn check() -> Result<()> {
@@ -106,7 +144,34 @@ fn check() -> Result<()> {
         ensure!(same, "roms/{name}.elf does not behave like its source; run `cargo xtask roms {name}`");
     }
     eprintln!("{} ROMs behave like their sources", sources.len());
-    check_sdk_object(&slope7)
+    check_sdk_object(&slope7)?;
+    check_converted_art(&slope7)
+}
+
+/// Builds programs in C, C++ and assembly on the converter's output, with each compiler.
+fn check_converted_art(slope7: &Path) -> Result<()> {
+    let (samples, folder) = (root().join("crates/assets/tests/level"), work_folder("converted")?);
+    let sheet = slope7_assets::Options { frame: "7x5".parse().ok(), ..Default::default() };
+    for (file, name, options) in [("level.tmx", "level", Default::default()), ("tiles.png", "sheet", sheet)] {
+        slope7_assets::convert(&samples.join(file), &options)?.write(&folder, name)?;
+    }
+    for (sample, copy) in [("check.c", "check.c"), ("check.c", "check.cpp"), ("check.S", "check.S")] {
+        let (source, elf) = (folder.join(copy), folder.join("check.elf"));
+        fs::copy(samples.join(sample), &source)?;
+        for compiler in COMPILERS {
+            compiler.build(&source, &committed_object(), &elf)?;
+            let result = behaviour(slope7, &elf)?;
+            ensure!(
+                result.code == Some(0),
+                "{copy} fails with {}: {:?}\n{}",
+                compiler.name,
+                result.code,
+                result.console
+            );
+        }
+    }
+    eprintln!("converted art works in C, C++ and assembly");
+    Ok(())
 }
 
 fn check_sdk_object(slope7: &Path) -> Result<()> {

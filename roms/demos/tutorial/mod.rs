@@ -8,8 +8,7 @@ pub const HORIZON: i32 = HEIGHT / 2;
 
 /// Shows the texture on layer 0, on every line but the horizon. Folding stands in for the absolute value.
 pub fn show_texture(screen: &mut Screen) {
-    palette::load(0, neon::PALETTE);
-    screen.layer(0, Plane::load(neon::CTRL, neon::MAP, neon::TILES).mode7().outside(Outside::Fold));
+    screen.layer(0, Level::load(neon::ART, 0).plane.mode7().outside(Outside::Fold));
     let floor = [Sources::LAYER0.bits()];
     screen.hdma(display::MAIN).hold(HORIZON, floor).hold(1, [0]).hold(HEIGHT, floor);
 }
