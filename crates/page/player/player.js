@@ -13,6 +13,8 @@ const LARGEST_HD_SCALE = 8;
 const MOST_SLOW_FRAMES = 10;
 const SLOW_FRAME_MS = 12;
 const KEYS = "Arrows, X Z S A, Q W, Enter";
+/** What is left of the folders in the path of a panic. */
+const HIDDEN_FOLDERS = /\.{4,}[/\\]/g;
 
 /**
  * @param {string} id
@@ -144,7 +146,7 @@ class Player {
       this.screen.draw(this.engine.picture(), this.engine.scale);
       this.limitHd(performance.now() - started);
     }
-    if (this.hasStopped) showMessage(this.engine.reason().trim(), true);
+    if (this.hasStopped) showMessage(this.engine.reason().replace(HIDDEN_FOLDERS, "").trim(), true);
     this.awaitRefresh();
   }
 
