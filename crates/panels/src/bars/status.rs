@@ -23,9 +23,9 @@ pub fn status(ui: &mut Ui, context: &mut PanelContext) {
             timeline(ui, context);
         });
         let record = context.session_mut().record();
-        let budget = RichText::new(format!("Frame {}: {}", record.frame, record.budget())).small().weak();
+        let budget = format!("Frame {}: {}", record.frame, record.budget());
         let (text, color) = state(context);
-        // A long message takes more lines, and pushes the budget onto one of its own.
+        // A message is never cut off. The budget gives way to it first, since another line would shrink the panels.
         ui.spacing_mut().interact_size.y = 15.0;
         ui.horizontal_wrapped(|ui| {
             if context.transport.halt() == Some(&Halt::Ebreak) && ui.small_button("Skip the ebreak").clicked()
@@ -33,9 +33,9 @@ pub fn status(ui: &mut Ui, context: &mut PanelContext) {
                 context.edit(Edit::Pc(context.machine().cpu().pc().wrapping_add(4)));
                 context.transport.set_paused(true);
             }
-            ui.colored_label(color, format!("{text:.MOST_CHARACTERS$}"));
+            ui.colored_label(color, format!("{text:.MOST_CHARACTERS$}")).on_hover_text(&budget);
             dropped_frames(ui, context.session());
-            right_aligned(ui, budget);
+            right_aligned(ui, RichText::new(budget).small().weak());
         });
     });
 }
@@ -49,11 +49,11 @@ fn dropped_frames(ui: &mut Ui, session: &Session) {
         .on_hover_text("The vblanks that the program has missed are marked under the timeline");
 }
 
-/// Ends a wrapped row with `text`, or puts that on the next row if there is no room.
+/// Ends a wrapped row with `text`, if there is room for that.
 fn right_aligned(ui: &mut Ui, text: RichText) {
     let galley = WidgetText::from(text).into_galley(ui, None, ui.max_rect().width(), TextStyle::Small);
     if galley.size().x > ui.available_size_before_wrap().x {
-        ui.end_row();
+        return;
     }
     ui.add_space((ui.available_size_before_wrap().x - galley.size().x - 1.0).max(0.0));
     ui.label(galley);
