@@ -223,7 +223,13 @@ impl Sink for Collector<'_> {
             self.counted_until += length;
         }
         if let Some(chart) = self.profile.chart.as_mut().filter(|_| owner != BusOwner::Cpu) {
-            chart.waits.push(Span { cycles, owner });
+            // HDMA's brief turns would cut a long wait into a piece for every line.
+            let is_hdma = matches!(owner, BusOwner::Hdma(_));
+            match chart.waits.last_mut().filter(|last| last.cycles.end == cycles.start) {
+                Some(last) if is_hdma || last.owner == owner => last.cycles.end = cycles.end,
+                _ if is_hdma => {}
+                _ => chart.waits.push(Span { cycles, owner }),
+            }
         }
         if owner == BusOwner::Dma {
             let dma = self.function(DMA, 0, false);

@@ -88,7 +88,7 @@ impl Profile {
         self.cycles.clone()
     }
 
-    /// For a flame chart: the times in which the CPU ran no instruction, and who had the bus.
+    /// For a flame chart: when the CPU slept, or waited for the blitter or for DMA.
     pub fn waits(&self) -> &[Span] {
         self.chart.as_ref().map_or(&[], |chart| &chart.waits)
     }

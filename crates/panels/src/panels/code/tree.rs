@@ -173,7 +173,9 @@ impl Tree {
         let name_width =
             lines.iter().map(|line| 2 * line.depth + 2 + line.name.chars().count()).max().unwrap_or(0);
         let name_width = name_width.clamp(10, if has_types { 26 } else { 16 });
-        let columns = [("", name_width), ("", 0), ("", if has_types { 14 } else { 1 }), ("", 2)];
+        let has_buttons = lines.first().is_some_and(|line| !matches!(line.entry, Entry::Heading));
+        let mut columns = vec![("", name_width), ("", 0)];
+        columns.extend(has_types.then_some(("", 14)).into_iter().chain(has_buttons.then_some(("", 2))));
         List::new(&columns, lines.len()).show(ui, |row, index| {
             self.row(row, context, &lines[index], has_types);
             if lines[index].depth == 0 {
@@ -201,7 +203,9 @@ impl Tree {
             }
             Entry::Value(value) => self.value_cell(row, context, line, value),
         };
-        row.text(if has_types { &type_name } else { "" }, theme::FAINT);
+        if has_types {
+            row.text(type_name, theme::FAINT);
+        }
 
         let Some(shown) = line.unfolded else { return };
         if !matches!(line.entry, Entry::Rest(_)) {

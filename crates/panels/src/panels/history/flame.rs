@@ -247,8 +247,7 @@ fn paint_lanes(
         let (name, color) = match span.owner {
             BusOwner::WaitingForBlitter => ("The CPU waits for the blitter", theme::WAITING),
             BusOwner::Dma => ("DMA has the bus", theme::DMA),
-            BusOwner::Hdma(_) => ("HDMA has the bus", theme::HDMA),
-            BusOwner::Asleep | BusOwner::Cpu => ("The CPU is asleep", theme::FAINT),
+            _ => ("The CPU is asleep", theme::FAINT),
         };
         (name, color, &span.cycles, 0)
     });
@@ -256,10 +255,9 @@ fn paint_lanes(
     let (mut drawn_until, mut hovered) = ([f32::MIN; 2], None);
     for (name, color, cycles, lane) in waits.chain(shapes) {
         let rect = axis.rect(cycles, [bus, blitter][lane]);
-        // HDMA's turns are brief, and would hide the waits that they interrupt.
-        if color != theme::HDMA || rect.width() > 0.5 {
-            axis.fill(painter, rect.with_max_x(rect.right() + 1.0), color, &mut drawn_until[lane]);
-        }
+        // A span of less than a pixel is drawn fainter, so that many brief ones do not look like one long.
+        let color = color.gamma_multiply(rect.width().clamp(0.25, 1.0));
+        axis.fill(painter, rect.with_max_x(rect.right() + 1.0), color, &mut drawn_until[lane]);
         if pointer.is_some_and(|pointer| rect.contains(pointer)) {
             hovered = Some((name.into(), cycles.clone()));
         }
