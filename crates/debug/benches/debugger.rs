@@ -4,7 +4,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use slope7_debug::{Direction, Linter, Motion, Session, Step};
+use slope7_debug::{Direction, Group, Linter, Motion, Session, Step};
 use slope7_machine::{Machine, Rom, Start};
 use slope7_regs::timing::FRAME_CYCLES;
 use slope7_roms::Kind;
@@ -12,8 +12,8 @@ use slope7_roms::Kind;
 const MINUTE: u64 = 3606;
 const FRAMES: u32 = 300;
 const SAMPLES: u32 = 24;
-const COLUMNS: [&str; 11] = [
-    "machine", "render", "play", "record", "back", "back-max", "origin", "orig-max", "save", "load",
+const COLUMNS: [&str; 12] = [
+    "machine", "render", "play", "record", "back", "back-max", "step", "origin", "orig-max", "save", "load",
     "MiB/min",
 ];
 
@@ -35,6 +35,14 @@ fn per_frame<T>(mut frame: impl FnMut() -> T) -> f64 {
     times(FRAMES / 8, |_| milliseconds(|| (0..8).for_each(|_| drop(black_box(frame())))))[0] / 8.0
 }
 
+/// A step by one line, and then every variable in scope as text.
+fn step_with_variables(session: &mut Session) -> usize {
+    session.travel(Motion::Step(Step::Over), Direction::Forward, 10);
+    let inspector = session.inspector();
+    let variables = [Group::Arguments, Group::Locals, Group::Globals].map(|group| inspector.variables(group));
+    variables.iter().flatten().filter_map(|variable| inspector.summary(&variable.value).ok()).count()
+}
+
 fn measure(rom: &Rom) -> [f64; COLUMNS.len()] {
     let (mut machine, mut linter, mut session) = (Machine::new(rom), Linter::new(rom), Session::new(rom));
     let plain = per_frame(|| machine.run_frame());
@@ -53,6 +61,10 @@ fn measure(rom: &Rom) -> [f64; COLUMNS.len()] {
             session.travel(Motion::Step(steps[sample as usize % steps.len()]), Direction::Backward, 10)
         })
     });
+    let [_, worst_step] = times(SAMPLES, |_| {
+        session.seek(random.u64(end / 2..end));
+        milliseconds(|| step_with_variables(&mut session))
+    });
     let [origin, worst_origin] = times(SAMPLES, |_| {
         session.seek(random.u64(end / 2..end));
         milliseconds(|| session.pixel_origin(random.u8(..), random.u8(..224)))
@@ -63,7 +75,7 @@ fn measure(rom: &Rom) -> [f64; COLUMNS.len()] {
     let [load, _] = times(SAMPLES, |_| {
         milliseconds(|| session.reload(Start::from_state(&state, |_| None).expect("it was just saved")))
     });
-    [plain, render, play, record, back, worst_back, origin, worst_origin, save, load, size]
+    [plain, render, play, record, back, worst_back, worst_step, origin, worst_origin, save, load, size]
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
