@@ -23,6 +23,8 @@ pub struct Opening {
     pub hd: Option<Quality>,
     pub debugger: bool,
     pub gdb: Option<Server>,
+    pub lab: bool,
+    pub lab_picture: Option<PathBuf>,
 }
 
 /// The options that `run` and `debug` share.
@@ -68,13 +70,21 @@ impl WindowArguments {
 /// Returns when the window is closed.
 #[cfg(feature = "window")]
 pub fn open(
-    Opening { program, built, watch, script, frame, hd, debugger, gdb }: Opening,
+    Opening { program, built, watch, script, frame, hd, debugger, gdb, lab, lab_picture }: Opening,
 ) -> Result<ExitCode> {
     let mut rom = program.map(slope7_desktop::loaded_rom);
     if let (Some(rom), Some(built)) = (&mut rom, built) {
         rom.info.rom = built;
     }
-    let launch = slope7_desktop::Launch { rom, watch, script, frame, hd, debugger, ..Default::default() };
+    let mut lab = lab.then(slope7_desktop::Lab::default);
+    if let (Some(lab), Some(path)) = (&mut lab, lab_picture) {
+        let file = slope7_files::read(&path, slope7_desktop::MAX_PICTURE_BYTES)?;
+        lab.use_picture_everywhere(&path, file)?
+            .iter()
+            .for_each(|note| crate::output::say(format_args!("note: {note}")));
+    }
+    let launch =
+        slope7_desktop::Launch { rom, watch, script, frame, hd, debugger, lab, ..Default::default() };
     slope7_desktop::run(launch, gdb, |window| crate::interrupt::before_ending(move || window.save_work()))?;
     Ok(ExitCode::SUCCESS)
 }

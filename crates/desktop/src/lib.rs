@@ -10,5 +10,6 @@ mod sources;
 mod window;
 
 pub use loader::loaded_rom;
-pub use slope7_viewer::Launch;
+pub use platform::MAX_PICTURE_BYTES;
+pub use slope7_viewer::{Lab, Launch};
 pub use window::{Interrupter, WindowError, run};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use slope7_headless::Console;
@@ -15,6 +15,8 @@ use crate::gamepads::Gamepads;
 use crate::{loader, saves};
 
 const MAX_SETTINGS_BYTES: u64 = 16 << 20;
+/// The largest picture file that the lab reads.
+pub const MAX_PICTURE_BYTES: u64 = 256 << 20;
 
 pub struct Desktop {
     started: Instant,
@@ -68,6 +70,10 @@ impl Platform for Desktop {
 
     fn load(&self, request: LoadRequest, reporter: LoadReporter) -> Box<dyn Any> {
         Box::new(loader::start(request, reporter, &self.saves_folder))
+    }
+
+    fn read_picture(&self, path: &Path) -> Result<Vec<u8>, PlatformError> {
+        Ok(slope7_files::read(path, MAX_PICTURE_BYTES)?)
     }
 
     fn save(&self, stem: &str, output: Output) -> Result<String, PlatformError> {

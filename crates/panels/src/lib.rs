@@ -15,7 +15,7 @@ mod settings;
 mod storage;
 pub mod theme;
 mod transport;
-mod widgets;
+pub mod widgets;
 
 pub use bars::SHORTCUTS;
 pub use debugger::Debugger;

@@ -22,21 +22,21 @@ pub const BAD: Color32 = Color32::from_rgb(0xFF, 0x85, 0x7D);
 pub const CHOSEN: Color32 = Color32::from_rgb(0x4A, 0x3A, 0x1E);
 
 /// What is switched off, or has not happened yet.
-pub(crate) const FAINT: Color32 = Color32::from_rgb(0x6C, 0x72, 0x86);
+pub const FAINT: Color32 = Color32::from_rgb(0x6C, 0x72, 0x86);
 pub(crate) const LINK: Color32 = Color32::from_rgb(0x7C, 0xC4, 0xFF);
 
 // Each unit has one colour in every panel.
-pub(crate) const CPU: Color32 = Color32::from_rgb(0x5C, 0xB0, 0xFF);
+pub const CPU: Color32 = Color32::from_rgb(0x5C, 0xB0, 0xFF);
 pub(crate) const DMA: Color32 = Color32::from_rgb(0xF2, 0xE0, 0x5C);
-pub(crate) const HDMA: Color32 = Color32::from_rgb(0x5C, 0xE0, 0xA0);
-pub(crate) const BLITTER: Color32 = Color32::from_rgb(0xF0, 0x7C, 0xE0);
+pub const HDMA: Color32 = Color32::from_rgb(0x5C, 0xE0, 0xA0);
+pub const BLITTER: Color32 = Color32::from_rgb(0xF0, 0x7C, 0xE0);
 pub(crate) const WAITING: Color32 = Color32::from_rgb(0xFF, 0x8C, 0x42);
 
 pub(crate) const MONOSPACE: FontId = FontId::monospace(12.0);
 pub(crate) const SMALL: FontId = FontId::proportional(11.0);
 
 /// Makes room for more in `ui` than the viewer's own style would.
-pub(crate) fn compact(ui: &mut Ui) {
+pub fn compact(ui: &mut Ui) {
     let style = ui.style_mut();
     style.text_styles.insert(TextStyle::Body, FontId::proportional(12.5));
     style.text_styles.insert(TextStyle::Button, FontId::proportional(12.5));

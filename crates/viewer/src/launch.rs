@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use slope7_debug::SourceLookup;
 use slope7_hd::Quality;
+use slope7_lab::Lab;
 use slope7_machine::rom::Fingerprint;
 use slope7_machine::{Rom, Start};
 use slope7_replay::Script;
@@ -27,6 +28,10 @@ pub struct Launch {
     pub debugger: bool,
     /// GDB drives the machine too, so breakpoints count even with the debugger closed.
     pub serves_gdb: bool,
+    /// Opens on this lab.
+    pub lab: Option<Lab>,
+    /// The web address that [`Lab::settings`] follow in a link to the lab, if there is one.
+    pub lab_link: Option<String>,
 }
 
 /// A ROM that is ready to run.

@@ -20,5 +20,6 @@ pub use input::{Control, Gamepad, GamepadLayout};
 pub use launch::{Launch, LoadedRom, RomInfo};
 pub use platform::{Job, LoadEvent, LoadReporter, LoadRequest, Output, Platform};
 pub use slope7_debug::SourceLookup;
+pub use slope7_lab::Lab;
 pub use slope7_panels::{MemoryStorage, PlatformError, ScreenPicture, Storage, TextChange, Transport};
 pub use viewer::Viewer;

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
@@ -17,6 +17,9 @@ pub trait Platform: Storage {
 
     /// Starts to load something, and tells `reporter` how that goes. Dropping the result ends a watch.
     fn load(&self, request: LoadRequest, reporter: LoadReporter) -> Box<dyn Any>;
+
+    /// Reads a picture file that was dropped on the lab without its bytes.
+    fn read_picture(&self, path: &Path) -> Result<Vec<u8>, PlatformError>;
 
     /// Gives the user a file whose name starts with `stem`, replacing none. Returns where it went.
     fn save(&self, stem: &str, output: Output) -> Result<String, PlatformError>;

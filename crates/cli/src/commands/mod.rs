@@ -7,6 +7,7 @@ mod convert;
 mod debug;
 mod explain;
 mod gdb;
+mod lab;
 mod list;
 mod new;
 mod profile;
@@ -24,6 +25,7 @@ use std::process::ExitCode;
 pub enum Command {
     Run(run::Arguments),
     Debug(debug::Arguments),
+    Lab(lab::Arguments),
     List(list::Arguments),
     Render(render::Arguments),
     Test(test::Arguments),
@@ -46,6 +48,7 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.run(),
             Self::Debug(arguments) => arguments.run(),
+            Self::Lab(arguments) => arguments.run(),
             Self::List(arguments) => arguments.run(),
             Self::Render(arguments) => arguments.run(),
             Self::Test(arguments) => arguments.run(),

@@ -1,7 +1,7 @@
 //! Video memory as pictures.
 
 use slope7_machine::Machine;
-use slope7_machine::ppu::{DisplayRegisters, PixelPacking, rgba};
+use slope7_machine::ppu::{DisplayRegisters, PixelPacking, Ppu, rgba};
 use slope7_regs::memory::{SPRITES, VIDEO};
 use slope7_regs::timing::{HEIGHT, WIDTH};
 use slope7_regs::{Bpp, LayerCtrl, SpriteAttributes, layer};
@@ -21,6 +21,11 @@ pub struct Image {
 }
 
 impl Image {
+    /// A picture of the screen's size, from its bytes.
+    pub fn of_picture(picture: &[u8]) -> Self {
+        Self { width: WIDTH, height: HEIGHT, pixels: picture.as_chunks().0.into() }
+    }
+
     pub(super) fn from_fn(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         (0..height).for_each(|y| pixels.extend((0..width).map(|x| pixel(x, y))));
@@ -29,8 +34,8 @@ impl Image {
 }
 
 /// Gives the colour of a palette entry, or transparency for none.
-pub(super) fn colors(machine: &Machine) -> impl Fn(Option<u32>) -> [u8; 4] {
-    let colors = machine.ppu().palette().map(rgba);
+pub(super) fn colors(ppu: &Ppu) -> impl Fn(Option<u32>) -> [u8; 4] {
+    let colors = ppu.palette().map(rgba);
     move |entry| entry.map_or([0; 4], |entry| colors[entry as usize % colors.len()])
 }
 
@@ -51,11 +56,11 @@ pub fn plane_size(registers: &DisplayRegisters, layer: usize) -> (u32, u32) {
 }
 
 /// A layer's whole map or bitmap, at most 1,024 pixels a side. `registers` may be the machine's or
-/// one line's. [`Ppu::plane_sampler`](slope7_machine::ppu::Ppu::plane_sampler) details one pixel.
-pub fn plane_image(machine: &Machine, registers: &DisplayRegisters, layer: usize) -> Image {
+/// one line's. [`Ppu::plane_sampler`] details one pixel.
+pub fn plane_image(ppu: &Ppu, registers: &DisplayRegisters, layer: usize) -> Image {
     let (width, height) = plane_size(registers, layer);
     let step = width.max(height).div_ceil(LARGEST_SIDE);
-    let (sample, color) = (machine.ppu().plane_sampler(registers, layer), colors(machine));
+    let (sample, color) = (ppu.plane_sampler(registers, layer), colors(ppu));
     Image::from_fn(width / step, height / step, |x, y| {
         color(sample(x * step, y * step).palette_entry().map(u32::from))
     })
@@ -118,7 +123,7 @@ impl Texels {
 
     /// The picture, at most 1,024 pixels a side.
     pub fn image(&self, machine: &Machine) -> Image {
-        let (packing, color) = (PixelPacking::new(self.bpp), colors(machine));
+        let (packing, color) = (PixelPacking::new(self.bpp), colors(machine.ppu()));
         Image::from_fn(self.width.min(LARGEST_SIDE), self.height.min(LARGEST_SIDE), |x, y| {
             let index = self.read(&packing, machine, x, y).1;
             color((index != 0).then(|| self.palette.wrapping_add(index.into())))
@@ -144,7 +149,7 @@ pub struct SpriteView {
 impl SpriteView {
     /// Its pixels as they are shown, flips included.
     pub fn image(&self, machine: &Machine) -> Image {
-        let (ppu, color) = (machine.ppu(), colors(machine));
+        let (ppu, color) = (machine.ppu(), colors(machine.ppu()));
         Image::from_fn(self.size.0, self.size.1, |x, y| {
             let sample = ppu.sprite_sample(self.number, x, y);
             color(sample.and_then(|sample| sample.palette_entry(ppu.display_registers())).map(u32::from))

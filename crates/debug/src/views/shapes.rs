@@ -103,7 +103,7 @@ impl BlitTarget {
         let palette = bitmaps
             .min_by_key(|[_, map, _]| (map % VRAM.size).abs_diff(self.address % VIDEO.size))
             .map_or(0, |[.., palette]| palette);
-        let (video, color) = (machine.ppu().video(), colors(machine));
+        let (video, color) = (machine.ppu().video(), colors(machine.ppu()));
         Image::from_fn(self.width, self.height, |x, y| {
             let index = video[(self.address_at(x, y) - VIDEO.base) as usize];
             color((index != 0).then(|| palette + u32::from(index)))

@@ -137,7 +137,7 @@ fn memory_as_pictures_and_code() {
         )
     };
     assert_eq!(red(Texels::tiles_of(registers, 0).image(machine)), [(9, 2)]);
-    assert_eq!(red(views::plane_image(machine, registers, 0)), [(9, 2)]);
+    assert_eq!(red(views::plane_image(machine.ppu(), registers, 0)), [(9, 2)]);
     let sprite = views::sprites(machine).nth(2).unwrap();
     assert_eq!((sprite.position, red(sprite.image(machine))), ((5, -1), vec![(6, 2)]));
 

@@ -102,9 +102,14 @@ impl View {
         );
     }
 
+    /// The opposite of [`View::point`].
+    pub fn to_picture(&self, on_screen: Pos2) -> Pos2 {
+        ((on_screen - self.origin) / self.scale).to_pos2()
+    }
+
     /// Where the pointer is, even outside the picture.
     pub fn pointer(&self) -> Option<Pos2> {
-        Some(((self.response.hover_pos()? - self.origin) / self.scale).to_pos2())
+        self.response.hover_pos().map(|pointer| self.to_picture(pointer))
     }
 
     /// The pixel under the pointer.

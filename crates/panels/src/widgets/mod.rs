@@ -1,8 +1,10 @@
-//! The parts that several panels are made of.
+//! The parts that the panels and the lab are made of.
 
 mod cache;
 mod canvas;
 mod list;
+mod plane;
+mod plot;
 mod value;
 
 use egui::{
@@ -12,8 +14,10 @@ use slope7_regs::timing::{Beam, HEIGHT, WIDTH};
 
 pub use cache::{Cached, Changes, Texture};
 pub use canvas::{Canvas, View};
-pub use list::{List, ROW_HEIGHT, Row};
-pub use value::{field_editor, hex_editor, value_editor};
+pub(crate) use list::{List, ROW_HEIGHT, Row};
+pub use plane::{MATRIX_COLORS, paint_plane};
+pub use plot::plot;
+pub(crate) use value::{field_editor, hex_editor, value_editor};
 
 use crate::theme;
 

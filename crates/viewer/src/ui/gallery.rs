@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use egui::{
-    Align2, ColorImage, Context, Image, Panel, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextStyle,
+    Align2, Button, ColorImage, Context, Image, Panel, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextStyle,
 };
 use egui::{TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use slope7_machine::Machine;
@@ -53,6 +53,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     }
     Panel::left("gallery").exact_size(WIDTH).resizable(false).frame(theme::panel()).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let lab = Button::new("Open the lab: try the registers by hand").min_size(vec2(272.0, 32.0));
+            if ui.add(lab).on_hover_text("Mode 7 and the blitter, with no program to write").clicked() {
+                viewer.set_lab_open(true);
+            }
             for (heading, kind) in [("Demos", Kind::Demo), ("Tests", Kind::Test)] {
                 ui.weak(heading);
                 ui.horizontal_wrapped(|ui| {

@@ -3,6 +3,7 @@
 mod debugger;
 mod gallery;
 mod keys;
+mod lab;
 mod notices;
 mod screen;
 mod status;
@@ -26,6 +27,9 @@ const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 720.0);
 pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
     viewer.full_screen = ui.input(|input| input.viewport().fullscreen == Some(true));
     viewer.track_size();
+    if viewer.lab_open {
+        return lab::show(ui, viewer);
+    }
     if let Some(path) = ui.input(|input| input.raw.dropped_files.first().and_then(|file| file.path.clone())) {
         viewer.open(LoadRequest::Path(path));
     }
@@ -58,7 +62,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, screen: TextureId) {
 
 /// A size for a window that the user has not sized: with the largest picture that fits in `room`.
 pub fn default_size(viewer: &Viewer, room: Option<Vec2>) -> Vec2 {
-    if viewer.debugger_open {
+    if viewer.needs_large_window() {
         return DEBUGGER_SIZE;
     }
     let gallery = if viewer.gallery.open { gallery::WIDTH } else { 0.0 };

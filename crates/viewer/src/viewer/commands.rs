@@ -11,6 +11,7 @@ use crate::input::Command;
 impl Viewer {
     pub(crate) fn execute(&mut self, command: Command) {
         match command {
+            _ if self.lab_open && !matches!(command, Command::FullScreen | Command::Quit) => {}
             Command::Pause => {
                 self.player.iter_mut().for_each(|it| it.transport.set_paused(!it.transport.is_paused()));
             }

@@ -24,7 +24,7 @@ impl Viewer {
 
     fn key_focus(&self) -> KeyFocus {
         match self.debugger_open && self.player.is_some() {
-            _ if self.context.text_edit_focused() => KeyFocus::Text,
+            _ if self.lab_open || self.context.text_edit_focused() => KeyFocus::Text,
             true if self.debugger.has_keyboard() => KeyFocus::Panel,
             true => KeyFocus::DebuggedGame,
             false => KeyFocus::Game,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod keys;
+mod lab;
 mod loading;
 mod running;
 mod runs;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 
 use egui::{TextureId, Ui};
 use slope7_debug::Ending;
+use slope7_lab::Lab;
 use slope7_panels::{Debugger, HdSettings, ScreenPicture, Stored, Transport};
 use slope7_regs::timing::{Beam, FRAME_CYCLES, next_vblank};
 use slope7_replay::Script;
@@ -61,6 +63,10 @@ pub struct Viewer {
     pub(crate) notices: Notices,
     pub(crate) debugger: Debugger,
     pub(crate) debugger_open: bool,
+    /// None until it is first opened.
+    pub(crate) lab: Option<Lab>,
+    pub(crate) lab_open: bool,
+    pub(crate) lab_link: Option<String>,
     pub(crate) keys_open: bool,
     pub(crate) full_screen: bool,
     pub(crate) hd: HdSettings,
@@ -91,6 +97,9 @@ impl Viewer {
             notices: Notices::default(),
             debugger: Debugger::new(platform.clone()),
             debugger_open: launch.debugger,
+            lab_open: launch.lab.is_some(),
+            lab: launch.lab,
+            lab_link: launch.lab_link,
             keys_open: false,
             full_screen: false,
             hd: HdSettings::default(),
@@ -143,7 +152,7 @@ impl Viewer {
 
     /// The machine's picture, if the `screen` texture is on show.
     pub fn picture(&mut self) -> Option<ScreenPicture<'_>> {
-        self.player.as_mut().filter(|_| !self.debugger_open).map(Player::picture)
+        self.player.as_mut().filter(|_| !self.debugger_open && !self.lab_open).map(Player::picture)
     }
 
     /// The session and its controls, for a shell that lets GDB drive them too.
@@ -171,6 +180,9 @@ impl Viewer {
 
     /// What the title bar says.
     pub fn title(&self) -> String {
+        if self.lab_open {
+            return "The lab - Slope7".into();
+        }
         let Some(player) = &self.player else { return "Slope7".into() };
         let state = match player.ending() {
             Some(Ending::Exit(code)) => format!(" (exited with code {code})"),
@@ -189,6 +201,11 @@ impl Viewer {
         let replaying = self.replay.as_ref().map(Replay::frames);
         let replaying = replaying.map(|(reached, goal)| format!("Replaying: frame {reached} of {goal}"));
         replaying.or(self.loading.as_ref().map(|name| format!("Loading {name}")))
+    }
+
+    /// Whether the window has the debugger's size, which the lab shares.
+    pub(crate) fn needs_large_window(&self) -> bool {
+        self.debugger_open || self.lab_open
     }
 
     /// Whether breakpoints count.

@@ -45,8 +45,8 @@ impl Viewer {
             !player.transport.is_paused() && (player.ending().is_none() || player.transport.is_debugging)
         };
         // The old build waits while a new one is played to the same moment.
-        let player =
-            self.player.as_mut().filter(|it| (is_rewinding || is_running(it)) && self.replay.is_none());
+        let must_wait = self.replay.is_some() || self.lab_open;
+        let player = self.player.as_mut().filter(|it| (is_rewinding || is_running(it)) && !must_wait);
         let Some(player) = player else {
             self.pacer = None;
             if self.is_debugging() {

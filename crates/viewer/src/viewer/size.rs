@@ -24,7 +24,7 @@ pub struct SizeTracker {
 impl Viewer {
     /// The size for the window, in logical pixels: the remembered one or a default, cut to fit `monitor`.
     pub fn window_size(&self, monitor: Option<Vec2>) -> Vec2 {
-        let mode = usize::from(self.debugger_open);
+        let mode = usize::from(self.needs_large_window());
         let stored = [self.preferences.viewer_size, self.preferences.debugger_size][mode];
         let remembered = self.size.chosen[mode].or(stored.map(|size| size.map(f32::from).into()));
         let room = monitor.map(|monitor| monitor - DESKTOP_BARS).filter(|room| room.min_elem() >= SMALLEST.x);
@@ -37,7 +37,7 @@ impl Viewer {
         let has_changed = self.size.seen.replace(size).is_some_and(|before| before != size);
         let was_requested = self.size.requested.is_some_and(|requested| (requested - size).length() < 2.0);
         if has_changed && !was_requested && !self.fills_monitor() {
-            self.size.chosen[usize::from(self.debugger_open)] = Some(size);
+            self.size.chosen[usize::from(self.needs_large_window())] = Some(size);
             self.size.requested = None;
         }
     }

@@ -6,7 +6,6 @@ mod hdma;
 mod mode7;
 mod picture;
 mod pixel;
-mod plot;
 mod raster;
 mod shape;
 

@@ -1,18 +1,17 @@
-use egui::{Color32, Pos2, Rect, TextureId, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Pos2, Rect, Ui, Vec2, pos2, vec2};
 use slope7_debug::views::{Mode7Line, mode7_lines, plane_image, plane_size};
 use slope7_regs::timing::HEIGHT;
 use slope7_regs::{LayerCtrl, Outside, layer};
 
 use super::marked_line;
-use super::plot::plot;
 use crate::context::PanelContext;
 use crate::panels::Panel;
 use crate::panels::video::layer_choice;
 use crate::theme;
-use crate::widgets::{Canvas, Texture, View, halves, name_value_grid, placeholder};
+use crate::widgets::{
+    Canvas, MATRIX_COLORS, Texture, View, halves, name_value_grid, paint_plane, placeholder, plot,
+};
 
-const MATRIX: [(&str, Color32); 4] =
-    [("A", theme::CPU), ("B", theme::HDMA), ("C", theme::DMA), ("D", theme::BLITTER)];
 /// How near the pointer must be to a path, in points.
 const PICK_DISTANCE: f32 = 8.0;
 
@@ -66,7 +65,7 @@ impl Panel for Mode7 {
         let registers = &record.lines[usize::from(last.line)];
         let view = self.canvas.show_part(&mut left, "Sampling paths", bounds(&lines));
         let texture = self.texture.get(ui, (context.throttled_revision(), layer), || {
-            plane_image(context.machine(), registers, layer)
+            plane_image(context.machine().ppu(), registers, layer)
         });
         let (width, height) = plane_size(registers, layer);
         let outside = Outside::from_field(LayerCtrl::OUTSIDE.get(registers.layer(layer, layer::CTRL)));
@@ -88,29 +87,12 @@ impl Panel for Mode7 {
         }
 
         let height = right.available_height() / 4.0 - right.spacing().item_spacing.y;
-        for (index, (name, color)) in MATRIX.into_iter().enumerate() {
+        for (index, (name, color)) in MATRIX_COLORS.into_iter().enumerate() {
             let points: Vec<_> = lines.iter().map(|line| (line.line, line.matrix[index])).collect();
             let hovered = plot(&mut right, name, color, height, &points, marked);
             context.shared.next_highlights.line = hovered.or(context.shared.next_highlights.line);
         }
     }
-}
-
-/// Paints the plane, and its repeats where it has any.
-fn paint_plane(view: &View, texture: TextureId, size: Vec2, outside: Outside) {
-    let plane = Rect::from_min_size(Pos2::ZERO, size);
-    let quarter = |x: f32, y: f32| Rect::from_two_pos(Pos2::ZERO, pos2(x, y) * 1e6);
-    let parts = match outside {
-        Outside::Wrap => vec![Rect::EVERYTHING],
-        Outside::Fold => vec![quarter(1.0, 1.0), quarter(-1.0, 1.0), quarter(1.0, -1.0), quarter(-1.0, -1.0)],
-        Outside::Transparent | Outside::Tile0 => vec![plane],
-    };
-    for part in parts.into_iter().map(|part| part.intersect(view.visible())).filter(Rect::is_positive) {
-        let uv = |corner: Pos2| if outside == Outside::Fold { corner.to_vec2().abs() } else { corner.to_vec2() } / size;
-        let uv = Rect::from_min_max(uv(part.min).to_pos2(), uv(part.max).to_pos2());
-        view.painter.image(texture, view.rect(part), uv, Color32::from_gray(170));
-    }
-    view.painter.rect_stroke(view.rect(plane), 0.0, (1.0, theme::QUIET), egui::StrokeKind::Outside);
 }
 
 fn paint_paths(view: &View, lines: &[Mode7Line], marked: Option<u32>) {

@@ -36,7 +36,9 @@ impl Panel for Maps {
         let (width, height) = plane_size(&registers, self.layer);
         let view = self.canvas.show(ui, "Plane", vec2(width as f32, height as f32));
         let key = (context.throttled_revision(), self.layer);
-        view.image(self.texture.get(ui, key, || plane_image(context.machine(), &registers, self.layer)));
+        view.image(
+            self.texture.get(ui, key, || plane_image(context.machine().ppu(), &registers, self.layer)),
+        );
         self.outline_screen(&view, context, (width as i32, height as i32));
 
         let sample =

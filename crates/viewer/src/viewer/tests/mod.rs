@@ -77,6 +77,19 @@ fn the_gallery_opens_a_built_in_rom() {
 }
 
 #[test]
+fn the_rom_waits_while_the_lab_is_open() {
+    let mut window = Window::playing(SHOW_PAD);
+    window.click("Gallery");
+    window.click("Open the lab");
+    assert_eq!((window.wait(1), window.viewer.title().as_str()), (0, "The lab - Slope7"));
+    window.platform.write("notes.png", b"not a picture".into());
+    window.drop_file("notes.png");
+    assert!(window.find("The lab keeps its picture").is_some());
+    window.click("Leave the lab");
+    assert_eq!((window.wait(1), window.viewer.title().as_str()), (1, "pad - Slope7"));
+}
+
+#[test]
 fn each_mode_remembers_its_size_and_fits_the_monitor() {
     let settings = Default::default();
     let open = |debugger| {

@@ -88,6 +88,10 @@ impl Platform for TestPlatform {
         Box::new(())
     }
 
+    fn read_picture(&self, path: &Path) -> Result<Vec<u8>, PlatformError> {
+        Ok(self.file(&path.display().to_string()))
+    }
+
     fn save(&self, stem: &str, output: Output) -> Result<String, PlatformError> {
         let (extension, bytes) = match &output {
             Output::Screenshot(picture) => ("rgba", &*picture.rgba),

@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, Rect, Sense, Shape, Ui, pos2, vec2};
 use slope7_regs::timing::HEIGHT;
 
+use super::named;
 use crate::theme;
-use crate::widgets::named;
 
 /// Values this many times the usual size, as near a horizon, would flatten all the others.
 const OUTLIER: f64 = 8.0;
