@@ -7,7 +7,7 @@ use crate::{Inspector, Program, Site};
 /// What the SDK exits with after a panic or a failed assertion.
 const PANIC_CODE: u8 = 101;
 /// No more calls than this are listed.
-const MOST_CALLS: usize = 32;
+const MAX_CALLS: usize = 32;
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Inspector<'_> {
         let addresses: Vec<u32> = match self.machine.stop() {
             // HDMA and the blitter work on their own, so the code that set them to work is to blame.
             Some(Stop::Fault(Fault { cause: FaultCause::Bus(fault), pc, .. })) => {
-                self.watch.context.site(fault.agent, pc).addresses().collect()
+                self.tracker.context.site(fault.agent, pc).addresses().collect()
             }
             Some(Stop::Exit(PANIC_CODE) | Stop::Fault(_)) => {
                 self.calls().iter().map(|call| call.pc).collect()
@@ -59,7 +59,7 @@ impl Inspector<'_> {
         if places.len() == 1 && places[0].line.is_none() {
             return String::new();
         }
-        places.iter().take(MOST_CALLS).map(|place| format!("  at {place}\n")).collect()
+        places.iter().take(MAX_CALLS).map(|place| format!("  at {place}\n")).collect()
     }
 }
 

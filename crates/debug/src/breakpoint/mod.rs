@@ -64,7 +64,7 @@ impl Trigger {
 
 /// A trigger and its condition.
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct Definition {
     pub trigger: Trigger,
     pub condition: Option<Expression>,
 }
@@ -88,14 +88,14 @@ pub struct Breakpoint {
     /// It stops runs.
     pub is_enabled: bool,
     text: String,
-    rule: Result<Rule, ExpressionError>,
+    definition: Result<Definition, ExpressionError>,
 }
 
 impl Breakpoint {
     /// One that `program` has no place for is kept with its error, since a later build may have.
     pub fn new(text: &str, program: &Program) -> Self {
         let text = text.trim();
-        Self { is_enabled: true, text: text.into(), rule: parse::rule(text, program) }
+        Self { is_enabled: true, text: text.into(), definition: parse::definition(text, program) }
     }
 
     /// Like [`Breakpoint::new`]. A variable that has no fixed address, such as a local or `p->next`,
@@ -124,19 +124,19 @@ impl Breakpoint {
 
     /// Why it never stops anything, if so.
     pub fn error(&self) -> Option<&ExpressionError> {
-        self.rule.as_ref().err()
+        self.definition.as_ref().err()
     }
 
     /// The instructions that it stops at.
     pub fn addresses(&self) -> &[u32] {
-        match &self.rule {
-            Ok(Rule { trigger: Trigger::Execute(addresses), .. }) => addresses,
+        match &self.definition {
+            Ok(Definition { trigger: Trigger::Execute(addresses), .. }) => addresses,
             _ => &[],
         }
     }
 
-    pub(crate) fn rule(&self) -> Option<&Rule> {
-        self.rule.as_ref().ok().filter(|_| self.is_enabled)
+    pub(crate) fn definition(&self) -> Option<&Definition> {
+        self.definition.as_ref().ok().filter(|_| self.is_enabled)
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a breakpoint's text to its rule.
+//! From a breakpoint's text to its definition.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,11 +8,11 @@ use slope7_regs::Irq;
 use slope7_regs::memory::{self, PALETTE, RAM, REGISTERS, ROM, SPRITES, TILES, VRAM};
 use slope7_regs::timing::{DOT_CYCLES, FRAME_LINES, LINE_CYCLES, LINE_DOTS};
 
-use super::{Rule, Trigger};
+use super::{Definition, Trigger};
 use crate::Inspector;
 use crate::expression::{Expression, Operand, Scalar, register_named};
+use crate::tracker::Tracker;
 use crate::variables::Selection;
-use crate::watch::Watch;
 use crate::{ExpressionError, Mistake, Program};
 
 /// A breakpoint on a line with no code moves down this far at most.
@@ -49,7 +49,7 @@ fn one_of<'a, T>(word: &str, choices: impl Iterator<Item = (&'a str, T)>) -> Par
     })
 }
 
-pub(super) fn rule(text: &str, program: &Program) -> Parsed<Rule> {
+pub(super) fn definition(text: &str, program: &Program) -> Parsed<Definition> {
     let (text, condition) = split_at_word(text, "if");
     let (keyword, rest) =
         text.split_once(char::is_whitespace).map_or((text, ""), |(keyword, rest)| (keyword, rest.trim()));
@@ -77,14 +77,14 @@ pub(super) fn rule(text: &str, program: &Program) -> Parsed<Rule> {
         _ => Trigger::Execute(code(text, program)?),
     };
     let condition = condition.map(|text| self::condition(text, &trigger, program)).transpose()?;
-    Ok(Rule { trigger, condition })
+    Ok(Definition { trigger, condition })
 }
 
 /// Looks at the program as it is before its first cycle, with the CPU at `pc`.
 fn at_power_on<T>(program: &Program, pc: Option<u32>, look: impl FnOnce(&mut Inspector) -> T) -> T {
-    let (mut machine, watch) = (Machine::new(program.rom()), Watch::default());
+    let (mut machine, tracker) = (Machine::new(program.rom()), Tracker::default());
     pc.inspect(|&pc| machine.cpu_mut().set_pc(pc));
-    let mut inspector = Inspector::new(program, &machine, &watch);
+    let mut inspector = Inspector::new(program, &machine, &tracker);
     inspector.selection = if pc.is_some() { Selection::Own } else { Selection::NoFrame };
     look(&mut inspector)
 }

@@ -16,7 +16,7 @@ use crate::program::CodeOwner;
 const BUDGET: usize = 1 << 23;
 const LONGEST_NAME: usize = 512;
 /// An entry may take its name and type from another, and that from a third.
-const MOST_ORIGINS: usize = 4;
+const MAX_ORIGINS: usize = 4;
 
 pub(super) type Entry<'a> = gimli::DebuggingInformationEntry<Reader<'a>>;
 pub(super) type UnitRef<'u, 'a> = gimli::UnitRef<'u, Reader<'a>>;
@@ -266,7 +266,7 @@ impl Walk {
         };
         let mut locals = Vec::new();
         for declaration in declarations.iter().filter(|it| it.is_static || it.scope.is_some()) {
-            let chain = || std::iter::successors(Some(declaration), |it| find(it.origin?)).take(MOST_ORIGINS);
+            let chain = || std::iter::successors(Some(declaration), |it| find(it.origin?)).take(MAX_ORIGINS);
             let Some((named, home)) = chain().find_map(|it| Some((it, it.home.as_ref()?))) else { continue };
             let located = chain().find(|it| !matches!(it.variable.location, Location::Nowhere));
             let variable = Variable {

@@ -10,8 +10,8 @@ use super::gimli::{self, EndianSlice, LittleEndian, SectionId};
 /// A section that unpacks to more than this is left out.
 const LARGEST_SECTION: u64 = 256 << 20;
 /// Compilation units past any of these limits are left out. Real programs stay far below them.
-const MOST_UNITS: usize = 16_384;
-const MOST_ATTRIBUTES: usize = 1 << 25;
+const MAX_UNITS: usize = 16_384;
+const MAX_ATTRIBUTES: usize = 1 << 25;
 const DEEPEST_ENTRY: isize = 256;
 
 pub(crate) type Reader<'a> = EndianSlice<'a, LittleEndian>;
@@ -45,8 +45,8 @@ impl<'a> Sections<'a> {
 
 /// How much of `.debug_info` can be walked within the limits.
 fn sound_length(dwarf: &gimli::Dwarf<Reader>) -> usize {
-    let (mut units, mut length, mut attributes_left) = (dwarf.units(), 0, MOST_ATTRIBUTES);
-    for _ in 0..MOST_UNITS {
+    let (mut units, mut length, mut attributes_left) = (dwarf.units(), 0, MAX_ATTRIBUTES);
+    for _ in 0..MAX_UNITS {
         let Ok(Some(header)) = units.next() else { break };
         if walk(dwarf, &header, &mut attributes_left).is_none() {
             break;

@@ -9,7 +9,7 @@ use super::gimli::{self, CfaRule, LittleEndian, RegisterRule, SectionId, UnwindS
 use super::prologue::unwind_by_prologue;
 use super::{Reader, Sections};
 
-const MOST_FUNCTIONS: usize = 1 << 20;
+const MAX_FUNCTIONS: usize = 1 << 20;
 pub(super) const RA: usize = 1;
 pub(super) const SP: usize = 2;
 
@@ -131,7 +131,7 @@ impl Table {
     ) -> Self {
         let (mut entries, mut functions) = (section.entries(&bases), Vec::new());
         while let Ok(Some(entry)) = entries.next()
-            && functions.len() < MOST_FUNCTIONS
+            && functions.len() < MAX_FUNCTIONS
         {
             if let gimli::CieOrFde::Fde(partial) = entry
                 && let Ok(function) = partial.parse(S::cie_from_offset)

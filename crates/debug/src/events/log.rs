@@ -12,7 +12,7 @@ use slope7_regs::{BeamPosition, BlitCtrl, Irq, system};
 
 use super::{Event, What};
 use crate::history::{Inputs, Replica};
-use crate::watch::{Context, Sink};
+use crate::tracker::{Context, Sink};
 use crate::{Blit, Mistake, Site};
 
 const IRQ_ENABLE: u32 = REGISTERS.base + system::IRQ_ENABLE;
@@ -90,7 +90,7 @@ pub(crate) struct Log<'a> {
 impl<'a> Log<'a> {
     /// An empty log that goes on from where `replica` is.
     pub fn new(filter: &'a Filter, replica: &Replica) -> Self {
-        let (machine, blit) = (&replica.machine, replica.watch.context.blit);
+        let (machine, blit) = (&replica.machine, replica.tracker.context.blit);
         let [enabled, raster] = [IRQ_ENABLE, RASTER].map(|address| machine.peek_word(address).unwrap_or(0));
         Self {
             filter,

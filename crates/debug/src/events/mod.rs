@@ -10,8 +10,8 @@ use slope7_regs::{DmaMode, Irq};
 
 pub(crate) use log::{Filter, Instructions, Log, every, is_among};
 
+use crate::tracker::Depth;
 use crate::views::{address_name, value_text};
-use crate::watch::Depth;
 use crate::{Mistake, Site};
 
 /// A DMA transfer.

@@ -11,7 +11,7 @@ use crate::variables::{Contents, Object};
 type Evaluated<T = Operand> = Result<T, ExpressionError>;
 
 /// `.` and `[]` go through this many pointers and references, as they do in Rust.
-const MOST_POINTERS: usize = 4;
+const MAX_POINTERS: usize = 4;
 
 impl Expression {
     pub fn evaluate(&self, at: &Inspector) -> Evaluated {
@@ -153,7 +153,7 @@ fn field(mut record: Operand, name: &str, at: &Inspector) -> Evaluated {
             None => Err(no_field(&register.to_string(), name, fields.iter().map(|field| field.name))),
         };
     }
-    for _ in 0..MOST_POINTERS {
+    for _ in 0..MAX_POINTERS {
         let object = match record {
             Operand::Object(ref object) => object,
             Operand::Address { ref target, .. } => target,
@@ -191,7 +191,7 @@ fn no_field<'n>(owner: &str, name: &str, known: impl Iterator<Item = &'n str>) -
 }
 
 fn element(mut sequence: Operand, index: i64, at: &Inspector) -> Evaluated {
-    for _ in 0..MOST_POINTERS {
+    for _ in 0..MAX_POINTERS {
         let first = target(&sequence, at)?;
         sequence = match sequence.contents(at) {
             Some(Contents::Pointer { is_reference: true, .. }) => Operand::Object(first),

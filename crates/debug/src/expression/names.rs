@@ -18,7 +18,7 @@ const READINGS: [(&str, Reading); 8] = [
     ("frame", |at| Scalar::Integer(Beam::at(at.machine.cycle()).frame as i64)),
     ("line", |at| Scalar::Integer(Beam::at(at.machine.cycle()).line.into())),
     ("dot", |at| Scalar::Integer(Beam::at(at.machine.cycle()).dot.into())),
-    ("lag_frames", |at| Scalar::Integer(at.watch.lag.missed as i64)),
+    ("lag_frames", |at| Scalar::Integer(at.tracker.lag.missed as i64)),
     ("value", |at| Scalar::word(at.access.map_or(0, |access| access.value))),
     ("address", |at| Scalar::word(at.access.map_or(0, |access| access.address))),
 ];

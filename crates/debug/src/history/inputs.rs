@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use slope7_machine::Machine;
 
 /// Changes of the pads from before the history's start are kept for recordings, up to this many.
-const MOST_PAD_CHANGES: usize = 1 << 20;
+const MAX_PAD_CHANGES: usize = 1 << 20;
 
 /// A change made from the debugger.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub(crate) struct Inputs {
     /// The values of `FRAME` at which `PAD` changes, ascending, with its new value.
     pub pads: Vec<(u64, u32)>,
     /// `pads` lacks the start of the run.
-    pub is_cut: bool,
+    pub lacks_power_on: bool,
     /// Each is made as its cycle is about to begin.
     pub edits: VecDeque<(u64, Edit)>,
     /// The edits before those.
@@ -72,9 +72,9 @@ impl Inputs {
     pub fn forget_before(&mut self, frame: u64, edits: usize) {
         self.edits.drain(..edits - self.forgotten_edits);
         self.forgotten_edits = edits;
-        if self.pads.len() > MOST_PAD_CHANGES {
+        if self.pads.len() > MAX_PAD_CHANGES {
             self.pads.drain(..self.pads.partition_point(|&(from, _)| from <= frame).saturating_sub(1));
-            self.is_cut = true;
+            self.lacks_power_on = true;
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The past: snapshots, with the inputs that lead from each to the next.
 //!
 //! A checkpoint is taken every few frames. Once they fill their budget they are thinned, the more the
-//! older they are, and in the end the oldest go. A long replay leaves waypoints, so the next is short.
+//! older they are, and in the end the oldest go. A long replay leaves temporary snapshots
+//! on its way, so that the next replay to the same part is short.
 
 mod inputs;
 mod pages;
@@ -24,37 +25,37 @@ pub(crate) use replica::Replica;
 pub(crate) use written::Written;
 use written::{CompressedWritten, FirstRun};
 
+use crate::tracker::Tracker;
 use crate::warnings::Warnings;
-use crate::watch::Watch;
 
 /// The time from one checkpoint to the next, before and after thinning.
 pub(crate) const INTERVAL: u64 = 8 * FRAME_CYCLES;
 const LONGEST_GAP: u64 = 64 * INTERVAL;
 /// Leaves room in 128 MiB for the machines, the records and the allocator's slack.
 const BUDGET: usize = 88 << 20;
-const MOST_CHECKPOINTS: usize = 2048;
-const MOST_WAYPOINTS: usize = 10;
+const MAX_CHECKPOINTS: usize = 2048;
+const MAX_TEMPORARY_SNAPSHOTS: usize = 10;
 /// What a snapshot takes beside its pages.
 const SNAPSHOT_BYTES: usize = 12 << 10;
 /// Console output that nobody takes is dropped beyond this.
-const MOST_UNTAKEN: usize = 4 << 20;
+const MAX_PENDING_OUTPUT: usize = 4 << 20;
 
 struct Snapshot {
     chips: Chips,
     pages: Pages,
-    watch: Watch,
+    tracker: Tracker,
     console_bytes: usize,
     edits: usize,
 }
 
 impl Snapshot {
     fn of(replica: &Replica, packer: &mut Packer) -> Self {
-        let Replica { machine, watch, console, edits, .. } = replica;
+        let Replica { machine, tracker, console, edits, .. } = replica;
         let pages = packer.pack([machine.ram(), machine.ppu().video(), console]);
         Self {
             chips: machine.chips(),
             pages,
-            watch: watch.clone(),
+            tracker: tracker.clone(),
             console_bytes: console.len(),
             edits: *edits,
         }
@@ -67,9 +68,9 @@ impl Snapshot {
     fn restore(&self, replica: &mut Replica, packer: &mut Packer) {
         let [ram, video, console] = packer.unpack(&self.pages);
         replica.machine.restore(&self.chips, ram, video).expect("a snapshot is of a machine that ran");
-        replica.watch.clone_from(&self.watch);
+        replica.tracker.clone_from(&self.tracker);
         console[..self.console_bytes].clone_into(&mut replica.console);
-        (replica.edits, replica.is_astray) = (self.edits, false);
+        (replica.edits, replica.is_stale) = (self.edits, false);
     }
 }
 
@@ -91,7 +92,8 @@ pub(crate) struct History {
     /// The first cycle that has never run.
     pub end: u64,
     checkpoints: VecDeque<Checkpoint>,
-    waypoints: VecDeque<Snapshot>,
+    /// Taken during recent replays, the newest first.
+    temporary: VecDeque<Snapshot>,
     /// The complete and the partial picture that the session began with, until that moment is dropped.
     first_pictures: Option<[Vec<u8>; 2]>,
     /// What has been written since the last checkpoint.
@@ -103,7 +105,7 @@ pub(crate) struct History {
 impl History {
     pub fn new(replica: &Replica) -> Self {
         let (mut packer, machine) = (Packer::new(), &replica.machine);
-        let mut inputs = Inputs { is_cut: machine.cycle() != 0, ..Inputs::default() };
+        let mut inputs = Inputs { lacks_power_on: machine.cycle() != 0, ..Inputs::default() };
         inputs.hold_from(0, machine.pads());
         Self {
             inputs,
@@ -117,7 +119,7 @@ impl History {
                 written: CompressedWritten::default(),
             }]
             .into(),
-            waypoints: VecDeque::new(),
+            temporary: VecDeque::new(),
             first_pictures: Some([machine.picture().into(), machine.ppu().partial_picture().into()]),
             written: Written::new(),
             packer,
@@ -150,14 +152,14 @@ impl History {
                 warnings: &mut self.warnings,
                 dropped_frames: &mut self.dropped_frames,
             };
-            let print = |text: &[u8]| replica::keep_tail(&mut self.printed, text, MOST_UNTAKEN);
+            let print = |text: &[u8]| replica::keep_tail(&mut self.printed, text, MAX_PENDING_OUTPUT);
             replica.run_printing(cycle.min(due), &self.inputs, &mut sink, print);
             self.end = replica.cycle();
             if self.end == due {
                 let snapshot = Snapshot::of(replica, &mut self.packer);
                 self.checkpoints.push_back(Checkpoint { snapshot, written: self.written.take_compressed() });
                 self.expect_rest_of_shape(replica);
-                while self.checkpoints.len() > MOST_CHECKPOINTS
+                while self.checkpoints.len() > MAX_CHECKPOINTS
                     || self.checkpoints.len() > 2 && self.bytes() > self.budget
                 {
                     self.thin();
@@ -166,8 +168,8 @@ impl History {
         }
     }
 
-    /// Drops the checkpoint that will be missed least. The start of a run, where most of what stays
-    /// in video memory is written, counts as recent.
+    /// Drops the checkpoint that leaves the smallest gap for its age. Those near power-on count as young,
+    /// since pixel origins often lead there: most of video memory is written at start-up.
     fn thin(&mut self) {
         let cycle = |index: usize| self.checkpoints[index].snapshot.cycle();
         let gap = |index: usize| cycle(index + 1) - cycle(index - 1);
@@ -180,14 +182,15 @@ impl History {
         if index == 0 {
             let first = next.snapshot.cycle();
             self.inputs.forget_before(vblanks_at(first), next.snapshot.edits);
-            self.waypoints.retain(|waypoint| waypoint.cycle() > first);
+            self.temporary.retain(|snapshot| snapshot.cycle() > first);
             self.dropped_frames.retain(|&frame| frame > vblanks_at(first));
             self.first_pictures = None;
         }
     }
 
+    /// A shape that spans a checkpoint also writes in the stretch after it.
     fn expect_rest_of_shape(&mut self, replica: &Replica) {
-        if let Some(blit) = &replica.watch.context.blit {
+        if let Some(blit) = &replica.tracker.context.blit {
             self.written.mark_shape(&blit.shape);
         }
     }
@@ -205,7 +208,7 @@ impl History {
             self.written = Written::new();
             self.written.add(&next.written);
         }
-        self.waypoints.retain(|waypoint| waypoint.cycle() <= cycle);
+        self.temporary.retain(|snapshot| snapshot.cycle() <= cycle);
         while self.inputs.edits.pop_back_if(|(due, _)| *due > cycle).is_some() {}
         self.inputs.pads.retain(|&(frame, _)| frame <= vblanks_at(cycle));
         self.warnings.forget_from(cycle);
@@ -225,13 +228,13 @@ impl History {
     }
 
     /// Brings `replica` to `cycle`, which is not before [`History::first`], by the shortest way.
-    pub fn reach(&mut self, replica: &mut Replica, cycle: u64) {
+    pub fn replay_to(&mut self, replica: &mut Replica, cycle: u64) {
         let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.snapshot.cycle() <= cycle);
-        let waypoints = self.waypoints.iter().filter(|waypoint| waypoint.cycle() <= cycle);
-        let nearest = waypoints
+        let temporary = self.temporary.iter().filter(|snapshot| snapshot.cycle() <= cycle);
+        let nearest = temporary
             .fold(&self.checkpoints[passed - 1].snapshot, |a, b| std::cmp::max_by_key(a, b, |at| at.cycle()));
         let worth_keeping = nearest.cycle().saturating_sub(FRAME_CYCLES).max(self.first() + 1)..=cycle;
-        if replica.is_astray || !worth_keeping.contains(&replica.cycle()) {
+        if replica.is_stale || !worth_keeping.contains(&replica.cycle()) {
             nearest.restore(replica, &mut self.packer);
         }
         loop {
@@ -241,20 +244,20 @@ impl History {
             }
             let stride = if left > 2 * INTERVAL { left / 2 } else { left - FRAME_CYCLES };
             replica.replay(now + stride, &self.inputs);
-            self.waypoints.truncate(MOST_WAYPOINTS - 1);
-            self.waypoints.push_front(Snapshot::of(replica, &mut self.packer));
+            self.temporary.truncate(MAX_TEMPORARY_SNAPSHOTS - 1);
+            self.temporary.push_front(Snapshot::of(replica, &mut self.packer));
         }
     }
 
-    /// Like [`History::reach`], and draws the pictures again without the sources in `muted`.
-    pub fn show(&mut self, replica: &mut Replica, cycle: u64, muted: Sources) {
+    /// Like [`History::replay_to`], and draws the pictures again without the sources in `muted`.
+    pub fn replay_with_pictures(&mut self, replica: &mut Replica, cycle: u64, muted: Sources) {
         let picture_start = vblanks_at(cycle).saturating_sub(1) * FRAME_CYCLES;
-        if replica.is_astray
+        if replica.is_stale
             || !(picture_start.saturating_sub(FRAME_CYCLES)..=cycle).contains(&replica.cycle())
         {
             replica.machine.mute(Sources::all());
             if picture_start > self.first() {
-                self.reach(replica, picture_start);
+                self.replay_to(replica, picture_start);
             } else {
                 self.checkpoints[0].snapshot.restore(replica, &mut self.packer);
                 if let Some([complete, partial]) = &self.first_pictures {
@@ -281,6 +284,6 @@ impl History {
 
     /// Whether the part of the run that has been dropped may have written `address`.
     pub fn wrote_long_ago(&self, address: u32) -> bool {
-        self.inputs.is_cut || self.checkpoints[0].written.contains(address)
+        self.inputs.lacks_power_on || self.checkpoints[0].written.contains(address)
     }
 }

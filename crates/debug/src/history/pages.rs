@@ -15,21 +15,21 @@ const SIZES: [usize; 3] = [RAM.size as usize, VIDEO.size as usize, CONSOLE_BYTES
 
 struct Page {
     packed: Box<[u8]>,
-    meter: Arc<AtomicUsize>,
+    total_bytes: Arc<AtomicUsize>,
 }
 
 impl Page {
-    fn new(bytes: &[u8], meter: &Arc<AtomicUsize>) -> Arc<Self> {
+    fn new(bytes: &[u8], total_bytes: &Arc<AtomicUsize>) -> Arc<Self> {
         // A copy leaves no hole behind in the heap, as shrinking would.
         let packed: Box<[u8]> = compress(bytes)[..].into();
-        meter.fetch_add(packed.len() + OVERHEAD, Relaxed);
-        Arc::new(Self { packed, meter: meter.clone() })
+        total_bytes.fetch_add(packed.len() + OVERHEAD, Relaxed);
+        Arc::new(Self { packed, total_bytes: total_bytes.clone() })
     }
 }
 
 impl Drop for Page {
     fn drop(&mut self) {
-        self.meter.fetch_sub(self.packed.len() + OVERHEAD, Relaxed);
+        self.total_bytes.fetch_sub(self.packed.len() + OVERHEAD, Relaxed);
     }
 }
 
@@ -41,19 +41,19 @@ pub(super) struct Pages(Box<[Arc<Page>]>);
 pub(super) struct Packer {
     plain: Vec<u8>,
     pages: Pages,
-    meter: Arc<AtomicUsize>,
+    total_bytes: Arc<AtomicUsize>,
 }
 
 impl Packer {
     pub fn new() -> Self {
-        let (plain, meter) = (vec![0; SIZES.iter().sum()], Arc::default());
-        let pages = Pages(vec![Page::new(&[0; PAGE], &meter); plain.len() / PAGE].into());
-        Self { plain, pages, meter }
+        let (plain, total_bytes) = (vec![0; SIZES.iter().sum()], Arc::default());
+        let pages = Pages(vec![Page::new(&[0; PAGE], &total_bytes); plain.len() / PAGE].into());
+        Self { plain, pages, total_bytes }
     }
 
     /// The bytes that all pages in use take.
     pub fn bytes(&self) -> usize {
-        self.meter.load(Relaxed)
+        self.total_bytes.load(Relaxed)
     }
 
     /// Only the last part may be shorter than its full size.
@@ -62,7 +62,7 @@ impl Packer {
         for ((fresh, plain), page) in fresh.zip(self.plain.chunks_mut(PAGE)).zip(&mut self.pages.0) {
             if *fresh != plain[..fresh.len()] {
                 plain[..fresh.len()].copy_from_slice(fresh);
-                *page = Page::new(plain, &self.meter);
+                *page = Page::new(plain, &self.total_bytes);
             }
         }
         self.pages.clone()

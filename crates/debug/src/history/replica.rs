@@ -1,27 +1,28 @@
-//! A machine that follows a session's inputs.
+//! A copy of the machine that replays a session's pads and edits. A session has one that is shown,
+//! and spare ones that look at other moments without moving it.
 
 use slope7_machine::{CONSOLE_BYTES, Machine, Rom, Start};
 use slope7_regs::Sources;
 use slope7_regs::timing::{next_vblank, vblanks_at};
 
 use super::inputs::Inputs;
-use crate::watch::{Sink, Watch};
+use crate::tracker::{Sink, Tracker};
 use crate::{Inspector, Program};
 
 pub(crate) struct Replica {
     pub machine: Machine,
-    pub watch: Watch,
-    /// The end of what the ROM has printed.
+    pub tracker: Tracker,
+    /// The last 64 KiB that the ROM has printed.
     pub console: Vec<u8>,
     /// How many of the run's edits have been made.
     pub edits: usize,
     /// Its state is not one of the session's run, so it must be restored before it is used.
-    pub is_astray: bool,
+    pub is_stale: bool,
 }
 
 impl Replica {
     pub fn new(machine: Machine) -> Self {
-        Self { machine, watch: Watch::default(), console: Vec::new(), edits: 0, is_astray: false }
+        Self { machine, tracker: Tracker::default(), console: Vec::new(), edits: 0, is_stale: false }
     }
 
     pub fn at(start: &Start) -> Self {
@@ -34,13 +35,13 @@ impl Replica {
         Self::new(machine)
     }
 
-    /// One for looking elsewhere in time.
-    pub fn scout(rom: &Rom) -> Self {
-        Self { is_astray: true, ..Self::without_pictures(Machine::new(rom)) }
+    /// One that draws no pictures, and is restored from the history before each use.
+    pub fn spare(rom: &Rom) -> Self {
+        Self { is_stale: true, ..Self::without_pictures(Machine::new(rom)) }
     }
 
     pub fn inspector<'a>(&'a self, program: &'a Program) -> Inspector<'a> {
-        Inspector::new(program, &self.machine, &self.watch)
+        Inspector::new(program, &self.machine, &self.tracker)
     }
 
     pub fn cycle(&self) -> u64 {
@@ -66,7 +67,7 @@ impl Replica {
                 return;
             }
             let next_edit = inputs.edit(self.edits).map_or(cycle, |&(due, _)| due);
-            self.watch.run(&mut self.machine, cycle.min(next_edit).min(next_vblank(now)), sink);
+            self.tracker.run(&mut self.machine, cycle.min(next_edit).min(next_vblank(now)), sink);
             let printed = self.machine.take_console();
             print(&printed);
             keep_tail(&mut self.console, &printed, CONSOLE_BYTES);

@@ -3,8 +3,8 @@
 use slope7_machine::ppu::{Access, BlitPixel, Shape};
 use slope7_regs::memory::{RAM, REGISTERS, SPRITES, VIDEO};
 
+use crate::tracker::{Context, Sink};
 use crate::warnings::Warnings;
-use crate::watch::{Context, Sink};
 use crate::{Mistake, Site, What};
 
 /// Video memory, then RAM, then the registers, the palette and the sprite table.

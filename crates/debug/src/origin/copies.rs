@@ -7,7 +7,7 @@ use slope7_machine::cpu::Instruction;
 use slope7_machine::ppu::{Access, Agent, BlitPixel, Shape};
 
 use crate::events::Log;
-use crate::watch::{Context, Sink};
+use crate::tracker::{Context, Sink};
 use crate::{Mistake, Site, What};
 
 /// A copy is seen if no more loads than this come between its load and its store.

@@ -97,11 +97,11 @@ impl Session {
         if usize::from(y) >= HEIGHT || line_start < self.history.first() {
             return None;
         }
-        self.history.reach(&mut self.examiner, line_start);
-        let sprites = self.examiner.machine.ppu().sprites_at(x, y);
-        let sprite_table = *self.examiner.machine.ppu().sprite_table();
-        self.history.reach(&mut self.examiner, cycle);
-        let machine = &mut self.examiner.machine;
+        self.history.replay_to(&mut self.inspect_replica, line_start);
+        let sprites = self.inspect_replica.machine.ppu().sprites_at(x, y);
+        let sprite_table = *self.inspect_replica.machine.ppu().sprite_table();
+        self.history.replay_to(&mut self.inspect_replica, cycle);
+        let machine = &mut self.inspect_replica.machine;
         machine.mute(self.muted);
         let (dot, registers) =
             (machine.ppu().explain_dot(x, y, &sprites), machine.ppu().display_registers().clone());

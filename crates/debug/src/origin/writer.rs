@@ -14,8 +14,8 @@ use crate::views::shape_summary;
 use crate::{Blit, Edit, Place, Session, What};
 
 /// A value is followed back through this many copies.
-const MOST_COPIES: usize = 2;
-const MOST_BYTES_FOLLOWED: usize = 4096;
+const MAX_COPIES: usize = 2;
+const MAX_BYTES_FOLLOWED: usize = 4096;
 
 /// One write, with the code behind it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Session {
     pub fn last_writer_among(&mut self, addresses: Range<u32>, cycle: u64) -> Option<Writer> {
         let cycle = cycle.clamp(self.history.first(), self.history.end);
         // Of a large variable, some bytes spread over it stand for all.
-        let step = addresses.len().div_ceil(MOST_BYTES_FOLLOWED).max(1);
+        let step = addresses.len().div_ceil(MAX_BYTES_FOLLOWED).max(1);
         let bytes = addresses.step_by(step).filter(|&address| Written::covers(address));
         let writers = self.direct_writers(&Vec::from_iter(bytes.map(|address| (address, cycle))));
         writers.into_iter().max_by_key(Writer::cycle)
@@ -103,7 +103,7 @@ impl Session {
 
     /// The last writers of several bytes, each before its own cycle, followed back through copies.
     pub(super) fn last_writers(&mut self, wanted: &[(u32, u64)]) -> Vec<Writer> {
-        self.writers_through(wanted, MOST_COPIES)
+        self.writers_through(wanted, MAX_COPIES)
     }
 
     fn writers_through(&mut self, wanted: &[(u32, u64)], copies: usize) -> Vec<Writer> {
@@ -142,12 +142,18 @@ impl Session {
                 pixels: true,
                 ..Filter::default()
             };
-            self.history.reach(&mut self.examiner, stretch.start);
+            self.history.replay_to(&mut self.inspect_replica, stretch.start);
             for start in stretch.clone().step_by(FRAME_CYCLES as usize) {
-                let mut log =
-                    CopyLog::new(Log::new(&filter, &self.examiner), self.examiner.machine.cpu().pc());
-                self.examiner.run(stretch.end.min(start + FRAME_CYCLES), &self.history.inputs, &mut log);
-                log.log.finish(self.examiner.cycle());
+                let mut log = CopyLog::new(
+                    Log::new(&filter, &self.inspect_replica),
+                    self.inspect_replica.machine.cpu().pc(),
+                );
+                self.inspect_replica.run(
+                    stretch.end.min(start + FRAME_CYCLES),
+                    &self.history.inputs,
+                    &mut log,
+                );
+                log.log.finish(self.inspect_replica.cycle());
                 for &index in &open {
                     writes[index] = self.last_write(&log, wanted[index]).or(writes[index].take());
                 }
@@ -163,7 +169,7 @@ impl Session {
             let What::Access { access, from } = event.what else { return None };
             (access.cycle < before && address.wrapping_sub(access.address) < access.bytes.into()).then(|| {
                 let blit = log.blit_at(access.cycle).filter(|_| access.agent == Agent::Blitter).copied();
-                let loaded = || copies.source_of(access, &self.examiner.machine);
+                let loaded = || copies.source_of(access, &self.inspect_replica.machine);
                 let (from, read_by) = from.map(|from| (from, access.cycle)).or_else(loaded).unzip();
                 Write {
                     access,

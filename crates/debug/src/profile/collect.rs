@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::{Chart, Function, Node, Profile, ROOT};
 use crate::dwarf::last_segment;
 use crate::history::Replica;
-use crate::watch::{Context, Depth, Sink};
+use crate::tracker::{Context, Depth, Sink};
 use crate::{BusOwner, Mistake, Program, Site, Span, What};
 
 /// Paths beyond this many count toward their callers, which bounds the memory that recursion takes.
-const MOST_NODES: usize = 1 << 18;
+const MAX_NODES: usize = 1 << 18;
 /// Instructions share an entry of the cache if they are this many apart.
 const CACHED_INSTRUCTIONS: usize = 1 << 13;
 const DMA: &str = "(DMA)";
@@ -48,7 +48,7 @@ impl<'a> Collector<'a> {
     pub fn new(profile: &'a mut Profile, program: &'a Program, replica: &Replica) -> Self {
         // No instruction is at an odd address.
         profile.lookup.recent.resize(CACHED_INSTRUCTIONS, (1, 0));
-        let (now, context) = (replica.cycle(), &replica.watch.context);
+        let (now, context) = (replica.cycle(), &replica.tracker.context);
         let counted_until = profile.counted_until.unwrap_or(now);
         let mut collector = Self {
             profile,
@@ -130,7 +130,7 @@ impl<'a> Collector<'a> {
 
     fn child(&mut self, parent: usize, function: usize) -> usize {
         let Profile { nodes, lookup, .. } = self.profile;
-        if nodes.len() >= MOST_NODES {
+        if nodes.len() >= MAX_NODES {
             return lookup.children.get(&(parent, function)).copied().unwrap_or(parent);
         }
         *lookup.children.entry((parent, function)).or_insert_with(|| {
@@ -147,7 +147,7 @@ impl<'a> Collector<'a> {
         for &function in &*self.profile.lookup.chains[chain].clone() {
             node = self.child(if self.is_outermost_main(node, function) { ROOT } else { node }, function);
         }
-        if self.profile.lookup.below.len() < 4 * MOST_NODES {
+        if self.profile.lookup.below.len() < 4 * MAX_NODES {
             self.profile.lookup.below.insert((caller, chain), node);
         }
         node

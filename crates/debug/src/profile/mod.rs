@@ -66,11 +66,11 @@ pub struct Profile {
 
 impl Profile {
     /// A profile that covers more frames than this keeps no flame chart.
-    pub const MOST_FLAME_FRAMES: u64 = 16;
+    pub const MAX_FLAME_FRAMES: u64 = 16;
 
     /// An empty profile, for [`Session::extend_profile`] to fill.
     pub fn new(cycles: Range<u64>) -> Self {
-        let is_short = cycles.end.saturating_sub(cycles.start) <= Self::MOST_FLAME_FRAMES * FRAME_CYCLES;
+        let is_short = cycles.end.saturating_sub(cycles.start) <= Self::MAX_FLAME_FRAMES * FRAME_CYCLES;
         Self {
             cycles: cycles.start..cycles.start,
             end: cycles.end,
@@ -110,12 +110,12 @@ impl Session {
         let end = profile.end.min(self.history.end.next_multiple_of(FRAME_CYCLES));
         let until = end.min(profile.cycles.end.saturating_add(frames.saturating_mul(FRAME_CYCLES)));
         if until > profile.cycles.end {
-            self.history.reach(&mut self.plotter, profile.cycles.end);
-            let mut collector = Collector::new(profile, &self.program, &self.plotter);
-            self.plotter.run(until, &self.history.inputs, &mut collector);
-            collector.finish(self.plotter.cycle());
+            self.history.replay_to(&mut self.plot_replica, profile.cycles.end);
+            let mut collector = Collector::new(profile, &self.program, &self.plot_replica);
+            self.plot_replica.run(until, &self.history.inputs, &mut collector);
+            collector.finish(self.plot_replica.cycle());
         }
-        until == end || self.plotter.machine.stop().is_some()
+        until == end || self.plot_replica.machine.stop().is_some()
     }
 }
 
@@ -141,12 +141,12 @@ impl Profiler {
 
     /// Runs until `cycle` with `PAD` at `pads`, and returns what the ROM printed.
     pub fn run_until(&mut self, cycle: u64, pads: u32) -> Vec<u8> {
-        let Replica { machine, watch, .. } = &mut self.replica;
+        let Replica { machine, tracker, .. } = &mut self.replica;
         machine.set_pads(pads);
-        watch.run(machine, cycle.min(self.profile.cycles.start), &mut None);
+        tracker.run(machine, cycle.min(self.profile.cycles.start), &mut None);
         if self.replica.cycle() >= self.profile.cycles.start {
             let mut collector = Collector::new(&mut self.profile, &self.program, &self.replica);
-            self.replica.watch.run(&mut self.replica.machine, cycle, &mut collector);
+            self.replica.tracker.run(&mut self.replica.machine, cycle, &mut collector);
             collector.finish(self.replica.cycle());
         }
         self.replica.machine.take_console()
@@ -159,6 +159,6 @@ impl Profiler {
 
     /// How many vblanks the program has missed since the start.
     pub fn lag_frames(&self) -> u64 {
-        self.replica.watch.lag.missed
+        self.replica.tracker.lag.missed
     }
 }

@@ -95,7 +95,7 @@ impl Profile {
         lines.concat()
     }
 
-    /// Every call with its time. It is empty beyond [`Profile::MOST_FLAME_FRAMES`].
+    /// Every call with its time. It is empty beyond [`Profile::MAX_FLAME_FRAMES`].
     pub fn flame_chart(&self) -> Vec<FlameBar> {
         let (mut bars, mut open) = (Vec::new(), Vec::<(usize, u64)>::new());
         for &(cycle, node) in
@@ -119,20 +119,20 @@ impl Profile {
 /// A table of the functions, with cycles as shares of all the time that the profile covers.
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_CALLERS: usize = 3;
+        const MAX_CALLERS: usize = 3;
         let total = (self.cycles.end - self.cycles.start).max(1);
         let percent = |cycles: u64, whole: u64| 100.0 * cycles as f64 / whole as f64;
         writeln!(f, "{:>12} {:>6} {:>12} {:>6}  function, and its callers", "own", "%", "inclusive", "%")?;
         for FunctionCycles { name, own, inclusive, callers, .. } in self.functions() {
             let shares = [own, inclusive].map(|cycles| percent(cycles, total));
             write!(f, "{own:12} {:6.1} {inclusive:12} {:6.1}  {name}", shares[0], shares[1])?;
-            for (index, (caller, cycles)) in callers.iter().take(MOST_CALLERS).enumerate() {
+            for (index, (caller, cycles)) in callers.iter().take(MAX_CALLERS).enumerate() {
                 write!(f, "{}{caller}", if index == 0 { "  <- " } else { ", " })?;
                 if callers.len() > 1 {
                     write!(f, " {:.0}%", percent(*cycles, inclusive))?;
                 }
             }
-            writeln!(f, "{}", if callers.len() > MOST_CALLERS { ", …" } else { "" })?;
+            writeln!(f, "{}", if callers.len() > MAX_CALLERS { ", …" } else { "" })?;
         }
         let busy: u64 = self.nodes.iter().map(|node| node.cycles).sum();
         let frames = total as f64 / FRAME_CYCLES as f64;

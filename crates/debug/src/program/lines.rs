@@ -13,8 +13,8 @@ use super::{CodeOwner, SourceLine};
 use crate::dwarf::{Reader, Sections, gimli};
 
 /// Code and inlining beyond these limits get no lines, so that a hostile file costs little.
-const MOST_INSTRUCTIONS: usize = 1 << 20;
-const MOST_FRAMES: usize = 1 << 22;
+const MAX_INSTRUCTIONS: usize = 1 << 20;
+const MAX_FRAMES: usize = 1 << 22;
 const LONGEST_NAME: usize = 1024;
 
 /// Instructions with the same lines.
@@ -101,7 +101,7 @@ impl Lines {
         });
         self.jumps.extend(
             words
-                .take(MOST_INSTRUCTIONS)
+                .take(MAX_INSTRUCTIONS)
                 .filter_map(|(pc, &word)| Jump::of(pc as u32, u32::from_le_bytes(word))),
         );
         sections.with_dwarf(|dwarf| {
@@ -117,8 +117,8 @@ impl Lines {
             .filter_map(|code| context.find_location_range(code.base.into(), code.end().into()).ok());
         let addresses =
             ranges.flatten().flat_map(|(start, size, _)| (start..start.saturating_add(size)).step_by(4));
-        let mut budget = MOST_FRAMES;
-        for address in addresses.take(MOST_INSTRUCTIONS) {
+        let mut budget = MAX_FRAMES;
+        for address in addresses.take(MAX_INSTRUCTIONS) {
             let Ok(mut frames) = context.find_frames(address).skip_all_loads() else { continue };
             let (mut lines, mut places, mut count) = (Vec::new(), Vec::new(), 0_u8);
             while let Ok(Some(frame)) = frames.next() {
@@ -153,7 +153,7 @@ impl Lines {
     }
 
     fn read_statements(&mut self, dwarf: &gimli::Dwarf<Reader>, names: &mut Names) -> gimli::Result<()> {
-        let (mut units, mut budget) = (dwarf.units(), MOST_FRAMES);
+        let (mut units, mut budget) = (dwarf.units(), MAX_FRAMES);
         while let Some(header) = units.next()? {
             let unit = dwarf.unit(header)?;
             let Some(program) = unit.line_program.clone() else { continue };

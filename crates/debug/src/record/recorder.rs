@@ -12,7 +12,7 @@ use super::owners::PortUse;
 use super::{BusOwner, FrameRecord, Span};
 use crate::events::{Filter, Log};
 use crate::history::{Inputs, Replica};
-use crate::watch::{Context, Sink};
+use crate::tracker::{Context, Sink};
 use crate::{Mistake, Site, What};
 
 /// Room for a busy frame's events, which saves moving them as they come.

@@ -1,6 +1,6 @@
 //! Where a step ends.
 
-use crate::watch::Depth;
+use crate::tracker::Depth;
 use crate::{Event, Program, SourceLine, Step, What};
 
 /// A place in the source, on one particular call.

@@ -42,7 +42,7 @@ impl Session {
 
     /// How many vblanks the program has missed up to now.
     pub fn lag_frames(&self) -> u64 {
-        self.present.watch.lag.missed
+        self.present.tracker.lag.missed
     }
 
     /// The share of the last second's vblanks that the program met, from 0 to 1.

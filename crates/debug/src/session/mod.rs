@@ -29,16 +29,16 @@ pub struct Session {
     /// The machine that is shown.
     pub(crate) present: Replica,
     /// Looks for the events that may end a motion.
-    scout: Replica,
+    search_replica: Replica,
     /// Goes to one moment to examine it.
-    pub(crate) examiner: Replica,
-    recorder: Replica,
+    pub(crate) inspect_replica: Replica,
+    record_replica: Replica,
     /// Goes through long stretches for plots and profiles.
-    pub(crate) plotter: Replica,
+    pub(crate) plot_replica: Replica,
     record: Option<Arc<FrameRecord>>,
     pub(crate) muted: Sources,
     breakpoints: Vec<Breakpoint>,
-    journey: Option<motion::Journey>,
+    active: Option<motion::ActiveMotion>,
     /// How many inlined functions that begin at the pc count as not entered yet.
     unentered: usize,
     revision: u64,
@@ -52,15 +52,15 @@ impl Session {
         Self {
             program: Program::new(rom),
             history: History::new(&present),
-            scout: Replica::scout(rom),
-            examiner: Replica::scout(rom),
-            recorder: Replica::scout(rom),
-            plotter: Replica::scout(rom),
+            search_replica: Replica::spare(rom),
+            inspect_replica: Replica::spare(rom),
+            record_replica: Replica::spare(rom),
+            plot_replica: Replica::spare(rom),
             present,
             record: None,
             muted: Sources::empty(),
             breakpoints: Vec::new(),
-            journey: None,
+            active: None,
             unentered: 0,
             revision: 0,
         }
@@ -153,7 +153,7 @@ impl Session {
 
     fn go(&mut self, cycle: u64) {
         let cycle = cycle.max(self.history.start());
-        self.history.show(&mut self.present, cycle.min(self.history.end), self.muted);
+        self.history.replay_with_pictures(&mut self.present, cycle.min(self.history.end), self.muted);
         self.history.extend(&mut self.present, cycle);
         self.history.warnings.place(&self.program);
         (self.unentered, self.revision) = (0, self.revision + 1);
@@ -190,7 +190,7 @@ impl Session {
     /// The pads of the whole timeline, its future too, as [`Session::schedule_pads`] takes them. There
     /// are none if the run did not begin at power-on.
     pub fn pad_schedule(&self) -> Option<&[(u64, u32)]> {
-        (!self.history.inputs.is_cut).then_some(&self.history.inputs.pads)
+        (!self.history.inputs.lacks_power_on).then_some(&self.history.inputs.pads)
     }
 
     /// The values of `FRAME` at which `PAD` has changed up to now, with its new values: a recording.
@@ -198,7 +198,7 @@ impl Session {
     pub fn pad_changes(&self) -> Option<&[(u64, u32)]> {
         let inputs = &self.history.inputs;
         let until = inputs.pads.partition_point(|&(frame, _)| frame <= vblanks_at(self.cycle()));
-        (!inputs.is_cut && self.present.edits == 0).then(|| &inputs.pads[..until])
+        (!inputs.lacks_power_on && self.present.edits == 0).then(|| &inputs.pads[..until])
     }
 
     /// Makes an edit, which becomes part of the history and drops its future. Returns false, and
@@ -220,8 +220,13 @@ impl Session {
         if now < self.history.end {
             self.history.truncate(&self.present);
         }
-        for replica in [&mut self.scout, &mut self.examiner, &mut self.recorder, &mut self.plotter] {
-            replica.is_astray |= replica.cycle() > now;
+        for replica in [
+            &mut self.search_replica,
+            &mut self.inspect_replica,
+            &mut self.record_replica,
+            &mut self.plot_replica,
+        ] {
+            replica.is_stale |= replica.cycle() > now;
         }
         self.record.take_if(|record| record.cycles.end >= now);
     }
@@ -235,7 +240,7 @@ impl Session {
     pub fn set_muted(&mut self, sources: Sources) {
         if sources != self.muted {
             let (now, unentered) = (self.cycle(), self.unentered);
-            (self.muted, self.present.is_astray) = (sources, true);
+            (self.muted, self.present.is_stale) = (sources, true);
             self.go(now);
             self.unentered = unentered;
         }
@@ -271,10 +276,16 @@ impl Session {
         // A frame past the ROM's end gives an empty record with the last frame's number.
         self.record.take_if(|record| record.frame != frame || record.cycles.is_empty());
         let record = self.record.get_or_insert_with(|| {
-            self.history.reach(&mut self.recorder, (frame * FRAME_CYCLES).max(self.history.first()));
+            self.history
+                .replay_to(&mut self.record_replica, (frame * FRAME_CYCLES).max(self.history.first()));
             let filter = Filter { writes: vec![REGISTERS.base..=SPRITES.end() - 1], ..Filter::default() };
-            FrameRecord::take(&mut self.recorder, (frame + 1) * FRAME_CYCLES, &filter, &self.history.inputs)
-                .into()
+            FrameRecord::take(
+                &mut self.record_replica,
+                (frame + 1) * FRAME_CYCLES,
+                &filter,
+                &self.history.inputs,
+            )
+            .into()
         });
         record.clone()
     }
@@ -283,8 +294,8 @@ impl Session {
     /// machine has no pictures.
     pub fn machine_at(&mut self, cycle: u64) -> &Machine {
         let cycle = cycle.clamp(self.history.first(), self.history.end + FRAME_CYCLES);
-        self.history.reach(&mut self.examiner, cycle);
-        &self.examiner.machine
+        self.history.replay_to(&mut self.inspect_replica, cycle);
+        &self.inspect_replica.machine
     }
 
     /// The breakpoints.

@@ -8,9 +8,9 @@ use super::goal::{Goal, Position};
 use crate::history::INTERVAL;
 use crate::{Breakpoint, Hit, SourceLine};
 
-/// A step looks this far first, and then ever further, since most end soon.
-const FIRST_LOOK: u64 = 64;
-const LOOK_GROWTH: u64 = 16;
+/// A step searches this many cycles first, and then ever more, since most steps end soon.
+const FIRST_SLICE_CYCLES: u64 = 64;
+const SLICE_GROWTH: u64 = 16;
 
 /// Which way in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,23 +84,24 @@ impl Halt {
 
 /// A motion under way.
 #[derive(Clone, Debug)]
-pub(super) struct Journey {
+pub(super) struct ActiveMotion {
     pub direction: Direction,
     pub goal: Goal,
     /// Where it began. Nothing in that very cycle ends it.
     pub origin: u64,
-    /// How far the next slice looks.
-    reach: u64,
+    /// How many cycles the next slice searches.
+    slice_cycles: u64,
     /// A step back by source line has found the end of the line to go to, and now seeks its start.
     previous_line: Option<Position>,
     /// Breakpoints that last only as long as this motion.
     pub own_breakpoints: Vec<Breakpoint>,
 }
 
-impl Journey {
+impl ActiveMotion {
     fn new(direction: Direction, goal: Goal, origin: u64) -> Self {
-        let reach = if matches!(goal, Goal::None | Goal::Cycle(_)) { FRAME_CYCLES } else { FIRST_LOOK };
-        Self { direction, goal, origin, reach, previous_line: None, own_breakpoints: Vec::new() }
+        let slice_cycles =
+            if matches!(goal, Goal::None | Goal::Cycle(_)) { FRAME_CYCLES } else { FIRST_SLICE_CYCLES };
+        Self { direction, goal, origin, slice_cycles, previous_line: None, own_breakpoints: Vec::new() }
     }
 }
 
@@ -130,40 +131,40 @@ impl Session {
             Motion::Step(Step::Blit) => Goal::Blit,
             Motion::Step(step) => Goal::Leave(self.position(), step),
         };
-        self.journey = Some(Journey { own_breakpoints, ..Journey::new(direction, goal, now) });
+        self.active = Some(ActiveMotion { own_breakpoints, ..ActiveMotion::new(direction, goal, now) });
     }
 
     /// Whether a motion is under way.
     pub fn is_moving(&self) -> bool {
-        self.journey.is_some()
+        self.active.is_some()
     }
 
     /// Ends any motion where it is.
     pub fn pause(&mut self) {
-        self.journey = None;
+        self.active = None;
     }
 
     /// Carries the motion on for a slice: forward to the next start of vblank at most, so that one
     /// call a frame is play with breakpoints, and backward for a few frames. Says why, if it ends.
     pub fn advance(&mut self) -> Option<Halt> {
-        let mut journey = self.journey.take()?;
+        let mut active = self.active.take()?;
         loop {
-            let (before, is_brief) = (self.cycle(), journey.reach < FRAME_CYCLES);
-            let halt = match journey.direction {
-                Direction::Forward => self.look_ahead(&journey),
-                Direction::Backward => self.look_back(&journey),
+            let (before, is_brief) = (self.cycle(), active.slice_cycles < FRAME_CYCLES);
+            let halt = match active.direction {
+                Direction::Forward => self.advance_forward(&active),
+                Direction::Backward => self.advance_backward(&active),
             };
-            journey.reach = (journey.reach * LOOK_GROWTH).min(INTERVAL);
+            active.slice_cycles = (active.slice_cycles * SLICE_GROWTH).min(INTERVAL);
             match halt {
-                Some(halt) => match self.next_leg(&journey, &halt) {
-                    Some(next) => journey = Journey { own_breakpoints: journey.own_breakpoints, ..next },
+                Some(halt) => match self.next_phase(&active, &halt) {
+                    Some(next) => active = ActiveMotion { own_breakpoints: active.own_breakpoints, ..next },
                     None => return Some(halt),
                 },
                 None if is_brief && self.cycle() != next_vblank(before) => {}
                 None => break,
             }
         }
-        self.journey = Some(journey);
+        self.active = Some(active);
         None
     }
 
@@ -174,26 +175,26 @@ impl Session {
     }
 
     fn position(&self) -> Position {
-        Position { depth: self.present.watch.context.calls.depth, lines: self.lines().into() }
+        Position { depth: self.present.tracker.context.calls.depth, lines: self.lines().into() }
     }
 
-    fn look_ahead(&mut self, journey: &Journey) -> Option<Halt> {
-        if self.unentered > 0 && matches!(journey.goal, Goal::Leave(_, Step::Into)) {
+    fn advance_forward(&mut self, active: &ActiveMotion) -> Option<Halt> {
+        if self.unentered > 0 && matches!(active.goal, Goal::Leave(_, Step::Into)) {
             (self.unentered, self.revision) = (self.unentered - 1, self.revision + 1);
             return Some(Halt::Stepped);
         }
-        let target = if let Goal::Cycle(target) = journey.goal { target } else { u64::MAX };
-        let end = (self.cycle() + journey.reach).min(next_vblank(self.cycle())).min(target);
-        let found = self.search(self.cycle()..end, journey);
-        self.arrive(found, end, journey).or_else(|| match self.machine().stop() {
+        let target = if let Goal::Cycle(target) = active.goal { target } else { u64::MAX };
+        let end = (self.cycle() + active.slice_cycles).min(next_vblank(self.cycle())).min(target);
+        let found = self.search(self.cycle()..end, active);
+        self.go_to_found(found, end, active).or_else(|| match self.machine().stop() {
             Some(stop) => Some(Halt::Stopped(stop)),
             None => (end == target).then_some(Halt::Stepped),
         })
     }
 
-    fn look_back(&mut self, journey: &Journey) -> Option<Halt> {
+    fn advance_backward(&mut self, active: &ActiveMotion) -> Option<Halt> {
         let (now, start) = (self.cycle(), self.history.start());
-        if let Goal::Cycle(target) = journey.goal {
+        if let Goal::Cycle(target) = active.goal {
             self.go(target);
             return Some(if self.cycle() == target && target < now {
                 Halt::Stepped
@@ -202,17 +203,22 @@ impl Session {
             });
         }
         let checkpoint = now.saturating_sub(1) / INTERVAL * INTERVAL;
-        let from = now.saturating_sub(journey.reach).max(checkpoint).max(start);
-        let found = self.search(from..now, journey);
-        self.arrive(found, from, journey).or((from == start).then_some(Halt::StartOfHistory))
+        let from = now.saturating_sub(active.slice_cycles).max(checkpoint).max(start);
+        let found = self.search(from..now, active);
+        self.go_to_found(found, from, active).or((from == start).then_some(Halt::StartOfHistory))
     }
 
     /// Goes to what was found, or else to `otherwise`, and chooses how far into inlined calls that is.
-    fn arrive(&mut self, found: Option<(u64, Halt)>, otherwise: u64, journey: &Journey) -> Option<Halt> {
+    fn go_to_found(
+        &mut self,
+        found: Option<(u64, Halt)>,
+        otherwise: u64,
+        active: &ActiveMotion,
+    ) -> Option<Halt> {
         self.go(found.as_ref().map_or(otherwise, |&(cycle, _)| cycle));
         let (_, halt) = found?;
-        let (depth, lines) = (self.present.watch.context.calls.depth, || self.lines());
-        let shown = match (&halt, &journey.goal) {
+        let (depth, lines) = (self.present.tracker.context.calls.depth, || self.lines());
+        let shown = match (&halt, &active.goal) {
             (Halt::Stepped, Goal::Leave(from, step)) => from.levels_shown(*step, depth, lines()),
             (Halt::Stepped, Goal::Enter(to)) => to.lines.len(),
             (Halt::Breakpoint(hit), _) => level_named(lines(), &hit.text),
@@ -222,17 +228,18 @@ impl Session {
         Some(halt)
     }
 
-    /// A step back by source line has three legs: back into the previous line, back out of that, and
+    /// A step back by source line has three phases: back into the previous line, back out of that, and
     /// forward to its start.
-    fn next_leg(&self, journey: &Journey, halt: &Halt) -> Option<Journey> {
-        let Goal::Leave(_, step @ (Step::Over | Step::Into)) = journey.goal else { return None };
-        match (journey.direction, halt, &journey.previous_line) {
+    fn next_phase(&self, active: &ActiveMotion, halt: &Halt) -> Option<ActiveMotion> {
+        let Goal::Leave(_, step @ (Step::Over | Step::Into)) = active.goal else { return None };
+        match (active.direction, halt, &active.previous_line) {
             (Direction::Backward, Halt::Stepped, None) if !self.lines().is_empty() => {
-                let leg = Journey::new(Direction::Backward, Goal::Leave(self.position(), step), self.cycle());
-                Some(Journey { previous_line: Some(self.position()), ..leg })
+                let phase =
+                    ActiveMotion::new(Direction::Backward, Goal::Leave(self.position(), step), self.cycle());
+                Some(ActiveMotion { previous_line: Some(self.position()), ..phase })
             }
             (Direction::Backward, Halt::Stepped, Some(line)) => {
-                Some(Journey::new(Direction::Forward, Goal::Enter(line.clone()), self.cycle()))
+                Some(ActiveMotion::new(Direction::Forward, Goal::Enter(line.clone()), self.cycle()))
             }
             _ => None,
         }

@@ -1,4 +1,5 @@
-//! Finding where a motion ends. A run cannot stop at an event, so a scout goes through the cycles first.
+//! Finding where a motion ends. The engine can stop only at a cycle, not at an event. So a spare
+//! replica runs through the cycles first and logs their events, and the session then goes to the cycle found.
 
 use std::ops::Range;
 
@@ -7,15 +8,15 @@ use slope7_machine::cpu::{Cause, Trap};
 use slope7_regs::timing::FRAME_CYCLES;
 
 use super::goal::Goal;
-use super::motion::Journey;
+use super::motion::ActiveMotion;
 use super::{Direction, Halt, Session};
-use crate::breakpoint::{Rule, Trigger};
+use crate::breakpoint::{Definition, Trigger};
 use crate::events::{Filter, Instructions, Log, every};
 use crate::expression::ErrorKind;
 use crate::{Breakpoint, Event, Hit, What};
 
 /// The cycles that are logged at a time, which bounds the memory that their events take.
-const PIECE: u64 = FRAME_CYCLES / 8;
+const LOG_CYCLES: u64 = FRAME_CYCLES / 8;
 
 const MSTATUS: u16 = 0x300;
 const MIE: u16 = 0x304;
@@ -30,10 +31,10 @@ enum Reason {
     Ebreak,
 }
 
-fn filter<'a>(rules: impl Iterator<Item = &'a Rule>, goal: &Goal) -> Filter {
+fn filter<'a>(definitions: impl Iterator<Item = &'a Definition>, goal: &Goal) -> Filter {
     let (mut filter, mut code) = (Filter { pixels: true, ..Filter::default() }, Vec::new());
-    for rule in rules {
-        match &rule.trigger {
+    for definition in definitions {
+        match &definition.trigger {
             Trigger::Execute(addresses) => code.extend(addresses),
             Trigger::Access { addresses, reads, writes, .. } => {
                 filter.reads.extend(reads.then(|| addresses.clone()));
@@ -74,28 +75,33 @@ impl Session {
         found.map(|cycle| (cycle, Halt::Ebreak))
     }
 
-    fn all_breakpoints<'a>(&'a self, journey: &'a Journey) -> impl Iterator<Item = &'a Breakpoint> {
-        journey.own_breakpoints.iter().chain(&self.breakpoints)
+    fn all_breakpoints<'a>(&'a self, active: &'a ActiveMotion) -> impl Iterator<Item = &'a Breakpoint> {
+        active.own_breakpoints.iter().chain(&self.breakpoints)
     }
 
-    /// The first place among `cycles`, in the journey's direction, where it ends.
-    pub(super) fn search(&mut self, cycles: Range<u64>, journey: &Journey) -> Option<(u64, Halt)> {
-        if matches!((journey.direction, &journey.goal), (Direction::Forward, Goal::None))
-            && !self.all_breakpoints(journey).any(|breakpoint| breakpoint.rule().is_some())
+    /// The first place among `cycles`, in the motion's direction, where it ends.
+    pub(super) fn search(&mut self, cycles: Range<u64>, active: &ActiveMotion) -> Option<(u64, Halt)> {
+        if matches!((active.direction, &active.goal), (Direction::Forward, Goal::None))
+            && !self.all_breakpoints(active).any(|breakpoint| breakpoint.definition().is_some())
         {
-            return self.search_records(cycles, journey.origin);
+            return self.search_records(cycles, active.origin);
         }
         let (filter, mut found) =
-            (filter(self.all_breakpoints(journey).filter_map(Breakpoint::rule), &journey.goal), None);
-        self.history.reach(&mut self.scout, cycles.start);
-        for start in cycles.clone().step_by(PIECE as usize) {
-            let log = Log::of(&filter, &mut self.scout, cycles.end.min(start + PIECE), &self.history.inputs);
-            for (cycle, reason, event) in self.candidates(&log, start..self.scout.cycle(), journey) {
+            (filter(self.all_breakpoints(active).filter_map(Breakpoint::definition), &active.goal), None);
+        self.history.replay_to(&mut self.search_replica, cycles.start);
+        for start in cycles.clone().step_by(LOG_CYCLES as usize) {
+            let log = Log::of(
+                &filter,
+                &mut self.search_replica,
+                cycles.end.min(start + LOG_CYCLES),
+                &self.history.inputs,
+            );
+            for (cycle, reason, event) in self.candidates(&log, start..self.search_replica.cycle(), active) {
                 if found.as_ref().is_none_or(|&(last, _)| last < cycle)
-                    && let Some(halt) = self.judge(cycle, reason, event, &log, journey)
+                    && let Some(halt) = self.check_candidate(cycle, reason, event, &log, active)
                 {
                     found = Some((cycle, halt));
-                    if journey.direction == Direction::Forward {
+                    if active.direction == Direction::Forward {
                         return found;
                     }
                 }
@@ -108,30 +114,30 @@ impl Session {
         &self,
         log: &'a Log,
         cycles: Range<u64>,
-        journey: &Journey,
+        active: &ActiveMotion,
     ) -> Vec<(u64, Reason, Option<&'a Event>)> {
-        let is_on_the_way = |cycle: u64| match journey.direction {
-            Direction::Forward => cycle > journey.origin,
-            Direction::Backward => cycle < journey.origin,
+        let is_on_the_way = |cycle: u64| match active.direction {
+            Direction::Forward => cycle > active.origin,
+            Direction::Backward => cycle < active.origin,
         };
         let mut goals = log
             .events
             .iter()
-            .filter(|event| is_on_the_way(event.cycle + 1) && journey.goal.is_reached(event, &self.program));
-        let goal = if journey.direction == Direction::Forward { goals.next() } else { goals.next_back() };
+            .filter(|event| is_on_the_way(event.cycle + 1) && active.goal.is_reached(event, &self.program));
+        let goal = if active.direction == Direction::Forward { goals.next() } else { goals.next_back() };
         let mut found = Vec::from_iter(goal.map(|event| (event.cycle + 1, Reason::Goal, None)));
 
         found.extend(ebreaks(&log.events).map(|cycle| (cycle, Reason::Ebreak, None)));
-        for (index, breakpoint) in self.all_breakpoints(journey).enumerate() {
-            let Some(rule) = breakpoint.rule() else { continue };
+        for (index, breakpoint) in self.all_breakpoints(active).enumerate() {
+            let Some(definition) = breakpoint.definition() else { continue };
             let reason = Reason::Breakpoint(index);
-            if let Trigger::Beam(offset) = rule.trigger {
+            if let Trigger::Beam(offset) = definition.trigger {
                 found.extend(every(FRAME_CYCLES, offset, cycles.clone()).map(|cycle| (cycle, reason, None)));
             }
             found.extend(
                 log.events
                     .iter()
-                    .filter_map(|event| Some((rule.trigger.stop_for(event)?, reason, Some(event)))),
+                    .filter_map(|event| Some((definition.trigger.stop_for(event)?, reason, Some(event)))),
             );
         }
         found.retain(|&(cycle, ..)| is_on_the_way(cycle));
@@ -139,30 +145,28 @@ impl Session {
         found
     }
 
-    fn judge(
+    fn check_candidate(
         &mut self,
         cycle: u64,
         reason: Reason,
         event: Option<&Event>,
         log: &Log,
-        journey: &Journey,
+        active: &ActiveMotion,
     ) -> Option<Halt> {
         let breakpoint = match reason {
             Reason::Goal => return Some(Halt::Stepped),
             Reason::Ebreak => return Some(Halt::Ebreak),
-            Reason::Breakpoint(index) => {
-                journey.own_breakpoints.iter().chain(&self.breakpoints).nth(index)?
-            }
+            Reason::Breakpoint(index) => active.own_breakpoints.iter().chain(&self.breakpoints).nth(index)?,
         };
-        let Rule { trigger, condition } = breakpoint.rule()?;
+        let Definition { trigger, condition } = breakpoint.definition()?;
         let is_code = matches!(trigger, Trigger::Execute(_));
         let mut doubt = None;
         if is_code || condition.is_some() {
-            self.history.reach(&mut self.examiner, cycle);
-            if is_code && is_interrupted(&self.examiner.machine) {
+            self.history.replay_to(&mut self.inspect_replica, cycle);
+            if is_code && is_interrupted(&self.inspect_replica.machine) {
                 return None;
             }
-            let mut inspector = self.examiner.inspector(&self.program);
+            let mut inspector = self.inspect_replica.inspector(&self.program);
             if let Some(Event { what: What::Access { access, .. }, .. }) = event {
                 inspector.access = Some(*access);
             }

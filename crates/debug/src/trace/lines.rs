@@ -17,7 +17,7 @@ use crate::views::{address_name, shape_registers, shape_summary};
 use crate::{Blit, Event, FrameRecord, Program, Site, What};
 
 /// The places in words are kept for this many sites, and then looked up afresh.
-const MOST_PLACES: usize = 1 << 14;
+const MAX_PLACES: usize = 1 << 14;
 
 pub(super) struct Lines {
     units: Units,
@@ -54,7 +54,7 @@ impl Lines {
             if !self.units.contains(unit) {
                 continue;
             }
-            if self.places.len() == MOST_PLACES {
+            if self.places.len() == MAX_PLACES {
                 self.places.clear();
             }
             let place = self.places.entry(event.site).or_insert_with(|| {

@@ -7,7 +7,7 @@ use crate::SourceLine;
 use crate::dwarf::{Registers, Scope, Variable};
 
 /// A stack is not unwound further than this.
-const MOST_CALLS: usize = 512;
+const MAX_CALLS: usize = 512;
 /// How many instructions back a line is looked for.
 const NEARBY: usize = 64;
 
@@ -41,9 +41,9 @@ impl<'a> Inspector<'a> {
         self.calls.get_or_init(|| {
             let rom = self.program.rom();
             let function = |pc: u32| rom.symbol_at(pc).map(|symbol| pc - symbol.offset);
-            let (mut seen, mut calls) = (self.watch.context.calls.inward_from(0).rev(), Vec::new());
+            let (mut seen, mut calls) = (self.tracker.context.calls.inward_from(0).rev(), Vec::new());
             let mut next = Some((self.machine.cpu().pc(), Registers::of(self.machine)));
-            while let Some((pc, registers)) = next.filter(|_| calls.len() < MOST_CALLS) {
+            while let Some((pc, registers)) = next.filter(|_| calls.len() < MAX_CALLS) {
                 let caller = self.program.call_frames().unwind(pc, &registers, self.machine);
                 let frame_address = caller.and_then(|caller| caller.stack_pointer());
                 calls.push(Call { pc, registers, frame_address });

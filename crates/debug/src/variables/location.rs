@@ -7,9 +7,9 @@ use crate::dwarf::gimli::{self, EvaluationResult, LittleEndian, Piece, ValueType
 use crate::dwarf::{Location, Number, Reader, Saved, Scope, TypeId, TypeKind, Unit, Variable};
 
 /// An expression may loop, so it gets this many steps.
-const MOST_STEPS: u32 = 500;
+const MAX_STEPS: u32 = 500;
 /// A variable that is not in memory in one piece is known up to this size.
-const MOST_PIECED_BYTES: usize = 4096;
+const MAX_PIECED_BYTES: usize = 4096;
 const TP: gimli::Register = gimli::Register(4);
 
 /// The call that an expression takes its registers from, and the scope of that call's function.
@@ -24,7 +24,7 @@ impl Inspector<'_> {
         let context = frame.map(|frame| self.call_of(frame));
         let storage = match &variable.location {
             Location::Constant(bytes) => {
-                Some(Storage::pieces(bytes.iter().take(MOST_PIECED_BYTES).copied().map(Byte::Computed)))
+                Some(Storage::pieces(bytes.iter().take(MAX_PIECED_BYTES).copied().map(Byte::Computed)))
             }
             location => {
                 self.run(location, variable.unit, context).map(|pieces| self.storage(&pieces, context))
@@ -49,7 +49,7 @@ impl Inspector<'_> {
             Location::Nowhere | Location::Constant(_) => return None,
         };
         let mut evaluation = gimli::Expression(Reader::new(bytes, LittleEndian)).evaluation(unit.encoding);
-        evaluation.set_max_iterations(MOST_STEPS);
+        evaluation.set_max_iterations(MAX_STEPS);
         let mut need = evaluation.evaluate().ok()?;
         loop {
             let typed = |base_type, bits: u64| typed_value(self.value_type(unit, base_type)?, bits);
@@ -124,12 +124,12 @@ impl Inspector<'_> {
             let known = piece_bytes(piece, context);
             let size = match piece.size_in_bits {
                 None => known.len(),
-                Some(bits) if bits.is_multiple_of(8) => (bits / 8).min(MOST_PIECED_BYTES as u64) as usize,
+                Some(bits) if bits.is_multiple_of(8) => (bits / 8).min(MAX_PIECED_BYTES as u64) as usize,
                 // What follows a piece of single bits is off the byte grid.
                 Some(_) => break,
             };
             bytes.extend(known.into_iter().chain(std::iter::repeat(Byte::OptimisedOut)).take(size));
-            if bytes.len() >= MOST_PIECED_BYTES {
+            if bytes.len() >= MAX_PIECED_BYTES {
                 break;
             }
         }
@@ -146,9 +146,9 @@ fn typed_value(value_type: ValueType, bits: u64) -> Option<gimli::Value> {
 
 /// The first bytes of a piece, as far as they are known.
 fn piece_bytes(piece: &Piece<Reader>, context: Context) -> Vec<Byte> {
-    let computed = |bytes: &[u8]| bytes.iter().take(MOST_PIECED_BYTES).copied().map(Byte::Computed).collect();
+    let computed = |bytes: &[u8]| bytes.iter().take(MAX_PIECED_BYTES).copied().map(Byte::Computed).collect();
     let in_memory = |address: u32, size: u64| {
-        (0..size.min(MOST_PIECED_BYTES as u64) as u32)
+        (0..size.min(MAX_PIECED_BYTES as u64) as u32)
             .map(|at| Byte::Memory(address.wrapping_add(at)))
             .collect()
     };

@@ -21,7 +21,7 @@ pub use plot::Plot;
 
 use crate::dwarf::{DebugInfo, Global};
 use crate::expression::{Expression, Operand};
-use crate::watch::Watch;
+use crate::tracker::Tracker;
 use crate::{ExpressionError, Program};
 
 /// A value with its type: a variable, a part of one, or an expression's result. It is read through
@@ -66,7 +66,7 @@ pub(crate) enum Selection {
 pub struct Inspector<'a> {
     pub(crate) program: &'a Program,
     pub(crate) machine: &'a Machine,
-    pub(crate) watch: &'a Watch,
+    pub(crate) tracker: &'a Tracker,
     pub(crate) selection: Selection,
     /// The access that is about to be made, at a breakpoint on one.
     pub(crate) access: Option<Access>,
@@ -83,11 +83,11 @@ pub struct Inspector<'a> {
 }
 
 impl<'a> Inspector<'a> {
-    pub(crate) fn new(program: &'a Program, machine: &'a Machine, watch: &'a Watch) -> Self {
+    pub(crate) fn new(program: &'a Program, machine: &'a Machine, tracker: &'a Tracker) -> Self {
         Self {
             program,
             machine,
-            watch,
+            tracker,
             selection: Selection::Own,
             access: None,
             shape: None,

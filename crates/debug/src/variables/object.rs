@@ -8,8 +8,8 @@ use crate::dwarf::{Member, Number, Record, TypeId, TypeKind};
 use crate::expression::{Precision, Scalar};
 
 /// No real value has more wrappers, or more nested records to search. A damaged type may hold itself.
-const MOST_WRAPPERS: usize = 12;
-const MOST_NESTED: usize = 48;
+const MAX_WRAPPERS: usize = 12;
+const MAX_NESTED: usize = 48;
 
 /// Where one byte of a variable is kept.
 #[derive(Clone, Copy, Debug)]
@@ -195,7 +195,7 @@ impl Inspector<'_> {
     /// Reads an object, looking through wrappers such as `Cell` and `AtomicU32`.
     pub(crate) fn contents(&self, object: &Object) -> Read<Contents> {
         let (types, mut object) = (&self.info().types, object.clone());
-        for _ in 0..MOST_WRAPPERS {
+        for _ in 0..MAX_WRAPPERS {
             if let Some(contents) = self.sdk_number(&object) {
                 return contents;
             }
@@ -331,7 +331,7 @@ impl Inspector<'_> {
     /// A `Vec` keeps its pointer under several private wrappers, which change from release to release.
     fn first_pointer(&self, object: &Object) -> Option<Object> {
         let mut objects = vec![object.clone()];
-        for _ in 0..MOST_NESTED {
+        for _ in 0..MAX_NESTED {
             let object = objects.pop()?;
             match &self.info().types.underlying(object.type_id)?.kind {
                 TypeKind::Pointer { .. } => return Some(object),
@@ -358,7 +358,7 @@ impl Inspector<'_> {
     /// The field `name`, also if it is in a base class or in an anonymous struct or union.
     pub(crate) fn field(&self, object: &Object, name: &str) -> Read<Option<Object>> {
         let mut records = vec![object.clone()];
-        for _ in 0..MOST_NESTED {
+        for _ in 0..MAX_NESTED {
             let Some(record) = records.pop() else { break };
             // A wrapper's own field, like the `0` of a `Fixed`, can be named too.
             let own = match self.info().types.underlying(record.type_id).map(|found| &found.kind) {
@@ -376,7 +376,7 @@ impl Inspector<'_> {
                     return Ok(Some(found));
                 }
                 records.extend(
-                    fields.into_iter().filter(|it| it.0.is_empty()).take(MOST_WRAPPERS).map(|it| it.1),
+                    fields.into_iter().filter(|it| it.0.is_empty()).take(MAX_WRAPPERS).map(|it| it.1),
                 );
             }
         }

@@ -6,7 +6,7 @@ use crate::Session;
 use crate::expression::Expression;
 
 /// A longer history is sampled in every second frame, or every fourth, and so on.
-const MOST_SAMPLES: u64 = 8192;
+const MAX_SAMPLES: u64 = 8192;
 
 /// An expression's value as each vblank starts. [`Session::extend_plot`] fills it in.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl Session {
         let rewritten = self.history.rewritten_since(&mut plot.rewrites_seen);
         let (first, last) =
             (vblanks_at(self.history.first().saturating_sub(1)) + 1, vblanks_at(self.history.end));
-        let stride = (last.saturating_sub(first) / MOST_SAMPLES + 1).next_power_of_two();
+        let stride = (last.saturating_sub(first) / MAX_SAMPLES + 1).next_power_of_two();
         plot.samples.retain(|&(frame, _)| {
             frame >= first
                 && frame.is_multiple_of(stride)
@@ -52,8 +52,8 @@ impl Session {
         let next = plot.samples.last().map_or(first.next_multiple_of(stride), |&(frame, _)| frame + stride);
         let mut due = (next..=last).step_by(stride as usize);
         for frame in due.by_ref().take((frames / stride).max(1) as usize) {
-            self.history.reach(&mut self.plotter, vblank_start(frame));
-            let inspector = self.plotter.inspector(&self.program);
+            self.history.replay_to(&mut self.plot_replica, vblank_start(frame));
+            let inspector = self.plot_replica.inspector(&self.program);
             let value = expression.evaluate(&inspector).and_then(|value| value.scalar(&inspector));
             plot.samples.push((frame, value.ok().map(|value| value.real()).filter(|it| it.is_finite())));
         }

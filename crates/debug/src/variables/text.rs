@@ -131,8 +131,8 @@ impl Inspector<'_> {
         }
         let bytes = (0..text.count.min(LONGEST_TEXT)).map_while(byte);
         let bytes = Vec::from_iter(bytes.take_while(|&byte| byte != 0 || !is_c_string));
-        let is_cut = bytes.len() == LONGEST_TEXT as usize && text.count > LONGEST_TEXT;
-        _ = write!(out, "{:?}{}", String::from_utf8_lossy(&bytes), if is_cut { "…" } else { "" });
+        let lacks_power_on = bytes.len() == LONGEST_TEXT as usize && text.count > LONGEST_TEXT;
+        _ = write!(out, "{:?}{}", String::from_utf8_lossy(&bytes), if lacks_power_on { "…" } else { "" });
     }
 
     fn write_address(&self, address: u32, out: &mut String) {

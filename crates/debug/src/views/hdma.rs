@@ -27,9 +27,9 @@ pub fn hdma_tables(session: &mut Session) -> Vec<HdmaTable> {
     let frame = session.cycle().saturating_sub(1) / FRAME_CYCLES;
     let first_pass = first_hdma_pass(frame).filter(|&cycle| cycle >= session.history.first());
     let Some(first_pass) = first_pass else { return Vec::new() };
-    let Session { history, examiner, .. } = session;
-    history.reach(examiner, first_pass);
-    let register = |offset| examiner.machine.peek_word(REGISTERS.base + offset).unwrap_or(0);
+    let Session { history, inspect_replica, .. } = session;
+    history.replay_to(inspect_replica, first_pass);
+    let register = |offset| inspect_replica.machine.peek_word(REGISTERS.base + offset).unwrap_or(0);
     let table = |channel: u32| {
         let [address, target, last_word] = [hdma_channel::TABLE, hdma_channel::DST, hdma_channel::LENGTH]
             .map(|offset| register(hdma_channel::at(channel, offset)));
@@ -44,7 +44,7 @@ pub fn hdma_tables(session: &mut Session) -> Vec<HdmaTable> {
 
     let filter =
         Filter { reads: vec![ROM.base..=RAM.end() - 1], agents: vec![Agent::Hdma(0)], ..Filter::default() };
-    let log = Log::of(&filter, examiner, frame * FRAME_CYCLES + VBLANK_START, &history.inputs);
+    let log = Log::of(&filter, inspect_replica, frame * FRAME_CYCLES + VBLANK_START, &history.inputs);
     for table in &mut tables {
         let reads = log.events.iter().filter_map(|event| match event.what {
             What::Access { access, .. } if access.agent == Agent::Hdma(table.channel) => {

@@ -10,14 +10,14 @@ use crate::Session;
 /// first, as far as the history reaches. The first visit's picture is blank.
 pub fn revisit(session: &mut Session, frames: u64, mut visit: impl FnMut(&Machine)) {
     let now = session.cycle();
-    let Session { history, examiner, muted, .. } = session;
+    let Session { history, inspect_replica, muted, .. } = session;
     let first = next_vblank(now).saturating_sub((frames + 1) * FRAME_CYCLES);
-    history.reach(examiner, first.max(history.first()));
-    examiner.machine.mute(*muted);
-    visit(&examiner.machine);
-    while next_vblank(examiner.cycle()) <= now && examiner.machine.stop().is_none() {
-        examiner.replay(next_vblank(examiner.cycle()), &history.inputs);
-        visit(&examiner.machine);
+    history.replay_to(inspect_replica, first.max(history.first()));
+    inspect_replica.machine.mute(*muted);
+    visit(&inspect_replica.machine);
+    while next_vblank(inspect_replica.cycle()) <= now && inspect_replica.machine.stop().is_none() {
+        inspect_replica.replay(next_vblank(inspect_replica.cycle()), &history.inputs);
+        visit(&inspect_replica.machine);
     }
-    examiner.machine.mute(Sources::all());
+    inspect_replica.machine.mute(Sources::all());
 }

@@ -12,7 +12,7 @@ use crate::FrameRecord;
 
 const LARGEST_SIDE: i32 = 1024;
 /// No frame draws more pixels than this; the rest of a huge shape belongs to later frames.
-const MOST_PIXELS: usize = 4 * FRAME_CYCLES as usize;
+const MAX_PIXELS: usize = 4 * FRAME_CYCLES as usize;
 
 /// A shape's 20 registers, then `OFFSET`.
 pub fn shape_registers(shape: &Shape) -> impl Iterator<Item = RegisterValue> {
@@ -115,7 +115,7 @@ impl BlitTarget {
     pub fn overdraw(&self, record: &FrameRecord) -> Vec<u8> {
         let mut counts = vec![0_u8; VIDEO.size as usize];
         let rows = record.blits.iter().flat_map(|blit| blit.shape.drawn_rows());
-        rows.flat_map(DrawnRow::targets).take(MOST_PIXELS).for_each(|address| {
+        rows.flat_map(DrawnRow::targets).take(MAX_PIXELS).for_each(|address| {
             let count = &mut counts[(address % VIDEO.size) as usize];
             *count = count.saturating_add(1);
         });

@@ -14,13 +14,13 @@ use slope7_regs::timing::Beam;
 pub use mistake::Mistake;
 pub(crate) use rules::Rules;
 
-use crate::watch::{Sink, Watch};
+use crate::tracker::{Sink, Tracker};
 use crate::{Inspector, Place, Program, Site};
 
 /// No more warnings than this are kept of each kind.
-const MOST_OF_A_KIND: usize = 20;
+const MAX_OF_A_KIND: usize = 20;
 /// Nor are more call paths than this looked at for each kind.
-const MOST_SITES: usize = 200;
+const MAX_SITES: usize = 200;
 
 /// A mistake, the first time that it was made in one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     pub fn note(&mut self, cycle: u64, mistake: Mistake, site: Site) {
         let seen = &mut self.seen[mistake.number()];
-        if seen.len() < MOST_SITES && !seen.contains_key(&site) {
+        if seen.len() < MAX_SITES && !seen.contains_key(&site) {
             seen.insert(site, cycle);
             self.unplaced.push((cycle, mistake, site));
         }
@@ -73,7 +73,7 @@ impl Warnings {
             let is_repeat = |other: &Warning| {
                 other.place.is_same(&place) && other.mistake.register() == mistake.register()
             };
-            if alike().count() < MOST_OF_A_KIND && !alike().any(is_repeat) {
+            if alike().count() < MAX_OF_A_KIND && !alike().any(is_repeat) {
                 let is_overflow = matches!(mistake, Mistake::StackOverflow { .. });
                 let mut callers = if is_overflow { program.own_places(site.addresses()) } else { Vec::new() };
                 callers.retain(|caller| !caller.is_same(&place));
@@ -97,7 +97,7 @@ impl Warnings {
     }
 }
 
-/// The cheapest sink. With `None` it only keeps the [`Watch`] up to date.
+/// The cheapest sink. With `None` it only keeps the [`Tracker`] up to date.
 impl Sink for Option<&mut Warnings> {
     const WANTS_TRANSFERS: bool = false;
 
@@ -113,7 +113,7 @@ pub struct Linter {
     /// The machine, between runs.
     pub machine: Machine,
     program: Program,
-    watch: Watch,
+    tracker: Tracker,
     warnings: Warnings,
 }
 
@@ -124,27 +124,27 @@ impl Linter {
         Self {
             machine: start.machine(),
             program: Program::new(start.rom()),
-            watch: Watch::default(),
+            tracker: Tracker::default(),
             warnings: Warnings::default(),
         }
     }
 
     /// Does what [`Machine::run_until`] does.
     pub fn run_until(&mut self, cycle: u64) {
-        self.watch.run(&mut self.machine, cycle, &mut Some(&mut self.warnings));
+        self.tracker.run(&mut self.machine, cycle, &mut Some(&mut self.warnings));
         self.warnings.place(&self.program);
     }
 
     /// Reads variables and expressions now.
     pub fn inspector(&self) -> Inspector<'_> {
-        let mut inspector = Inspector::new(&self.program, &self.machine, &self.watch);
+        let mut inspector = Inspector::new(&self.program, &self.machine, &self.tracker);
         inspector.has_pictures = true;
         inspector
     }
 
     /// How many vblanks the program has missed.
     pub fn lag_frames(&self) -> u64 {
-        self.watch.lag.missed
+        self.tracker.lag.missed
     }
 
     /// Every warning so far.

@@ -11,7 +11,7 @@ use super::Mistake;
 use super::shapes::ShapeRules;
 use super::stack::StackRule;
 use crate::Blit;
-use crate::watch::{Context, Sink};
+use crate::tracker::{Context, Sink};
 
 /// A list that is still going after this long, or has read all of video memory, is taken to be endless.
 const LONGEST_LIST: u64 = 30 * FRAME_CYCLES;
@@ -150,7 +150,7 @@ impl Rules {
         *words = words.saturating_add(1);
         if *words != REPORTED && (*words > VIDEO.size / 4 || cycle - *start > LONGEST_LIST) {
             *words = REPORTED;
-            sink.mistake(cycle, Mistake::EndlessList, context.blit_order.0);
+            sink.mistake(cycle, Mistake::EndlessList, context.blit_store.0);
         }
     }
 

@@ -5,7 +5,7 @@ use slope7_regs::timing::WIDTH;
 use slope7_regs::{ONE, Point, SourceMask, blit};
 
 use super::Mistake;
-use crate::watch::Context;
+use crate::tracker::Context;
 use crate::{Blit, Site};
 
 /// A fixed-point value this small, under 1/64, may be a whole number by mistake.
@@ -15,7 +15,7 @@ const TINY_STEP: u32 = 16;
 /// How far below 0 a source position is still taken for an error of rounding or of one texel.
 const JUST_BELOW: i32 = -2 * ONE as i32;
 /// Only this many rows of a shape are looked at.
-const MOST_ROWS: usize = 512;
+const MAX_ROWS: usize = 512;
 
 const EDGES: [u32; 4] = [blit::END, blit::START, blit::SLOPE, blit::END_INC];
 const SOURCE: [u32; 6] = [blit::U, blit::V, blit::U_COL, blit::V_COL, blit::U_ROW, blit::V_ROW];
@@ -117,7 +117,7 @@ impl ShapeRules {
         }
         // A flipped shape that scrolls off the target passes through 0 too, which is no mistake.
         let is_excused = self.places_flips && shape.origin != 0;
-        let draws = |shape: &Shape| shape.drawn_rows().take(MOST_ROWS).any(|row| row.count != 0);
+        let draws = |shape: &Shape| shape.drawn_rows().take(MAX_ROWS).any(|row| row.count != 0);
         let unflipped = shape.without_flips();
         (!is_excused && !draws(shape) && draws(&unflipped)).then_some(Mistake::FlippedOff { is_vertical })
     }
@@ -146,7 +146,7 @@ fn source_below_zero(shape: &Shape) -> Option<Mistake> {
         if repeats || least >= 0 {
             return None;
         }
-        let lowest = shape.drawn_rows().take(MOST_ROWS).filter(|row| row.count != 0).map(|row| {
+        let lowest = shape.drawn_rows().take(MAX_ROWS).filter(|row| row.count != 0).map(|row| {
             let (first, last) = (row.source, row.last_source);
             if is_vertical { first.1.min(last.1) } else { first.0.min(last.0) }
         });
@@ -168,6 +168,6 @@ fn clip_past_stride(shape: &Shape) -> Option<Mistake> {
         drawn.count != 0 && ends.into_iter().any(|x| x >= stride.abs())
     };
     let is_screens = (left, right) == (0, WIDTH as i32);
-    (!is_screens || (0..).zip(shape.drawn_rows()).take(MOST_ROWS).any(spills))
+    (!is_screens || (0..).zip(shape.drawn_rows()).take(MAX_ROWS).any(spills))
         .then_some(Mistake::ClipPastStride { width, stride })
 }

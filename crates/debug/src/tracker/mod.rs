@@ -1,4 +1,5 @@
-//! The one probe. It follows who set each unit to work, looks for mistakes, and tells a [`Sink`].
+//! The debugger's probe. It tracks the call stack, dropped frames and the code that started each DMA
+//! transfer, HDMA channel and blit. It checks for mistakes, and passes all events on to a [`Sink`].
 
 mod calls;
 mod lag;
@@ -46,17 +47,17 @@ impl Blit {
     }
 }
 
-/// Who set each unit to work. It goes back in time with the machine.
+/// The code that started each unit's work. Snapshots hold it, so it is right after a step back.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Context {
     pub calls: calls::Calls,
     /// The CPU's latest store to anything but RAM.
     pub store_pc: u32,
     /// The latest store to `GO` or `LIST`, and its cycle.
-    pub blit_order: (Site, u64),
+    pub blit_store: (Site, u64),
     /// The shape being drawn.
     pub blit: Option<Blit>,
-    dma_order: Site,
+    dma_store: Site,
     /// `DMA_SRC`, `DMA_DST` and `DMA_COUNT` as they will be once any transfer is over.
     dma: Transfer,
     /// The latest stores to each channel's `TABLE` and `DST`.
@@ -72,13 +73,13 @@ impl Context {
     pub fn site(&self, agent: Agent, pc: u32) -> Site {
         match agent {
             Agent::Cpu => self.calls.site(pc),
-            Agent::Dma => self.dma_order,
+            Agent::Dma => self.dma_store,
             Agent::Hdma(channel) => self.hdma_tables[usize::from(channel) % 8],
-            Agent::Blitter => self.blit_order.0,
+            Agent::Blitter => self.blit_store.0,
         }
     }
 
-    /// Follows a store by the CPU, and returns the transfer that it starts.
+    /// Notes the CPU's store to a register, and returns the DMA transfer that it starts, if any.
     #[inline]
     fn note_register(&mut self, offset: u32, value: u32, cycle: u64) -> Option<Transfer> {
         let site = || self.calls.site(self.store_pc);
@@ -86,15 +87,15 @@ impl Context {
         let (channel, register) =
             (offset.wrapping_sub(channels.base) / channels.stride, offset % channels.stride);
         match offset {
-            blit::GO | blit::LIST => self.blit_order = (site(), cycle),
+            blit::GO | blit::LIST => self.blit_store = (site(), cycle),
             dma::SRC => self.dma.source = value,
             dma::DST => self.dma.target = value,
             dma::COUNT => self.dma.count = value,
             dma::GO if self.dma.count != 0 => {
                 let transfer = Transfer { mode: DmaMode::from_bits_truncate(value), ..self.dma };
-                (self.dma_order, self.dma) = (site(), transfer.finished());
+                (self.dma_store, self.dma) = (site(), transfer.finished());
                 if SPRITES.contains(transfer.target) {
-                    self.sprites = self.dma_order;
+                    self.sprites = self.dma_store;
                 }
                 return Some(transfer);
             }
@@ -107,7 +108,7 @@ impl Context {
     }
 }
 
-/// What one kind of run keeps of all that happens.
+/// Receives the events of a run. Each use, such as a frame's record or a profile, keeps those that it needs.
 #[allow(unused_variables)]
 pub(crate) trait Sink {
     const WANTS_PIXELS: bool = false;
@@ -128,15 +129,15 @@ pub(crate) trait Sink {
     }
 }
 
-/// All that observing has learnt of a run so far.
+/// What the probe remembers from one part of a run to the next.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Watch {
+pub(crate) struct Tracker {
     pub context: Context,
     pub lag: lag::Lag,
     rules: Rules,
 }
 
-impl Watch {
+impl Tracker {
     /// Runs `machine` until `cycle`, telling `sink`.
     pub fn run(&mut self, machine: &mut Machine, cycle: u64, sink: &mut impl Sink) {
         self.rules.stack.prepare(machine);
@@ -231,7 +232,7 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
     }
 
     fn shape_started(&mut self, start: u64, shape: &Shape, command: Option<u32>) {
-        let (site, ordered) = self.context.blit_order;
+        let (site, ordered) = self.context.blit_store;
         let blit = self.context.blit.insert(Blit { shape: *shape, command, start, end: None, site, ordered });
         self.rules.check_shape(blit, self.sink);
         self.sink.event(start, What::ShapeStarted, self.context);

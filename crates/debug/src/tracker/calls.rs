@@ -75,7 +75,7 @@ impl Calls {
         if self.open.len() == DEEPEST {
             self.forget_outer_half();
         }
-        // What a trap handler interrupted had no part in its doings, so its sites end there.
+        // The interrupted code did not call the handler, so it is left out of the handler's sites.
         let [a, b, c, d, e, _] = if is_trap { [0; 6] } else { self.site(pc).0 };
         let is_in_handler = is_trap || self.is_in_handler();
         self.open.push(Call { pc, is_trap, is_in_handler, inside: Site([0, a, b, c, d, e]) });
