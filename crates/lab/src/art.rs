@@ -107,7 +107,7 @@ impl Art {
             (6..14, 7..17) => b' ',
             (5..15, 6..18) => b'w',
             (_, 0..2) => b'y',
-            _ if y % 4 == 1 || (x + y.wrapping_sub(2) / 4 % 2 * 4) % 8 == 0 => b'm',
+            _ if y % 4 == 1 || (x + y.wrapping_sub(2) / 4 % 2 * 4).is_multiple_of(8) => b'm',
             _ if y % 4 == 2 => b'B',
             _ => b'b',
         };

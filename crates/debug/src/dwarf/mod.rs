@@ -37,8 +37,11 @@ pub(crate) enum Location {
     /// A DWARF expression that holds wherever the variable is in scope.
     Always(Arc<[u8]>),
     /// One for each range of code.
-    ByPc(Arc<[(Range<u32>, Box<[u8]>)]>),
+    ByPc(Arc<[RangeLocation]>),
 }
+
+/// A range of code, and the DWARF expression that holds in it.
+type RangeLocation = (Range<u32>, Box<[u8]>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {

@@ -30,7 +30,7 @@ pub struct Flame {
 /// One turn of the program's loop: from the last vblank that it met to the next that it meets.
 fn turn_around_now(session: &Session) -> Range<u64> {
     let is_dropped = |frame: u64| session.dropped_frames().binary_search(&frame).is_ok();
-    let (now, most) = (vblanks_at(session.cycle().saturating_sub(1)), Profile::MOST_FLAME_FRAMES / 2 - 1);
+    let (now, most) = (vblanks_at(session.cycle().saturating_sub(1)), Profile::MAX_FLAME_FRAMES / 2 - 1);
     let first = (now.saturating_sub(most)..=now).rev().find(|&frame| !is_dropped(frame));
     let last = (now + 1..=now + 1 + most).find(|&frame| !is_dropped(frame));
     first.unwrap_or(now.saturating_sub(most))..last.unwrap_or(now + 1 + most)
