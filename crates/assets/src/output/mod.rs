@@ -6,6 +6,7 @@ mod info;
 mod ledger;
 mod module;
 mod names;
+mod properties;
 mod rust;
 mod tables;
 
@@ -17,7 +18,7 @@ use crate::{Converted, Error, Picture, limits};
 use ledger::Ledger;
 use module::Module;
 pub use names::identifier;
-pub(crate) use tables::check as check_map_data;
+pub(crate) use properties::check as check_map_data;
 
 impl Converted {
     /// The files for `name`, which must be an [`identifier`]: source for each language, and the raw data.
