@@ -42,7 +42,7 @@ impl Ppu {
                 contents[(start - region.base) as usize..][..part.len()].copy_from_slice(part);
             }
         };
-        self.core.display.planes.invalidate(Extent::ALL);
+        self.core.display.planes.invalidate(|| Extent::ALL);
         overlay(memory::VIDEO, &mut self.core.video.0[..]);
         if address < memory::SPRITES.end() {
             let (mut colors, mut table) = (*self.palette(), *self.sprite_table());

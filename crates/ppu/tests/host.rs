@@ -104,3 +104,35 @@ fn the_picture_follows_a_finished_blit_and_an_hdma_fault() {
     );
     assert_drawn_up_to_date(&ppu);
 }
+
+#[test]
+fn a_scheduler_that_breaks_the_protocol_gets_no_panic() {
+    let offsets: Vec<_> = instances().map(|register| register.offset()).collect();
+    for seed in 0..60 {
+        let (mut random, mut ppu) = (fastrand::Rng::with_seed(seed), Ppu::new());
+        ppu.write_register(blit::DST, VRAM.base);
+        ppu.write_register(blit::SRC, VRAM.base);
+        let mut now = 0;
+        ppu.run_scheduled(&mut (), |core, probe| {
+            for _ in 0..600 {
+                let [a, b, c] = [(); 3].map(|()| any_word(&mut random));
+                now += random.u64(..2000);
+                let (cycle, limit) = (now.saturating_sub(random.u64(..3000)), now + random.u64(..100));
+                match random.u8(..14) {
+                    0 => core.store_register(a, b, cycle, probe),
+                    1 => core.store_register(blit::GO, 0, cycle, probe),
+                    2 => core.store_table(a, b, c, cycle, probe),
+                    3 => core.store_video(a, b, c, cycle, probe),
+                    4 => _ = (core.load_video(a, b, cycle, probe), core.load_table(a, b), core.register(a)),
+                    5 => _ = core.stream_video(a, &[1; 64], b as usize % 6, cycle, limit, probe),
+                    6 => _ = core.run_hdma(cycle, limit, &vec![a, b, c], probe),
+                    7 => _ = (core.wait_for_blitter(cycle, probe), core.update_blit_deadline(cycle)),
+                    8 => _ = (core.try_store_shape_register(a, b), core.update_blitter(cycle, probe)),
+                    _ => core.store_register(offsets[random.usize(..offsets.len())], a, cycle, probe),
+                }
+            }
+            now
+        });
+        assert!(ppu.cycle() >= now);
+    }
+}

@@ -54,9 +54,6 @@ impl Drawing<'_, '_> {
     /// Goes on from `from`. Returns where the slots ran out, unless the shape is done.
     #[inline(always)]
     pub fn draw<P: Probe>(mut self, from: Progress, probe: &mut P) -> Option<Progress> {
-        if !self.display.planes.is_empty() {
-            self.display.planes.invalidate(Geometry::new(self.shape).bounds());
-        }
         if P::WANTS_PIXELS && probe.wants_pixels_of(self.shape) {
             return self.draw_observed(from, probe);
         }
@@ -66,6 +63,7 @@ impl Drawing<'_, '_> {
     /// Draws slot by slot, reporting each pixel.
     fn draw_observed(&mut self, (first, mut spent): Progress, probe: &mut impl Probe) -> Option<Progress> {
         let geometry = Geometry::new(self.shape);
+        self.display.planes.invalidate(|| geometry.bounds());
         for row in first..geometry.rows {
             if spent == 0 && self.slots.next < self.slots.end {
                 probe.row_started(self.shape, row, self.video.bytes());
@@ -114,6 +112,7 @@ impl Drawing<'_, '_> {
     ) -> Option<Progress> {
         let geometry = Geometry::new(self.shape);
         let mut painter = Painter::<S, SOURCE, STEP>::new(simd, &geometry);
+        self.display.planes.invalidate(|| geometry.bounds());
         let mut is_partial_or_racing = spent != 0;
         while first < geometry.rows {
             if is_partial_or_racing {

@@ -23,7 +23,7 @@ pub(super) struct Slots<'a> {
 impl<'a> Slots<'a> {
     #[inline(always)]
     pub fn new(port: Port, cycles: Range<u64>, bus_slots: &'a [u64]) -> Self {
-        let end = port.slots_before(cycles.end) - bus_slots.len() as u64;
+        let end = port.slots_before(cycles.end).saturating_sub(bus_slots.len() as u64);
         Self { port, next: port.slots_before(cycles.start), end, bus_slots }
     }
 

@@ -208,7 +208,7 @@ impl Display {
     /// Puts the display where it would be after drawing every dot before `cycle`.
     pub fn restore(&mut self, cycle: u64, registers: DisplayRegisters, sprite_line: &[u16]) {
         self.registers = registers;
-        self.planes.invalidate(Extent::ALL);
+        self.planes.invalidate(|| Extent::ALL);
         self.layers.iter_mut().for_each(|layer| layer.register_written(false, None));
         self.frame_footprints.is_stale = true;
         self.sprites.restore_line(sprite_line);

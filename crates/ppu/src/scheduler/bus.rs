@@ -165,7 +165,7 @@ impl Core {
         if units == 0 || self.display.prepare_for_writes(extent(units * unit), now..end, &self.video) != 0 {
             return (0, now);
         }
-        self.display.planes.invalidate(extent(units * unit));
+        self.display.planes.invalidate(|| extent(units * unit));
         self.video.0[first as usize..][..units * unit].copy_from_slice(&bytes[..units * unit]);
         if is_busy {
             slots.for_each(|slot| self.note_bus_slot(slot));
@@ -187,7 +187,7 @@ impl Core {
                 self.blit_deadline = self.blit_deadline.min(cycle + 1);
             }
             self.display.prepare_for_write(extent, cycle + 1, &self.video);
-            self.display.planes.invalidate(extent);
+            self.display.planes.invalidate(|| extent);
             *self.video.array_mut(first) = word.to_le_bytes();
         }
     }

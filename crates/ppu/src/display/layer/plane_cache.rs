@@ -21,6 +21,8 @@ const MOST_PATIENCE: usize = 64;
 #[derive(Default)]
 pub(crate) struct PlaneCache {
     entries: Vec<Entry>,
+    /// Covers the maps, and the tiles, of the planes that have been shown since they were last written.
+    watched: Option<[Extent; 2]>,
 }
 
 struct Entry {
@@ -57,6 +59,9 @@ impl PlaneCache {
         let index =
             self.entries.iter().position(|entry| entry.key == key).unwrap_or_else(|| self.add(settings));
         let entry = &mut self.entries[index];
+        if entry.dots_shown == 0 {
+            self.watched = Some(entry.add_to(self.watched));
+        }
         entry.dots_shown = entry.dots_shown.saturating_add(WIDTH);
         if entry.plane.is_none() && entry.dots_shown >= entry.patience * entry.cost {
             entry.decode(level, settings, video, scratch);
@@ -86,25 +91,37 @@ impl PlaneCache {
         self.entries.len() - 1
     }
 
+    /// Call this for every write to video memory, before the next line is drawn. `written` is only called
+    /// if a plane could be affected.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    pub fn invalidate(&mut self, written: impl FnOnce() -> Extent) {
+        if let Some([maps, tiles]) = self.watched
+            && let written = written()
+            && maps.overlaps(written) | tiles.overlaps(written)
+        {
+            self.invalidate_each(written);
+        }
     }
 
-    /// Call this for every write to video memory, before the next line is drawn.
-    #[inline(always)]
-    pub fn invalidate(&mut self, written: Extent) {
-        for entry in &mut self.entries {
-            if entry.dots_shown != 0
-                && entry.sources[0].overlaps(written) | entry.sources[1].overlaps(written)
-            {
+    #[inline(never)]
+    fn invalidate_each(&mut self, written: Extent) {
+        self.watched = None;
+        for entry in self.entries.iter_mut().filter(|entry| entry.dots_shown != 0) {
+            if entry.sources.iter().any(|source| source.overlaps(written)) {
                 entry.start_over();
+            } else {
+                self.watched = Some(entry.add_to(self.watched));
             }
         }
     }
 }
 
 impl Entry {
+    /// Widens `watched` to cover this plane's sources.
+    fn add_to(&self, watched: Option<[Extent; 2]>) -> [Extent; 2] {
+        let [maps, tiles] = watched.unwrap_or(self.sources);
+        [maps.with(self.sources[0]), tiles.with(self.sources[1])]
+    }
     #[cold]
     fn decode(&mut self, level: Level, settings: &LayerSettings, video: &VideoMemory, scratch: &mut Scratch) {
         self.plane = DecodedPlane::new(level, settings, video, scratch);
@@ -113,7 +130,6 @@ impl Entry {
         }
     }
 
-    #[inline(never)]
     fn start_over(&mut self) {
         if self.plane.take().is_some() && self.dots_shown < (self.patience + 2) * self.cost {
             self.patience = (2 * self.patience).min(MOST_PATIENCE);
