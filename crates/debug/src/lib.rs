@@ -51,5 +51,5 @@ pub use program::{Place, Program, SourceLine, SourceLookup};
 pub use record::{Budget, BusOwner, FrameRecord, PortOwner, Span};
 pub use session::{Direction, Halt, Motion, Session, Step};
 pub use tracker::{Blit, Site};
-pub use variables::{Group, Inspector, Plot, StackFrame, Value, Variable};
+pub use variables::{Data, Group, Inspector, Plot, StackFrame, Value, Variable};
 pub use warnings::{Linter, Mistake, Warning};

@@ -109,7 +109,9 @@ impl Art {
         let path = folder.join(format!(".{}.json", self.name));
         // Another build of Slope7 may convert differently, even under the same version.
         let converter = std::env::current_exe().and_then(|program| program.metadata()).ok();
-        let converter = converter.map(|program| (program.len(), program.modified().ok()));
+        // Under Python the program is the interpreter, which an upgrade of Slope7 leaves as it is.
+        let converter =
+            converter.map(|program| (env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()));
         let settings = format!("{converter:?} {:?} {:?} {folder:?}", self.file, self.options);
         let last =
             disk::read(&path).ok().and_then(|json| serde_json::from_slice::<LastConversion>(&json).ok());

@@ -23,6 +23,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use slope7_files::Kind;
 
+pub use c::use_bundled_zig;
 pub use error::BuildError;
 pub use new::{Language, new};
 use program::Program;

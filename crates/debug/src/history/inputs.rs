@@ -27,7 +27,7 @@ impl Edit {
     }
 
     /// Returns false, and changes nothing, if there is no such place to write.
-    pub(crate) fn apply(&self, machine: &mut Machine) -> bool {
+    pub fn apply(&self, machine: &mut Machine) -> bool {
         let cycle = machine.cycle();
         match *self {
             Self::Memory { address, ref bytes } => return machine.poke(address, bytes),

@@ -1,7 +1,6 @@
 //! Looking at the program as it is now.
 
 use super::Session;
-use crate::expression::Expression;
 use crate::{ExpressionError, Inspector, SourceLine, StackFrame};
 
 impl Session {
@@ -32,7 +31,7 @@ impl Session {
 
     /// The address that an expression names now. A variable stands for its own, unless it is a pointer.
     pub fn evaluate_address(&self, expression: &str) -> Result<u32, ExpressionError> {
-        Expression::parse_address(expression, &self.program)?.address(&self.inspector())
+        self.inspector().address_of(expression)
     }
 
     /// The values of `FRAME` whose vblank the program missed, over the whole timeline.

@@ -134,6 +134,14 @@ impl Session {
         self.active = Some(ActiveMotion { own_breakpoints, ..ActiveMotion::new(direction, goal, now) });
     }
 
+    /// Begins a run forward that ends at `cycle`, unless a breakpoint ends it sooner. With `resumes`, it
+    /// carries on such a run that got to its end, so a breakpoint in the current cycle is yet to be reported.
+    pub fn start_until(&mut self, cycle: u64, resumes: bool) {
+        let origin = self.cycle().saturating_sub(resumes.into());
+        self.active =
+            Some(ActiveMotion::new(Direction::Forward, Goal::Cycle(cycle.max(self.cycle())), origin));
+    }
+
     /// Whether a motion is under way.
     pub fn is_moving(&self) -> bool {
         self.active.is_some()

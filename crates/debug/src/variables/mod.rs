@@ -1,6 +1,7 @@
 //! A program's variables at one moment: finding them, reading them, and working out edits.
 
 mod assign;
+mod data;
 mod frames;
 mod location;
 mod object;
@@ -10,11 +11,12 @@ mod text;
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use slope7_machine::Machine;
 use slope7_machine::ppu::{Access, Shape};
 
+pub use data::Data;
 pub use frames::StackFrame;
 pub(crate) use object::{Contents, Object};
 pub use plot::Plot;
@@ -99,6 +101,12 @@ impl<'a> Inspector<'a> {
         }
     }
 
+    /// Looks at a machine that has run with no observer, so its dropped frames were not counted.
+    pub fn of_machine(program: &'a Program, machine: &'a Machine) -> Self {
+        static UNOBSERVED: LazyLock<Tracker> = LazyLock::new(Tracker::default);
+        Self { has_pictures: true, ..Self::new(program, machine, &UNOBSERVED) }
+    }
+
     /// Selects a frame of [`Inspector::stack`], in place of the innermost one of the program's own code.
     pub fn in_frame(self, index: Option<usize>) -> Self {
         Self { selection: index.map_or(Selection::Own, Selection::Frame), ..self }
@@ -142,6 +150,11 @@ impl<'a> Inspector<'a> {
     /// The value of an expression.
     pub fn evaluate(&self, text: &str) -> Result<Value, ExpressionError> {
         Expression::parse(text, self.program)?.evaluate(self).map(Value)
+    }
+
+    /// The address that an expression names. A variable stands for its own, unless it is a pointer.
+    pub fn address_of(&self, text: &str) -> Result<u32, ExpressionError> {
+        Expression::parse_address(text, self.program)?.address(self)
     }
 
     /// A value as a whole number. A fixed-point one gives its 16.16 bits.

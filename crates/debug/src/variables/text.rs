@@ -118,21 +118,25 @@ impl Inspector<'_> {
         out.push(close);
     }
 
-    /// A C string ends at its first 0. Control characters are written as escapes.
-    fn write_text(&self, text: &Sequence, out: &mut String) {
+    /// Up to `most` bytes of a string. A C string ends at its first 0.
+    pub(super) fn text_bytes(&self, text: &Sequence, most: u32) -> Vec<u8> {
         let is_c_string = self.is_letter(text.first.type_id);
         let byte =
             |index: u32| self.read_bytes(&text.element(index.into()).storage, 1).ok().map(|byte| byte as u8);
-        if text.count > 0 && byte(0).is_none() {
+        (0..text.count.min(most)).map_while(byte).take_while(|&byte| byte != 0 || !is_c_string).collect()
+    }
+
+    /// Control characters are written as escapes.
+    fn write_text(&self, text: &Sequence, out: &mut String) {
+        if text.count > 0 && self.read_bytes(&text.first.storage, 1).is_err() {
             return match text.first.address() {
                 Some(address) => self.write_address(address, out),
                 None => out.push('?'),
             };
         }
-        let bytes = (0..text.count.min(LONGEST_TEXT)).map_while(byte);
-        let bytes = Vec::from_iter(bytes.take_while(|&byte| byte != 0 || !is_c_string));
-        let lacks_power_on = bytes.len() == LONGEST_TEXT as usize && text.count > LONGEST_TEXT;
-        _ = write!(out, "{:?}{}", String::from_utf8_lossy(&bytes), if lacks_power_on { "…" } else { "" });
+        let bytes = self.text_bytes(text, LONGEST_TEXT);
+        let is_cut = bytes.len() == LONGEST_TEXT as usize && text.count > LONGEST_TEXT;
+        _ = write!(out, "{:?}{}", String::from_utf8_lossy(&bytes), if is_cut { "…" } else { "" });
     }
 
     fn write_address(&self, address: u32, out: &mut String) {

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use crate::{BuildError, disk, tool};
 
@@ -94,7 +95,10 @@ impl Family {
                 ];
                 first_working(&names, "--version")
             }
-            Self::Zig => first_working(&["zig"], "version")
+            Self::Zig => BUNDLED_ZIG
+                .get()
+                .cloned()
+                .or_else(|| first_working(&["zig"], "version"))
                 .or_else(zig_of_python)
                 .or_else(|| first_working(&["python-zig"], "version"))
                 // Where pipx puts it, which is often not on the path until the next login.
@@ -106,6 +110,13 @@ impl Family {
             }
         }
     }
+}
+
+static BUNDLED_ZIG: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names a zig that was installed along with this program, and so need not be on the path.
+pub fn use_bundled_zig(program: PathBuf) {
+    BUNDLED_ZIG.get_or_init(|| program);
 }
 
 /// The program inside Python's `ziglang`. Calling it directly saves starting Python for each file.

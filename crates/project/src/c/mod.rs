@@ -9,6 +9,8 @@ use std::sync::Mutex;
 
 use slope7_files::Scratch;
 
+pub use compiler::use_bundled_zig;
+
 use crate::art::ArtFolder;
 use crate::{BuildError, Built, Inputs, depfile, disk, mentions, sdk, tool};
 use compiler::{Compiler, Family, Library, START_FIX};
