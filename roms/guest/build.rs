@@ -8,8 +8,8 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../art");
-    // The debugger shows the ROMs' variables, and they are built into the program, so they should be small.
-    println!("cargo::rustc-link-arg-bins=--compress-debug-sections=zlib");
+    // The compiler's own labels would be most of the symbol table.
+    println!("cargo::rustc-link-arg-bins=--discard-locals");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let bitmaps = Options { form: Some(Form::Bitmap), bpp: Some("8".parse()?), ..Options::default() };
     let planes = Options { form: Some(Form::Tiles), ..Options::default() };

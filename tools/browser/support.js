@@ -11,7 +11,7 @@ export const folder = mkdtempSync(join(tmpdir(), "slope7-browser-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 /**
- * A path that `cargo xtask player --check` passes in.
+ * A path that `cargo xtask browser` passes in.
  * @param {string} name
  * @returns {string}
  */

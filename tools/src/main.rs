@@ -1,6 +1,7 @@
 //! `cargo xtask`: chores and checks that need more than `cargo test` does.
 
 mod bench;
+mod browser;
 mod docs;
 mod gdb;
 mod generate;
@@ -16,6 +17,7 @@ mod templates;
 mod toolchains;
 mod user;
 mod wasm;
+mod web;
 mod window;
 
 use anyhow::{Result, bail};
@@ -36,11 +38,12 @@ const TASKS: &[Task] = &[
         "check the C library, C++, Rust and builds, with each compiler",
         languages::run,
     ),
-    ("player", "[--check]", "rebuild the one-page player's engine, or try it in Chromium", player::run),
+    ("player", "", "rebuild the one-page player's engine", player::run),
+    ("web", "", "build the viewer, the debugger and the lab as a site in target/web", web::run),
+    ("browser", "", "check the one-page player and the site in Chromium", browser::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),
-    ("wasm", "", "check that the viewer and the debugger build for the browser", wasm::run),
     ("window", "[WORD...]", "check the real window under Xvfb", window::run),
 ];
 

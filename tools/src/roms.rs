@@ -112,7 +112,7 @@ fn build_project(source: &Path, elf: &Path) -> Result<()> {
     let settings = fs::read_to_string(root().join(source).join(PROJECT_FILE))?;
     fs::write(
         copy.join(PROJECT_FILE),
-        format!("cflags = {:?}\n{settings}", [&maps[0], &maps[1], "-gz", "-Wextra", "-Werror"]),
+        format!("cflags = {:?}\n{settings}", [&maps[0], &maps[1], "-Wextra", "-Werror"]),
     )?;
     Command::new(headless_slope7()?).arg("build").arg(&copy).arg("--out").arg(elf).run()
 }

@@ -77,13 +77,14 @@ impl Platform for Desktop {
     }
 
     fn save(&self, stem: &str, output: Output) -> Result<String, PlatformError> {
-        let save = |extension, bytes: &[u8]| saves::save_new(&self.saves_folder, stem, extension, bytes);
+        let extension = output.extension();
+        let save = |bytes: &[u8]| saves::save_new(&self.saves_folder, stem, extension, bytes);
         let path = match output {
             Output::Screenshot(picture) => {
-                save("png", &Picture::from_rgba(picture.width, &picture.rgba).to_png(Effort::Thorough))
+                save(&Picture::from_rgba(picture.width, &picture.rgba).to_png(Effort::Thorough))
             }
-            Output::State(bytes) => save(saves::STATE_EXTENSION, bytes),
-            Output::Recording(text) => save("input", text.as_bytes()),
+            Output::State(bytes) => save(bytes),
+            Output::Recording(text) => save(text.as_bytes()),
         };
         Ok(path?.display().to_string())
     }

@@ -14,6 +14,6 @@ mod text;
 pub use atomic::{AtomicFile, discard_unfinished, edit, remove, save, update};
 pub use error::FileError;
 pub use folder::{FolderLock, Scratch, create_cache, create_folder, is_writable, unused_name};
-pub use read::{read, read_text, to_utf8};
+pub use read::{read, read_text, to_text, to_utf8};
 pub use replace::{Checksum, Kind, check, protect};
 pub use text::{printable, quoted};

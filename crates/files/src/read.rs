@@ -22,7 +22,12 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 
 /// Reads a text file of at most `limit` bytes: UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
+    Ok(to_text(&read(path, limit)?))
+}
+
+/// The text in a file's bytes, as [`read_text`] takes them.
+pub fn to_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// Text as UTF-8 with no byte order mark. Bytes that are not text stay as they are.

@@ -84,7 +84,8 @@ impl Source {
         Ok(Program { notes: built.notes, ..self.parse(&built.elf)? })
     }
 
-    fn parse(&self, elf: &[u8]) -> Result<Program, Error> {
+    /// Takes the bytes of this source's ELF file.
+    pub fn parse(&self, elf: &[u8]) -> Result<Program, Error> {
         let rom = Rom::parse(elf).map_err(|cause| {
             match self.path().filter(|_| !elf.starts_with(b"\x7FELF")).and_then(other_kind) {
                 Some(advice) => Error::Invalid(format!("{self}: {advice}")),
@@ -145,8 +146,8 @@ fn open_state_at(path: &Path, file: &[u8], rom_at_hand: Option<&Rom>) -> Result<
 /// What to do instead, for the files that people are likely to try.
 fn other_kind(path: &Path) -> Option<&'static str> {
     Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "jpg" | "jpeg" | "gif" | "bmp" | "webp" | "tif" | "tiff" | "heic" | "svg" | "ase" | "aseprite" => {
-            "of pictures, only PNG is read; export it as PNG from an image editor"
+        "webp" | "tif" | "tiff" | "heic" | "svg" => {
+            "of pictures, only PNG, BMP, GIF, JPEG and Aseprite are read; export it as PNG from an image editor"
         }
         "sfc" | "smc" => "Slope7 is a machine of its own and runs no SNES ROMs; see `slope7 list`",
         "tsx" | "tsj" => "it is a tileset; name a map that uses it, or its picture",

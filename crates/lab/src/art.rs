@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use slope7_assets::{Depth, Error, Form, Layout, Options, convert_from};
+use slope7_assets::{Converted, Depth, Error, Form, Layout, Options, convert_from};
 use slope7_regs::{Bpp, LayerCtrl};
 use slope7_sdk::Color;
 
@@ -135,9 +135,7 @@ impl Art {
     }
 
     fn convert(name: &Path, file: Vec<u8>, options: Options) -> Result<(Self, Vec<String>), Error> {
-        let name = PathBuf::from(name.file_name().unwrap_or(name.as_os_str()));
-        let art =
-            convert_from(&HashMap::from([(name.clone(), file)]), &name, &Options { still: true, ..options })?;
+        let art = convert_file(name, file, options)?;
         let ctrl = match art.layout {
             Layout::Layer(ctrl) | Layout::Streamed { ctrl, .. } => ctrl,
             Layout::Sprites { .. } => unreachable!("no sprites were asked for"),
@@ -147,4 +145,16 @@ impl Art {
             art.notes,
         ))
     }
+}
+
+fn convert_file(name: &Path, file: Vec<u8>, options: Options) -> Result<Converted, Error> {
+    let name = PathBuf::from(name.file_name().unwrap_or(name.as_os_str()));
+    convert_from(&HashMap::from([(name.clone(), file)]), &name, &Options { still: true, ..options })
+}
+
+/// The file itself if it converts with no loss, or else a PNG file of the plane that it becomes.
+pub fn shrink(name: &Path, file: Vec<u8>) -> Result<(Vec<u8>, Vec<String>), Error> {
+    let options = Options { max_size: NonZeroU16::new(LARGEST_PLANE), ..Options::default() };
+    let art = convert_file(name, file.clone(), options)?;
+    Ok((if art.notes.is_empty() { file } else { art.preview().to_png(None) }, art.notes))
 }

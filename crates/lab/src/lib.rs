@@ -118,6 +118,15 @@ impl Lab {
         Ok(notes)
     }
 
+    /// Does the slow part of [`Lab::use_picture`] with no lab at hand. Returns a picture file that is no
+    /// larger than the lab needs, and what was lost on the way.
+    pub fn shrink_picture(
+        name: &Path,
+        file: Vec<u8>,
+    ) -> Result<(Vec<u8>, Vec<String>), slope7_assets::Error> {
+        art::shrink(name, file)
+    }
+
     /// Takes a picture file as both the plane and the texture.
     pub fn use_picture_everywhere(
         &mut self,

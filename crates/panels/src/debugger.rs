@@ -76,6 +76,11 @@ impl Debugger {
         }
     }
 
+    /// The panel that was last clicked, unless that is the picture.
+    pub fn panel_in_use(&self) -> Option<Tab> {
+        self.focus.panel()
+    }
+
     /// Whether a panel other than the picture is in use, so that plain keys are its own.
     pub fn has_keyboard(&self) -> bool {
         self.focus.panel().is_some()

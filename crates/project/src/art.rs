@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use slope7_assets::{Converted, Options};
+use slope7_assets::{Converted, Disk, Files, Options};
 use slope7_files::Kind;
 
 use crate::{BuildError, Inputs, disk};
@@ -41,9 +41,14 @@ pub struct ArtFolder {
 }
 
 /// Converts `file`, noting in `inputs` what it read and, if it fails, the file at fault.
-pub fn convert(file: &Path, options: &Options, inputs: &mut Inputs) -> Result<Converted, BuildError> {
+pub fn convert(
+    files: &dyn Files,
+    file: &Path,
+    options: &Options,
+    inputs: &mut Inputs,
+) -> Result<Converted, BuildError> {
     inputs.insert(file.into());
-    let result = slope7_assets::convert(file, options);
+    let result = slope7_assets::convert_from(files, file, options);
     let mut converted = result.inspect_err(|error| _ = inputs.insert(error.path.clone()))?;
     inputs.extend(converted.sources.iter().cloned());
     let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -124,7 +129,7 @@ impl Art {
         }
 
         let started = std::time::SystemTime::now();
-        let converted = convert(&self.file, &self.options, inputs)?;
+        let converted = convert(&Disk, &self.file, &self.options, inputs)?;
         let written: Vec<_> =
             converted.write(folder, &self.name)?.iter().map(|file| folder.join(file)).collect();
         let Converted { sources: read, notes, .. } = converted;

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use slope7_assets::Options;
+use slope7_assets::{Disk, Files, Options};
 use slope7_regs::memory;
 
 use crate::{BuildError, Built, Inputs, art};
@@ -17,7 +17,16 @@ const HEADER_COUNT: usize = 44;
 const SEGMENT_HEADER_BYTES: usize = 32;
 
 pub fn build(file: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {
-    let art = art::convert(file, &Options { still: true, ..Options::default() }, inputs)?;
+    build_from(&Disk, file, inputs)
+}
+
+/// Builds the program that flies over the picture or map at `path` among `files`.
+pub fn fly_over(files: &dyn Files, path: &Path) -> Result<Built, BuildError> {
+    build_from(files, path, &mut Inputs::new())
+}
+
+fn build_from(files: &dyn Files, file: &Path, inputs: &mut Inputs) -> Result<Built, BuildError> {
+    let art = art::convert(files, file, &Options { still: true, ..Options::default() }, inputs)?;
     let parts = art.sdk_parts();
     let sizes = parts.iter().flat_map(|part| (part.len() as u32).to_le_bytes());
     let segment: Vec<u8> = sizes.chain(parts.concat()).collect();

@@ -25,6 +25,7 @@ use slope7_files::Kind;
 
 pub use c::use_bundled_zig;
 pub use error::BuildError;
+pub use flyover::fly_over;
 pub use new::{Language, new};
 use program::Program;
 pub use project::is_output_folder;

@@ -1,6 +1,7 @@
 //! What the viewer opens on.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use slope7_debug::SourceLookup;
@@ -8,8 +9,11 @@ use slope7_hd::Quality;
 use slope7_lab::Lab;
 use slope7_machine::rom::Fingerprint;
 use slope7_machine::{Rom, Start};
+use slope7_panels::Tab;
 use slope7_replay::Script;
 use slope7_roms::BuiltIn;
+
+use crate::Links;
 
 /// The viewer's arguments. The default plays the first built-in ROM, beside the gallery.
 #[derive(Default)]
@@ -26,12 +30,14 @@ pub struct Launch {
     pub hd: Option<Quality>,
     /// Opens the debugger, paused.
     pub debugger: bool,
+    /// The debugger's panel to bring to the front.
+    pub panel: Option<Tab>,
     /// GDB drives the machine too, so breakpoints count even with the debugger closed.
     pub serves_gdb: bool,
     /// Opens on this lab.
     pub lab: Option<Lab>,
-    /// The web address that [`Lab::settings`] follow in a link to the lab, if there is one.
-    pub lab_link: Option<String>,
+    /// Makes links, if the viewer is a web page.
+    pub links: Option<Rc<dyn Links>>,
 }
 
 /// A ROM that is ready to run.

@@ -6,6 +6,7 @@
 
 mod input;
 mod launch;
+mod links;
 mod pacer;
 mod platform;
 mod player;
@@ -18,8 +19,9 @@ mod viewer;
 
 pub use input::{Control, Gamepad, GamepadLayout};
 pub use launch::{Launch, LoadedRom, RomInfo};
+pub use links::{Links, Moment};
 pub use platform::{Job, LoadEvent, LoadReporter, LoadRequest, Output, Platform};
 pub use slope7_debug::SourceLookup;
 pub use slope7_lab::Lab;
-pub use slope7_panels::{MemoryStorage, PlatformError, ScreenPicture, Storage, TextChange, Transport};
-pub use viewer::Viewer;
+pub use slope7_panels::{MemoryStorage, PlatformError, ScreenPicture, Storage, Tab, TextChange, Transport};
+pub use viewer::{LabPicture, Viewer};

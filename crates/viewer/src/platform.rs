@@ -18,7 +18,7 @@ pub trait Platform: Storage {
     /// Starts to load something, and tells `reporter` how that goes. Dropping the result ends a watch.
     fn load(&self, request: LoadRequest, reporter: LoadReporter) -> Box<dyn Any>;
 
-    /// Reads a picture file that was dropped on the lab without its bytes.
+    /// Reads a picture file that was dropped on the lab.
     fn read_picture(&self, path: &Path) -> Result<Vec<u8>, PlatformError>;
 
     /// Gives the user a file whose name starts with `stem`, replacing none. Returns where it went.
@@ -48,6 +48,17 @@ pub enum Output<'a> {
     State(&'a [u8]),
     /// An input script.
     Recording(&'a str),
+}
+
+impl Output<'_> {
+    /// What its file's name ends with.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Screenshot(_) => "png",
+            Self::State(_) => "state",
+            Self::Recording(_) => "input",
+        }
+    }
 }
 
 /// What to load.

@@ -75,7 +75,8 @@ fn bmp_in_full_colour() {
 #[test]
 fn jpeg_is_upright_and_takes_a_colour_key() {
     let key = r#"{"transparent": "FF00FF"}"#;
-    let cases: [(_, _, fn(usize, usize) -> bool); 3] = [
+    type IsGreen = fn(usize, usize) -> bool;
+    let cases: [(_, _, IsGreen); 3] = [
         (file!("plain.jpg"), (32, 16), |x, y| x < 16 && y < 8),
         (file!("cmyk.jpg"), (32, 16), |x, y| x < 16 && y < 8),
         (file!("turned.jpg"), (16, 32), |x, y| x >= 8 && y < 16),

@@ -14,6 +14,7 @@ fn a_bad_call_exits_2_names_the_cause_and_writes_nothing() {
     folder.write("bad.input", "1 up\n2 jump\n");
     folder.write("empty/notes.md", "");
     folder.write("photo.JPG", b"\xFF\xD8\xFF");
+    folder.write("photo.webp", b"RIFF");
     folder.write("kart.sfc", [0; 64]);
     folder.write("level.tmx", "\n");
     let huge = std::fs::File::create(folder.path("huge.bin")).unwrap();
@@ -22,7 +23,8 @@ fn a_bad_call_exits_2_names_the_cause_and_writes_nothing() {
     for (arguments, named) in [
         ("render nothing --frames 1", "slope7 list"),
         ("render bad.input --frames 1", "bad.input"),
-        ("render photo.JPG --frames 1", "export it as PNG"),
+        ("render photo.JPG --frames 1", "damaged or cut off"),
+        ("render photo.webp --frames 1", "export it as PNG"),
         ("render kart.sfc --frames 1", "no SNES ROMs"),
         ("render level.tmx --frames 1", "it is empty"),
         ("render rom.elf --frames \x1b[2J", r"'\u{1b}[2J'"),

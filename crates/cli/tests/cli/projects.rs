@@ -21,7 +21,8 @@ fn a_picture_of_any_size_is_flown_over_with_no_compiler() {
         assert!(render.env("PATH", "").output().unwrap().status.success());
         let shot = Picture::load(&folder.path("shot.png")).unwrap();
         assert_eq!(shot.pixels[132 * 256 + 128], ORANGE, "{width}×{height}");
-        assert_ne!(shot.pixels[0], ORANGE);
+        // A picture larger than a plane is scrolled through at its own size, with no sky.
+        assert_eq!(shot.pixels[0] == ORANGE, width == 5000, "{width}×{height}");
     }
 }
 

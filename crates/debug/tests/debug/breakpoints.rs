@@ -46,7 +46,7 @@ fn code() {
 #[test]
 fn a_line_that_the_compiler_duplicated_or_scattered_stops_once_a_pass() {
     for (name, file, code) in
-        [("hello-c", "hello-c.c", "= REG_PAD"), ("triangles", "triangles.rs", "let turn = rotation(")]
+        [("hello-c", "hello-c.c", "= REG_PAD"), ("triangles", "triangles.rs", "Matrix3::rotation_x(")]
     {
         let mut session =
             Session::new(&slope7_machine::Rom::parse(slope7_roms::find(name).unwrap().elf).unwrap());

@@ -122,7 +122,8 @@ fn the_frame_of_a_fault_has_its_budget_and_can_be_left_backward() {
     rig.play(200);
     rig.click("Run");
     rig.expect("illegal instruction");
-    // 224 of 262 lines.
+    // The long message leaves no room for the budget, which is 224 of 262 lines.
+    rig.hover(rig.rect_of("illegal instruction").center());
     rig.expect("Frame 199: CPU 85.5%");
     rig.click("Line backward");
     assert!(!rig.shows("illegal instruction"));

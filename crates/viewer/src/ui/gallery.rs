@@ -19,6 +19,8 @@ const THUMBNAIL: Vec2 = vec2(128.0, 112.0);
 const CAPTION_HEIGHT: f32 = 20.0;
 /// By this frame every ROM has something to show.
 const THUMBNAIL_FRAME: u64 = 60;
+/// How far one call of the job runs a ROM.
+const SLICE_CYCLES: u64 = 4 * FRAME_CYCLES;
 
 pub struct Gallery {
     pub open: bool,
@@ -100,13 +102,17 @@ fn card(ui: &mut Ui, viewer: &mut Viewer, index: usize) {
 
 /// Runs each ROM for a moment, and fills in its picture.
 fn draw_thumbnails(context: Context, thumbnails: Arc<[OnceLock<TextureHandle>]>) -> Job {
-    let mut roms = ALL.iter().enumerate();
+    let mut machines = ALL.iter().map(|rom| Machine::new(&RomInfo::built_in(rom).rom)).enumerate().peekable();
     Box::new(move || {
-        let Some((index, rom)) = roms.next() else { return ControlFlow::Break(()) };
-        let mut machine = Machine::new(&RomInfo::built_in(rom).rom);
-        machine.run_until(THUMBNAIL_FRAME * FRAME_CYCLES);
+        let Some((index, machine)) = machines.peek_mut() else { return ControlFlow::Break(()) };
+        let end = THUMBNAIL_FRAME * FRAME_CYCLES;
+        if machine.run_until(end.min(machine.cycle() + SLICE_CYCLES)).is_none() && machine.cycle() < end {
+            return ControlFlow::Continue(());
+        }
         let image = ColorImage::from_rgba_premultiplied([SCREEN_WIDTH, HEIGHT], machine.picture());
-        thumbnails[index].get_or_init(|| context.load_texture(rom.name, image, TextureOptions::LINEAR));
+        thumbnails[*index]
+            .get_or_init(|| context.load_texture(ALL[*index].name, image, TextureOptions::LINEAR));
+        machines.next();
         context.request_repaint();
         ControlFlow::Continue(())
     })

@@ -30,7 +30,8 @@ use crate::recording::Recording;
 use crate::replay::{Destination, Replay};
 use crate::ui::{self, Gallery, Notices};
 use crate::undo::UndoHistory;
-use crate::{Launch, Platform};
+use crate::{Launch, Links, Platform};
+pub use lab::LabPicture;
 
 /// Everything in the window.
 pub struct Viewer {
@@ -66,7 +67,7 @@ pub struct Viewer {
     /// None until it is first opened.
     pub(crate) lab: Option<Lab>,
     pub(crate) lab_open: bool,
-    pub(crate) lab_link: Option<String>,
+    pub(crate) links: Option<Rc<dyn Links>>,
     pub(crate) keys_open: bool,
     pub(crate) full_screen: bool,
     pub(crate) hd: HdSettings,
@@ -99,7 +100,7 @@ impl Viewer {
             debugger_open: launch.debugger,
             lab_open: launch.lab.is_some(),
             lab: launch.lab,
-            lab_link: launch.lab_link,
+            links: launch.links,
             keys_open: false,
             full_screen: false,
             hd: HdSettings::default(),
@@ -123,6 +124,7 @@ impl Viewer {
             None => {}
         }
         viewer.watch(launch.watch.as_deref());
+        launch.panel.into_iter().for_each(|panel| viewer.debugger.reveal(panel));
         viewer.preferences = viewer.load_settings("The window has its default settings");
         viewer.bindings = viewer.load_settings("The default keys are in use");
         viewer.set_hd(match launch.hd {
@@ -166,6 +168,11 @@ impl Viewer {
         self.save_sizes();
     }
 
+    /// Whether the pads are being recorded.
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
     /// Shows `text` for a few seconds.
     pub fn tell(&mut self, text: &str) {
         self.notices.tell(text, self.platform.now());
@@ -173,7 +180,7 @@ impl Viewer {
     }
 
     /// Shows `error` until it is dismissed, and logs it.
-    fn fail(&mut self, title: &'static str, error: &dyn Display) {
+    pub fn fail(&mut self, title: &'static str, error: &dyn Display) {
         self.platform.log(&format!("error: {error}"));
         self.notices.fail(title, &error.to_string());
     }

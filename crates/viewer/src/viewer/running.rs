@@ -37,17 +37,26 @@ impl Viewer {
         self.pacer.as_ref().map(|pacer| pacer.next().saturating_sub(self.platform.now()))
     }
 
-    fn run_due_frames(&mut self) {
-        let speed = if self.is_fast() { FAST_FORWARD_SPEED } else { 1 };
-        let is_rewinding = self.keyboard.holds(Command::Rewind);
+    /// Whether the machine is running, or will be at the next [`Viewer::tick`].
+    pub fn wants_ticks(&self) -> bool {
+        self.pacer.is_some() || self.is_moving()
+    }
+
+    fn is_moving(&self) -> bool {
         // In the debugger, a run that meets the ROM's end pauses by itself.
         let is_running = |player: &Player| {
             !player.transport.is_paused() && (player.ending().is_none() || player.transport.is_debugging)
         };
         // The old build waits while a new one is played to the same moment.
         let must_wait = self.replay.is_some() || self.lab_open;
-        let player = self.player.as_mut().filter(|it| (is_rewinding || is_running(it)) && !must_wait);
-        let Some(player) = player else {
+        let is_rewinding = self.keyboard.holds(Command::Rewind);
+        self.player.as_ref().is_some_and(|player| is_rewinding || is_running(player)) && !must_wait
+    }
+
+    fn run_due_frames(&mut self) {
+        let speed = if self.is_fast() { FAST_FORWARD_SPEED } else { 1 };
+        let (is_rewinding, is_moving) = (self.keyboard.holds(Command::Rewind), self.is_moving());
+        let Some(player) = self.player.as_mut().filter(|_| is_moving) else {
             self.pacer = None;
             if self.is_debugging() {
                 self.keyboard.forget_taps();

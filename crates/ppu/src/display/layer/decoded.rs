@@ -133,7 +133,7 @@ impl DecodedPlane {
             let offset = (row + (u.wrapping_add(i as u32) & decoder.last_u)) as usize % CAPACITY;
             let (low, high) = u8x32::from_slice(simd, &self.bytes[offset..offset + BLOCK]).widen();
             decoder
-                .to_pixel(low.combine(high), u16x32::splat(simd, base))
+                .pixel_of(low.combine(high), u16x32::splat(simd, base))
                 .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
@@ -155,7 +155,7 @@ impl DecodedPlane {
                 #[inline(always)]
                 |offset| bytemuck::pod_read_unaligned(&self.bytes[offset % CAPACITY..][..2]),
             );
-            decoder.to_pixel(pairs & 0xFF, u16x32::splat(simd, base)).store_slice(&mut pixels[i..i + BLOCK]);
+            decoder.pixel_of(pairs & 0xFF, u16x32::splat(simd, base)).store_slice(&mut pixels[i..i + BLOCK]);
         }
     }
 }

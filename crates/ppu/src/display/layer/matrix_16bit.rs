@@ -61,7 +61,7 @@ impl LayerSettings {
         for i in blocks(dots.len()) {
             let bytes = video.gather_near::<_, 1>(simd, tiles, &scratch.offsets.0[i..]);
             let indices = self.unpack::<u16, _>(bytes, load(simd, &scratch.in_tile.0, i));
-            self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
+            self.pixel_of(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
                 .store_slice(&mut pixels[i..i + BLOCK]);
         }
     }

@@ -206,7 +206,7 @@ impl<P: RegisterValue> LayerSettings<P> {
         let ignores_texel = P::pick(is(self.outside, Outside::Tile0 as u32), zero, is_outside);
         let bytes = texel_address.map_lanes(|address| video.byte(address).into());
         let index = ignores_texel.if_zero(self.unpack::<u32, _>(bytes, texel), zero);
-        let pixel = self.to_pixel(index, self.pixel_base::<u32, _>(entry));
+        let pixel = self.pixel_of(index, self.pixel_base::<u32, _>(entry));
         FetchSteps {
             confined: (u, v),
             entry_address,
@@ -316,7 +316,7 @@ impl<P: RegisterValue> LayerSettings<P> {
     ///
     /// The sum is not masked: it may carry into `BLENDS`, which merging overwrites.
     #[inline(always)]
-    pub(super) fn to_pixel<T, V: Lanes<T> + WithSetting<P>>(&self, mut index: V, mut base: V) -> V {
+    pub(super) fn pixel_of<T, V: Lanes<T> + WithSetting<P>>(&self, mut index: V, mut base: V) -> V {
         if self.priority_in_index.any() {
             let priority = index & index.broadcast(self.priority_in_index);
             base = priority.if_zero(base, base ^ base.broadcast(self.depths[0] ^ self.depths[1]));

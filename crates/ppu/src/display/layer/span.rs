@@ -84,7 +84,7 @@ impl LayerSettings {
             let base = u16x32::splat(simd, self.pixel_base::<u16, u16>(0));
             for i in blocks(count) {
                 let (low, high) = u8x32::load_array(simd, video.array(address + i as u32)).widen();
-                self.to_pixel(low.combine(high), base).store_slice(&mut pixels[i..i + BLOCK]);
+                self.pixel_of(low.combine(high), base).store_slice(&mut pixels[i..i + BLOCK]);
             }
             scratch.row = Some(Extent { first: address, last: address + count as u32 });
             return self.may_have_read(simd, watched, scratch);
@@ -261,7 +261,7 @@ impl LayerSettings {
         if self.outside() == Outside::Transparent {
             indices = (in_tile & OUTSIDE).if_zero(indices, indices.filled_with(0));
         }
-        self.to_pixel(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
+        self.pixel_of(indices, self.pixel_base::<u16, _>(load(simd, &scratch.entries.0, i)))
             .store_slice(&mut pixels[i..i + BLOCK]);
     }
 }

@@ -77,7 +77,7 @@ impl LayerSettings {
     /// The layer's eight pixels from the group at `address`.
     #[inline(always)]
     fn group<S: Simd>(&self, simd: S, video: &VideoMemory, address: u32, flags: u16, base: u16) -> u16x8<S> {
-        self.to_pixel(eight_pixels(simd, video, address, self.bpp(), flags.into()), u16x8::splat(simd, base))
+        self.pixel_of(eight_pixels(simd, video, address, self.bpp(), flags.into()), u16x8::splat(simd, base))
     }
 
     /// Whether the line is transparent because its row of the map repeats one entry whose tile is

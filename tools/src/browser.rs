@@ -1,0 +1,24 @@
+//! Checks of all that runs in a browser: the one-page player and the site.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, cargo, root};
+use crate::{player, wasm, web};
+
+/// Lints the site's Rust and all JavaScript, checks the types, and runs the tests in `tools/browser`.
+pub fn run(arguments: &[String]) -> Result<()> {
+    ensure!(arguments.is_empty(), "browser takes no arguments");
+    wasm::lint("slope7-web")?;
+    let (engine, site) = (player::build()?, web::build()?);
+    cargo().args(["build", "--workspace", "--bin", "slope7"]).run()?;
+    let slope7 = env::current_exe()?.with_file_name("slope7");
+    for arguments in ["ci --no-audit --no-fund", "run lint", "run types", "test"] {
+        let mut npm = Command::new("npm");
+        npm.args(arguments.split(' ')).current_dir(root().join("tools/browser"));
+        npm.env("SLOPE7", &slope7).env("NEW_ENGINE", &engine).env("SITE", &site).run()?;
+    }
+    Ok(())
+}
