@@ -3,13 +3,9 @@
 //! `released/VERSION.zst` holds a release's ELF files one after the other, packed with zstd. Each line of
 //! `released/VERSION.txt` gives one's SHA-256, size and name.
 
-use std::io::Read;
-
-use ruzstd::decoding::StreamingDecoder;
-
-/// Each release's version, index and archive.
-const RELEASES: [(&str, &str, &[u8]); 1] =
-    [("0.1.0", include_str!("../released/0.1.0.txt"), include_bytes!("../released/0.1.0.zst"))];
+/// Each release's version, index and ELF files, which `build.rs` has unpacked.
+static RELEASES: [(&str, &str, &[u8]); 1] =
+    [("0.1.0", include_str!("../released/0.1.0.txt"), include_bytes!(concat!(env!("OUT_DIR"), "/0.1.0")))];
 
 /// A built-in ROM as an earlier release had it.
 #[derive(Clone, Copy)]
@@ -20,29 +16,18 @@ pub struct ReleasedRom {
     pub name: &'static str,
     /// The SHA-256 of its ELF file, in lower-case hexadecimal.
     pub sha256: &'static str,
-    archive: &'static [u8],
-    offset: usize,
-    size: usize,
-}
-
-impl ReleasedRom {
-    /// Unpacks the ELF file.
-    pub fn elf(&self) -> Vec<u8> {
-        let mut unpacked = vec![0; self.offset + self.size];
-        let mut archive = StreamingDecoder::new(self.archive).expect("the archive is built in");
-        archive.read_exact(&mut unpacked).expect("the archive is built in");
-        unpacked.split_off(self.offset)
-    }
+    /// The ELF file.
+    pub elf: &'static [u8],
 }
 
 /// Every built-in ROM of every earlier release.
 pub fn all() -> impl Iterator<Item = ReleasedRom> {
-    RELEASES.into_iter().flat_map(|(release, index, archive)| {
+    RELEASES.into_iter().flat_map(|(release, index, files)| {
         index.lines().scan(0, move |end, line| {
             let mut words = line.split(' ');
             let (sha256, size, name) = (words.next()?, words.next()?.parse::<usize>().ok()?, words.next()?);
             let offset = std::mem::replace(end, *end + size);
-            Some(ReleasedRom { release, name, sha256, archive, offset, size })
+            Some(ReleasedRom { release, name, sha256, elf: &files[offset..*end] })
         })
     })
 }

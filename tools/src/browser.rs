@@ -1,20 +1,19 @@
 //! Checks of all that runs in a browser: the one-page player and the site.
 
-use std::env;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, cargo, root};
+use crate::shell::{Run, build_slope7, cargo, root};
 use crate::{player, wasm, web};
 
 /// Lints the site's Rust and all JavaScript, checks the types, and runs the tests in `tools/browser`.
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "browser takes no arguments");
-    wasm::lint("slope7-web")?;
+    wasm::lint(&["slope7-web", "slope7-web-unpack"])?;
+    cargo().arg("clippy").args(web::PACKER).args(["--", "-Dwarnings"]).run()?;
     let (engine, site) = (player::build()?, web::build()?);
-    cargo().args(["build", "--workspace", "--bin", "slope7"]).run()?;
-    let slope7 = env::current_exe()?.with_file_name("slope7");
+    let slope7 = build_slope7()?;
     for arguments in ["ci --no-audit --no-fund", "run lint", "run types", "test"] {
         let mut npm = Command::new("npm");
         npm.args(arguments.split(' ')).current_dir(root().join("tools/browser"));

@@ -1,8 +1,7 @@
 //! Builds and runs the manual's examples, and takes its pictures from the emulator.
 
 use crate::guest::{C_SDK, GCC, artifacts, guest_cargo};
-use crate::roms::headless_slope7;
-use crate::shell::{Run, root, work_folder};
+use crate::shell::{Run, build_slope7, root, work_folder};
 use anyhow::{Context, Result, ensure};
 use slope7_assets::Picture;
 use std::fs;
@@ -34,7 +33,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let check = arguments == ["--check"];
     ensure!(check || arguments.is_empty(), "usage: cargo xtask docs [--check]");
     check_quotations()?;
-    let (slope7, examples) = (headless_slope7()?, examples()?);
+    let (slope7, examples) = (build_slope7()?, examples()?);
     for (example, elf) in examples.iter().zip(build(&examples)?) {
         let shot = render(&slope7, &elf, 10).with_context(|| format!("the example {}", example.name))?;
         if let Some(name) = &example.picture {

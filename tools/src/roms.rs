@@ -2,7 +2,7 @@
 
 use crate::guest::{C_SDK, COMPILERS, GCC, artifacts, guest_cargo};
 use crate::objects;
-use crate::shell::{Run, cargo, root, work_folder};
+use crate::shell::{Run, build_slope7, cargo, root, work_folder};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -114,7 +114,7 @@ fn build_project(source: &Path, elf: &Path) -> Result<()> {
         copy.join(PROJECT_FILE),
         format!("cflags = {:?}\n{settings}", [&maps[0], &maps[1], "-Wextra", "-Werror"]),
     )?;
-    Command::new(headless_slope7()?).arg("build").arg(&copy).arg("--out").arg(elf).run()
+    Command::new(build_slope7()?).arg("build").arg(&copy).arg("--out").arg(elf).run()
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
@@ -135,7 +135,7 @@ fn check() -> Result<()> {
     cargo().args(["fmt", "--check", objects::LIBC_MANIFEST]).run()?;
     guest_cargo("clippy")?.args([objects::LIBC_MANIFEST, "--locked", "--", "-Dwarnings"]).run()?;
 
-    let slope7 = headless_slope7()?;
+    let slope7 = build_slope7()?;
     let sources = sources()?;
     for (source, fresh) in sources.iter().zip(build(&sources)?) {
         let (name, elf) = (name(source), committed(source));
@@ -191,18 +191,6 @@ fn check_sdk_object(slope7: &Path) -> Result<()> {
         eprintln!("{OBJECT} works with {}", compiler.name);
     }
     Ok(())
-}
-
-/// Builds the command line with no window, and returns its path.
-pub fn headless_slope7() -> Result<PathBuf> {
-    let folder =
-        std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), |folder| root().join(folder));
-    cargo().args(["build", "--quiet", "--package", "slope7", "--no-default-features"]).run()?;
-    // A copy, since a build with the window would take its place.
-    let name = format!("slope7{}", std::env::consts::EXE_SUFFIX);
-    let copy = work_folder("roms")?.join(&name);
-    fs::copy(folder.join("debug").join(name), &copy)?;
-    Ok(copy)
 }
 
 #[derive(PartialEq)]

@@ -23,6 +23,13 @@ pub fn cargo() -> Command {
     command
 }
 
+/// Builds the program and the libraries beside it, and returns the program's path.
+pub fn build_slope7() -> Result<PathBuf> {
+    // With the whole workspace and a test, the features are those that `cargo test --workspace` built with.
+    cargo().args(["build", "--quiet", "--workspace", "--lib", "--bin", "slope7", "--test", "cli"]).run()?;
+    Ok(std::env::current_exe()?.with_file_name(format!("slope7{}", std::env::consts::EXE_SUFFIX)))
+}
+
 /// Runs a program, and fails if it does.
 pub trait Run {
     /// Lets it print.

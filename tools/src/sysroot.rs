@@ -32,7 +32,7 @@ pub fn substitute() -> Result<Option<PathBuf>> {
     let libraries = sysroot.join("lib/rustlib").join(TARGET).join("lib");
     if !libraries.exists() {
         eprintln!("The {TARGET} target is not installed; building it in {}", sysroot.display());
-        build(&library_source(version)?, &libraries)?;
+        build(&library_source()?, &libraries)?;
     }
     Ok(Some(sysroot))
 }
@@ -41,23 +41,14 @@ fn rustc(arguments: &[&str]) -> Result<String> {
     Ok(Command::new("rustc").args(arguments).read()?.trim().to_owned())
 }
 
-/// The standard library's source: the toolchain's own, or else conda-forge's copy.
-fn library_source(version: &str) -> Result<PathBuf> {
-    const INSIDE: &str = "lib/rustlib/src/rust";
-    let installed = Path::new(&rustc(&["--print", "sysroot"])?).join(INSIDE);
-    if installed.exists() {
-        return Ok(installed);
-    }
-    let prefix = work_folder("sysroot")?.join(format!("rust-src-{version}"));
-    if !prefix.join(INSIDE).exists() {
-        Command::new("micromamba")
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(&prefix)
-            .arg(format!("rust-src={version}"))
-            .read()
-            .with_context(|| format!("no guest target; run `rustup target add {TARGET}`"))?;
-    }
-    Ok(prefix.join(INSIDE))
+/// The standard library's source.
+fn library_source() -> Result<PathBuf> {
+    let source = Path::new(&rustc(&["--print", "sysroot"])?).join("lib/rustlib/src/rust");
+    ensure!(
+        source.exists(),
+        "no guest target; run `rustup target add {TARGET}`, or failing that `rustup component add rust-src`"
+    );
+    Ok(source)
 }
 
 fn build(source: &Path, libraries: &Path) -> Result<()> {
@@ -70,7 +61,6 @@ fn build(source: &Path, libraries: &Path) -> Result<()> {
         .current_dir(&empty)
         .args(["build", "--release", "--target-dir", "target", "--target", TARGET, "-Zbuild-std=core,alloc"])
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("__CARGO_TESTS_ONLY_SRC_ROOT", source.join("library"))
         .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .run()?;
 

@@ -1,7 +1,6 @@
 //! Follows the tutorial as a user would, in each language and with each compiler.
 
-use crate::roms::headless_slope7;
-use crate::shell::{Run, root};
+use crate::shell::{Run, build_slope7, root};
 use crate::user::User;
 use anyhow::{Context, Result, bail, ensure};
 use slope7_assets::Picture;
@@ -31,7 +30,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         [flag] if flag == "--pictures" => true,
         _ => bail!("usage: cargo xtask templates [--pictures]"),
     };
-    let slope7 = headless_slope7()?;
+    let slope7 = build_slope7()?;
     for (language, main, compiler) in CASES {
         let user = User::new(&slope7, compiler)?;
         follow_tutorial(&user, language, main, takes_pictures && language == "rust")

@@ -1,8 +1,7 @@
 //! Checks that programs which know nothing of the SDK load and run: each has its tool chain's own start-up.
 
 use crate::guest::{COMPILERS, artifacts, guest_cargo};
-use crate::roms::headless_slope7;
-use crate::shell::{Run, cargo, root, work_folder};
+use crate::shell::{Run, build_slope7, cargo, root, work_folder};
 use anyhow::{Result, ensure};
 use std::path::Path;
 use std::process::Command;
@@ -17,7 +16,7 @@ const PICOLIBC: &str = "-march=rv32im -misa-spec=2.2 -mabi=ilp32 --specs=picolib
 
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "usage: cargo xtask toolchains");
-    let (slope7, sources) = (headless_slope7()?, root().join(FOLDER));
+    let (slope7, sources) = (build_slope7()?, root().join(FOLDER));
     let elf = work_folder("toolchains")?.join("program.elf");
     let build = |command: &mut Command| {
         command.current_dir(&sources).args(["-Wall", "-Werror", "-o"]).arg(&elf).run()

@@ -57,7 +57,7 @@ pub fn state_of(session: &mut Session) -> Vec<u8> {
 pub fn open_state(file: &[u8], rom_at_hand: Option<&Rom>) -> Result<Start, StateError> {
     Start::from_state(file, |wanted| {
         let at_hand = rom_at_hand.filter(|rom| rom.fingerprint() == wanted).cloned();
-        at_hand.or_else(|| Rom::parse(&released_rom(wanted)?.elf()).ok())
+        at_hand.or_else(|| Rom::parse(released_rom(wanted)?.elf).ok())
     })
 }
 
@@ -72,7 +72,7 @@ pub fn start_for_script(script: &Script, start: Start) -> (Start, Option<RomNote
             && slope7_roms::find(old.name).is_some_and(|new| new.elf == start.rom().bytes())
     };
     let found = released_rom(recorded).filter(is_asked_for);
-    match found.and_then(|old| Some((old, Rom::parse(&old.elf()).ok()?))) {
+    match found.and_then(|old| Some((old, Rom::parse(old.elf).ok()?))) {
         Some((ReleasedRom { name, release, .. }, rom)) => {
             (Start::from(&rom), Some(RomNote::RecordedWithRelease { name, release }))
         }

@@ -1,7 +1,6 @@
 //! The files that a user has given the page: which of them to open, and finding the others by name.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -113,7 +112,7 @@ impl slope7_assets::Files for FileSet {
     fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         const MISSING: &str = "it is not among the files; open them together, or drop their folder";
         match self.find(&path.to_string_lossy()) {
-            None => Err(FileError::reading(path, std::io::Error::new(ErrorKind::Other, MISSING))),
+            None => Err(FileError::reading(path, std::io::Error::other(MISSING))),
             Some(bytes) if bytes.len() as u64 > limit => {
                 Err(FileError::TooLarge { path: path.into(), limit })
             }

@@ -4,8 +4,7 @@ mod client;
 mod fixtures;
 mod variables;
 
-use crate::roms::headless_slope7;
-use crate::shell::{Run, work_folder};
+use crate::shell::{Run, build_slope7, work_folder};
 use anyhow::{Result, bail, ensure};
 use client::Server;
 use std::path::Path;
@@ -107,7 +106,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         [flag] if flag == "--fixture" => return fixtures::rebuild_all(),
         _ => bail!("usage: cargo xtask gdb [--fixture]"),
     }
-    let (slope7, temporary) = (headless_slope7()?, tempfile::tempdir_in(work_folder("gdb")?)?);
+    let (slope7, temporary) = (build_slope7()?, tempfile::tempdir_in(work_folder("gdb")?)?);
     let folder = temporary.path();
     fixtures::build_steps(&fixtures::folder(), &[], &folder.join("steps.elf"))?;
     fixtures::build_steps(&fixtures::folder(), &["-Og"], &folder.join("optimised.elf"))?;

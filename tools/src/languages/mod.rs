@@ -3,8 +3,7 @@
 mod c;
 mod rust;
 
-use crate::roms::headless_slope7;
-use crate::shell::{Run, root};
+use crate::shell::{Run, build_slope7, root};
 use crate::user::User;
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -17,7 +16,7 @@ type Check = (&'static str, fn(&User) -> Result<()>);
 
 /// Runs the checks whose names contain one of `arguments`, or all.
 pub fn run(arguments: &[String]) -> Result<()> {
-    let slope7 = headless_slope7()?;
+    let slope7 = build_slope7()?;
     let groups = [
         ("gcc", c::CHECKS),
         ("gcc+sdk", &c::CHECKS[..1]),

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, root};
+use crate::shell::{Run, build_slope7, root};
 pub use desktop::Desktop;
 use desktop::Window;
 
@@ -18,9 +18,7 @@ type Check = fn(&Desktop) -> Result<()>;
 
 /// Builds `slope7` and runs every check whose description has all the words in `arguments`.
 pub fn run(arguments: &[String]) -> Result<()> {
-    // The whole workspace, so that the features are those that `cargo test --workspace` built with.
-    cargo().args(["build", "--workspace", "--bin", "slope7"]).run()?;
-    let desktop = Desktop::start(&std::env::current_exe()?.with_file_name("slope7"))?;
+    let desktop = Desktop::start(&build_slope7()?)?;
     let checks: [(_, Check); _] = [
         ("keys steer the first demo as a script does", check_gallery),
         ("resizing, hiding and a size of one pixel do no harm", check_resizing),

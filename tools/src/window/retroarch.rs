@@ -7,7 +7,7 @@ use std::process::Stdio;
 use anyhow::Result;
 
 use super::Desktop;
-use crate::shell::{Run, cargo, root};
+use crate::shell::{Run, root};
 
 /// With two frames of run-ahead, every frame is shown from a state that was saved and loaded.
 const SETTINGS: &str = r#"
@@ -30,7 +30,6 @@ run_ahead_secondary_instance = "false"
 "#;
 
 pub fn check_retroarch(desktop: &Desktop) -> Result<()> {
-    cargo().args(["build", "--workspace", "--lib"]).run()?;
     let core = std::env::current_exe()?.with_file_name(format!("{DLL_PREFIX}slope7_libretro{DLL_SUFFIX}"));
     // RetroArch allows rewind and run-ahead only for a core that is installed with its info file.
     let installed = desktop.path(&format!("cores/slope7_libretro{DLL_SUFFIX}"));

@@ -34,7 +34,7 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Value, S
     loop {
         match (reader.read_event().map_err(|cause| cause.to_string())?, open.last_mut()) {
             (Event::Start(start), parent) => {
-                let is_cell = parent.is_some_and(|parent| holds_cells(parent) && start.name().0 == b"tile");
+                let is_cell = parent.is_some_and(|parent| holds_cells(parent) && start.name().0 == "tile");
                 let element = element(&start)?;
                 // Attributes take memory too, but no element of Tiled's own has many.
                 budget.add_elements(usize::from(!is_cell) + element.fields.len() / 8)?;
@@ -43,21 +43,13 @@ fn read_root(reader: &mut Reader<&[u8]>, budget: &mut Budget) -> Result<Value, S
                 }
                 open.push(element);
             }
-            (Event::Text(text), Some(parent)) if holds_cells(parent) => {
-                parent.text += String::from_utf8_lossy(&text).trim()
-            }
-            (Event::CData(text), Some(parent)) if holds_cells(parent) => {
-                parent.text += String::from_utf8_lossy(&text).trim()
-            }
-            (Event::Text(text), Some(parent)) if holds_text(parent) => {
-                parent.text += &String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n")
-            }
-            (Event::CData(text), Some(parent)) if holds_text(parent) => {
-                parent.text += &String::from_utf8_lossy(&text)
-            }
+            (Event::Text(text), Some(parent)) if holds_cells(parent) => parent.text += text.trim(),
+            (Event::CData(text), Some(parent)) if holds_cells(parent) => parent.text += text.trim(),
+            (Event::Text(text), Some(parent)) if holds_text(parent) => parent.text += &text.xml10_content(),
+            (Event::CData(text), Some(parent)) if holds_text(parent) => parent.text += &text.xml10_content(),
             (Event::GeneralRef(name), Some(parent)) if holds_text(parent) => {
                 parent.text.extend(name.resolve_char_ref().map_err(|cause| cause.to_string())?);
-                parent.text.extend(resolve_predefined_entity(&String::from_utf8_lossy(&name)));
+                parent.text.extend(resolve_predefined_entity(&name));
             }
             (Event::End(_), _) => {
                 let mut child = open.pop().ok_or("an element ends that never began")?;
@@ -85,7 +77,7 @@ fn element(start: &BytesStart) -> Result<Element, String> {
     let mut fields = Map::new();
     for attribute in start.attributes() {
         let attribute = attribute.map_err(|cause| cause.to_string())?;
-        let key = &*String::from_utf8_lossy(attribute.key.0);
+        let key = attribute.key.0;
         let text = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|cause| cause.to_string())?;
         let is_in = |keys: &str| keys.split(' ').any(|known| known == key);
         let value = if is_in(NUMBERS) {
@@ -103,7 +95,7 @@ fn element(start: &BytesStart) -> Result<Element, String> {
             return Err("an element has more than 64 attributes".into());
         }
     }
-    Ok(Element { tag: String::from_utf8_lossy(start.name().0).into(), fields, text: String::new() })
+    Ok(Element { tag: start.name().0.into(), fields, text: String::new() })
 }
 
 /// Puts `child` where the JSON format has it. Elements that are not needed are left out.

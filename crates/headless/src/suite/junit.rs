@@ -21,7 +21,7 @@ impl Junit {
     pub fn create(path: &Path) -> Result<Self, Error> {
         Ok(Self {
             file: AtomicFile::create(path, Kind::JUnit)?,
-            cases: Writer::new_with_indent(Vec::new(), b' ', 2),
+            cases: Writer::new_with_indent(Vec::new(), ' ', 2),
         })
     }
 
@@ -65,7 +65,7 @@ impl Junit {
             ("errors", &errors),
             ("time", &time),
         ];
-        let mut xml = Writer::new_with_indent(&mut self.file, b' ', 0);
+        let mut xml = Writer::new_with_indent(&mut self.file, ' ', 0);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         xml.create_element("testsuites").with_attributes(counts).write_inner_content(|xml| {
             let suite = xml.create_element("testsuite").with_attributes(counts);

@@ -86,7 +86,7 @@ fn every_released_rom_is_whole() {
     assert_eq!(roms.len(), 23);
     // Each one's place follows from the sizes before it, so the ends vouch for the rest.
     for rom in [roms[0], roms[11], roms[22]] {
-        assert_eq!(Rom::parse(&rom.elf()).unwrap().fingerprint().to_string(), rom.sha256);
+        assert_eq!(Rom::parse(rom.elf).unwrap().fingerprint().to_string(), rom.sha256);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Unpacks the site's program. Browsers unpack only gzip by themselves, whose window is too short to
 //! see what the built-in ROMs have in common.
+#![cfg(target_arch = "wasm32")]
 
 use std::io::Read;
 
