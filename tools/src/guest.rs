@@ -1,8 +1,8 @@
 //! The compilers that build programs for the machine.
 
-use crate::shell::{Run, cargo, root, work_folder};
+use crate::shell::{Run, cargo, cargo_home, root, work_folder};
 use crate::sysroot::{self, TARGET};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,10 +11,7 @@ pub const C_SDK: &str = "crates/sdk/c";
 
 /// `cargo COMMAND` for the machine, with paths that name no checkout. It builds under [`artifacts`].
 pub fn guest_cargo(command: &str) -> Result<Command> {
-    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-    let cargo_home =
-        cargo_home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).context("no home folder")?;
-    let registries = std::fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten().flatten();
+    let registries = std::fs::read_dir(cargo_home().join("registry/src")).into_iter().flatten().flatten();
     // The last prefix that matches wins. Cargo names the ROMs' sources from roms/guest.
     let mut prefixes = vec![(root().into(), "/slope7"), (PathBuf::from(".."), "/slope7/roms")];
     prefixes.push((work_folder("guest")?, "/slope7/target"));

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, root, work_folder};
+use crate::shell::{Run, cargo, cargo_home, root, work_folder};
 use crate::sysroot;
 use crate::window::{Desktop, check_gallery};
 
@@ -57,9 +57,9 @@ fn from_git(clone: &Path, prefix: &Path) -> Result<()> {
     cargo_install(prefix)
         .args(["--locked", "--git", &format!("file://{}", clone.display()), "slope7"])
         .run()?;
-    let cargo_home = std::env::var_os("CARGO_HOME").context("cargo did not say where its home is")?;
+    let cargo_home = cargo_home();
     for copies in ["git/checkouts", "git/db"] {
-        for entry in fs::read_dir(Path::new(&cargo_home).join(copies))? {
+        for entry in fs::read_dir(cargo_home.join(copies))? {
             let entry = entry?;
             if entry.file_name().to_string_lossy().starts_with(CLONE_NAME) {
                 fs::remove_dir_all(entry.path())?;

@@ -23,6 +23,12 @@ pub fn cargo() -> Command {
     command
 }
 
+/// Where Cargo keeps what it downloads.
+pub fn cargo_home() -> PathBuf {
+    let default = || std::env::home_dir().unwrap_or_default().join(".cargo");
+    std::env::var_os("CARGO_HOME").map_or_else(default, PathBuf::from)
+}
+
 /// Builds the program and the libraries beside it, and returns the program's path.
 pub fn build_slope7() -> Result<PathBuf> {
     // With the whole workspace and a test, the features are those that `cargo test --workspace` built with.

@@ -67,7 +67,7 @@ fn build(source: &Path, libraries: &Path) -> Result<()> {
     // Renamed into place, so that an interrupted build is not taken for a whole one.
     let partial = libraries.with_extension("partial");
     fs::create_dir_all(&partial)?;
-    for entry in fs::read_dir(empty.join("target").join(TARGET).join("release/deps"))? {
+    for entry in walkdir::WalkDir::new(empty.join("target").join(TARGET)) {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if ["libcore-", "liballoc-", "libcompiler_builtins-"].iter().any(|library| name.starts_with(library))

@@ -1,21 +1,18 @@
 //! Building for the browser.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, cargo, root};
+use crate::shell::{Run, cargo, cargo_home, root};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Builds `packages` with one of Cargo's profiles, and returns the folder that they are in.
 pub fn build(profile: &str, packages: &[&str]) -> Result<PathBuf> {
-    let home = env::home_dir().unwrap_or_default();
-    let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
     // The messages of panics would otherwise name the folders of whoever built it.
-    let hidden = [&cargo_home, root()].map(|folder| format!("--remap-path-prefix={}=", folder.display()));
+    let hidden = [&cargo_home(), root()].map(|folder| format!("--remap-path-prefix={}=", folder.display()));
     cargo_for_wasm("build", packages)?
         .args(["--profile", profile])
         .env("CARGO_ENCODED_RUSTFLAGS", format!("-Ctarget-feature=+simd128\x1f{}", hidden.join("\x1f")))

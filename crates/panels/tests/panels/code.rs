@@ -124,6 +124,7 @@ fn the_frame_of_a_fault_has_its_budget_and_can_be_left_backward() {
     rig.expect("illegal instruction");
     // The long message leaves no room for the budget, which is 224 of 262 lines.
     rig.hover(rig.rect_of("illegal instruction").center());
+    rig.0.run_steps(10);
     rig.expect("Frame 199: CPU 85.5%");
     rig.click("Line backward");
     assert!(!rig.shows("illegal instruction"));

@@ -60,8 +60,8 @@ fn cube(first_color: u8) -> ([Vec3; 8], Vec<Face>) {
     (vertices, faces.collect())
 }
 
-/// How far along the ray it enters the cube that `to_cube` leads into, and through which side.
-fn hit(to_cube: &Transform, direction: Real) -> Option<(f64, u8)> {
+/// The sides through which the ray enters and leaves the cube that `to_cube` leads into.
+fn hit(to_cube: &Transform, direction: Real) -> Option<[u8; 2]> {
     let origin = real(to_cube.position);
     let direction =
         to_cube.matrix.rows.map(|row| (0..3).map(|axis| real(row)[axis] * direction[axis]).sum::<f64>());
@@ -70,7 +70,8 @@ fn hit(to_cube: &Transform, direction: Real) -> Option<(f64, u8)> {
         (low.min(high), low.max(high), 2 * axis as u8 + u8::from(high < low))
     });
     let (enters, _, side) = planes.clone().max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (enters > 0.25 && planes.into_iter().all(|(_, leaves, _)| leaves > enters)).then_some((enters, side))
+    let (_, leaves, opposite) = planes.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (enters > 0.25 && leaves > enters).then_some([side, opposite ^ 1])
 }
 
 #[test]
@@ -96,21 +97,26 @@ fn a_scene_shows_what_a_ray_tracer_sees_also_where_it_is_clipped() {
             scene.add(&Mesh { vertices, faces, normals: &[] }, &(eye * seen));
         }
         let to_cubes = seen.map(|seen| seen.inverse());
-        let traced = |x: f64, y: f64| {
-            let direction = [(x - 96.0) / 64.0, (y - 96.0) / 64.0, 1.0];
-            hit(&to_cubes[0], direction)
-                .map(|(_, side)| 1 + side)
-                .or(hit(&to_cubes[1], direction).map(|(_, side)| 11 + side))
-                .unwrap_or(0)
-        };
-        // Corners are rounded to whole dots, so an edge may lie a dot to either side, and a side
-        // that is seen almost edge-on may be a dot wide.
+        // Corners are rounded to whole dots, so each cube's edges may lie a dot to either side.
         let steps: Vec<f64> =
             (0..=24).flat_map(|step| [-0.05, 0.05].map(|size| size * f64::from(step))).collect();
-        rig.check(
-            |rig| scene.draw(rig),
-            |x, y, pixel| steps.iter().any(|dx| steps.iter().any(|dy| traced(x + dx, y + dy) == pixel)),
-        );
+        let is_allowed = |x: f64, y: f64, pixel: u8| {
+            let nearby = |cube: usize, is_wanted: &dyn Fn(Option<[u8; 2]>) -> bool| {
+                let ray = |dx: f64, dy: f64| [(x + dx - 96.0) / 64.0, (y + dy - 96.0) / 64.0, 1.0];
+                steps.iter().any(|&dx| steps.iter().any(|&dy| is_wanted(hit(&to_cubes[cube], ray(dx, dy)))))
+            };
+            let misses = |cube| nearby(cube, &|sides| sides.is_none());
+            let passes =
+                |cube, end: usize, side| nearby(cube, &|sides| sides.is_some_and(|it| it[end] == side));
+            // Rounding can also turn a side that is almost edge-on toward the eye, on the outline.
+            let shows = |cube, side| passes(cube, 0, side) || passes(cube, 1, side) && misses(cube);
+            match pixel {
+                0 => misses(0) && misses(1),
+                1..11 => shows(0, pixel - 1),
+                _ => misses(0) && shows(1, pixel - 11),
+            }
+        };
+        rig.check(|rig| scene.draw(rig), is_allowed);
     }
     assert!(clipped >= 10, "{clipped}");
 }
