@@ -12,7 +12,7 @@ install() { python3 -m pip install --quiet --disable-pip-version-check --no-comp
 install maturin==1.17.3 ruff==0.17.9 mypy==2.5.0 numpy==2.4.6 pytest==9.2.0 matplotlib==3.11.2
 
 # The development profile shares most of its work with the workspace's other checks.
-maturin build --quiet --manifest-path "$package/Cargo.toml" --profile dev --strip --out wheels "$@"
+maturin build --quiet --manifest-path "$package/Cargo.toml" --profile dev --strip --locked --out wheels "$@"
 wheels=(wheels/slope7-*-abi3-*.whl)
 install "${wheels[0]}[zig]"
 

@@ -46,6 +46,8 @@ export async function open(link, script = "") {
   logs.set(page, []);
   page.on("console", (message) => logs.get(page)?.push(message.text()));
   page.on("request", (request) => assert.ok(request.url().replace("blob:", "").startsWith(new URL(address).origin)));
+  // Listening starts to intercept the dialog, which must be so before a key opens it.
+  page.on("filechooser", () => {});
   page.on("pageerror", assert.ifError);
   await page.addInitScript(script);
   await page.goto(address + link);
@@ -60,7 +62,7 @@ export async function open(link, script = "") {
  * @returns {Promise<void>} Once one of the texts matches.
  */
 async function eventually(texts, pattern) {
-  for (const deadline = Date.now() + 60_000; !(await texts()).some((text) => pattern.test(text)); ) {
+  for (const deadline = Date.now() + 60_000; !(await texts()).some((text) => pattern.test(text));) {
     assert.ok(Date.now() < deadline, `${pattern} is not in ${await texts()}`);
     await new Promise((resolve) => setTimeout(resolve, 50));
   }

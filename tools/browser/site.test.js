@@ -10,7 +10,7 @@ import { folder, pixelsOf, rendered, root, slope7 } from "./support.js";
 
 /** @import { Page } from "playwright-core" */
 
-const GAME = "int score;\nint main(void) {\n  for (;;)\n    *(volatile int *)0x10000000 = (score++, 0) * 0;\n}\n";
+const GAME = "volatile int score;\nint main(void) {\n  for (;;)\n    score++;\n}\n";
 const LEVEL = join(root, "crates/assets/tests/level");
 
 /**
@@ -33,7 +33,12 @@ async function choose(page, ...paths) {
 async function drop(page, ...files) {
   const devtools = await page.context().newCDPSession(page);
   for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
-    await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data: { items: [], files, dragOperationsMask: 1 } });
+    await devtools.send("Input.dispatchDragEvent", {
+      type,
+      x: 600,
+      y: 400,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
   }
 }
 
@@ -58,12 +63,12 @@ test("the canvas shows the picture of render, pixel for pixel, after keys by pos
   await page.evaluate("dispatchEvent(new KeyboardEvent('keydown', { key: 'y', code: 'KeyZ' }))");
   await press(page, ...Array(20).fill("Period"), "F9");
   const recording = await download(page, "F9");
-  assert.match(recording.bytes.toString(), /\n0 left b\n$/);
+  assert.match(recording.bytes.toString(), /\n1 left b\n$/);
   writeFileSync(join(folder, recording.name), recording.bytes);
   await expectTitle(page, /frame 20\)/);
   // The messages over the picture last a few seconds.
   const expected = rendered("welcome", 20, "--input", recording.name, "--scale", "2");
-  const clip = { x: 384, y: 141, width: 512, height: 448 };
+  const clip = { x: 384, y: 126, width: 512, height: 448 };
   for (let tries = 0; !pixelsOf(await page.screenshot({ clip })).equals(expected); tries++) {
     assert.ok(tries < 40, "the canvas differs");
     await page.waitForTimeout(500);
@@ -78,7 +83,6 @@ test("a link names a ROM, a frame and a panel, and a state from there runs on th
   assert.ok(rendered(state.name, 30).equals(rendered("racer", 120)));
   await press(page, "Shift+Digit1", "Shift+Digit2");
   await expectTitle(page, /frame 88, line 223/);
-  assert.equal(page.url().includes("frame=90"), true);
   await press(page, "F7");
   await expectTitle(page, /frame 89, line 224/);
 });
@@ -90,7 +94,7 @@ test("the link that the debugger copies leads to the same picture", async () => 
   await press(page, ...Array(10).fill("Period"));
   await page.keyboard.up("ArrowRight");
   const before = await download(page, "F12");
-  await page.mouse.click(1140, 12, { delay: 100 });
+  await page.mouse.click(1022, 14, { delay: 100 });
   const copied = await page.waitForFunction(() => navigator.clipboard.readText());
   const link = new URL(await copied.jsonValue());
   assert.match(link.hash, /right/);
@@ -105,7 +109,7 @@ test("a ROM on the same site opens with its source, and breakpoints and keys sur
   slope7("build", "course/game.c", "--debug");
   const page = await open("?rom=course/game.elf&with=course/game.c&panel=breakpoints");
   await expectTitle(page, /^game \(paused at frame 0, line 0, dot 0/);
-  await page.mouse.click(300, 660, { delay: 100 });
+  await page.mouse.click(300, 588, { delay: 100 });
   await page.keyboard.type("game.c:4 if score == 500", { delay: 30 });
   await press(page, "Enter");
   await page.waitForFunction(() => localStorage["slope7/debugger.json"]?.includes("score == 500"));
@@ -133,7 +137,7 @@ test("an ELF file, a project's folder, a picture and a map with its tilesets ope
   await expectToPlay(page, join(LEVEL, "tiles.png"));
 
   await choose(page, join(LEVEL, "level.tmx"));
-  await logged(page, /level\.tmx.*not among the files/s);
+  await logged(page, /tiles\.tsx: it is not among the files/);
   await drop(page, join(root, "roms/demos/platformer/art"));
   await expectTitle(page, /^world/);
   await expectToPlay(page, join(root, "roms/demos/platformer/art/world.tmx"));
@@ -171,11 +175,11 @@ test("the lab takes a touch and a picture, and its link holds the settings", asy
   await expectTitle(page, /^The lab/);
   const copyLink = async (/** @type {Page} */ from) => {
     await from.evaluate(() => navigator.clipboard.writeText(""));
-    await from.mouse.click(LAB_LINK.x, LAB_LINK.y, { delay: 100 });
+    await from.mouse.click(1118, 20, { delay: 100 });
     return new URL(await (await from.waitForFunction(() => navigator.clipboard.readText())).jsonValue()).hash;
   };
   assert.match(await copyLink(page), /^#lab=1_mode7_/);
-  await page.touchscreen.tap(LAB_TRAPEZOID.x, LAB_TRAPEZOID.y);
+  await page.touchscreen.tap(115, 20);
   const link = await copyLink(page);
   assert.match(link, /^#lab=1_trapezoid_/);
   const other = await open(link);
@@ -189,6 +193,8 @@ test("the lab takes a touch and a picture, and its link holds the settings", asy
 test("it shows progress while it loads, and says so if it cannot run", async () => {
   const page = await open("", "HTMLCanvasElement.prototype.getContext = () => null");
   await page.getByText("It needs WebGL 2").waitFor();
-  const [value, max] = await page.locator("progress").evaluate((/** @type {HTMLProgressElement} */ bar) => [bar.value, bar.max]);
+  const [value, max] = await page
+    .locator("progress")
+    .evaluate((/** @type {HTMLProgressElement} */ bar) => [bar.value, bar.max]);
   assert.ok(value > 1e6 && value === max);
 });

@@ -43,7 +43,7 @@ def test_ctrl_c_stops_a_long_call(long_call: Callable[[], object]) -> None:
 
 def test_a_second_thread_is_refused_during_a_run() -> None:
     machine = slope7.Machine("racer")
-    refusals = []
+    refusals: list[str] = []
 
     def look() -> None:
         while not refusals:

@@ -176,6 +176,6 @@ def test_pictures_show_in_a_notebook() -> None:
     part = machine.picture[10:50, ::2]
     assert isinstance(part, slope7.Picture)
     for png, pixels in ((machine._repr_png_(), machine.picture), (part._repr_png_(), part)):
-        assert png and np.array_equal(Image.open(io.BytesIO(png)), pixels)
+        assert png and np.array_equal(np.asarray(Image.open(io.BytesIO(png))), pixels)
     assert machine.picture[0]._repr_png_() is None
     assert isinstance(machine.picture.max(), np.uint8)

@@ -7,7 +7,7 @@ import pytest
 import slope7
 from PIL import Image
 
-BITMAP = {"BITMAP": True, "BPP": "8", "WIDTH": 5, "HEIGHT": 5}
+BITMAP: dict[str, int | str] = {"BITMAP": True, "BPP": "8", "WIDTH": 5, "HEIGHT": 5}
 
 
 def test_the_backdrop() -> None:

@@ -81,7 +81,13 @@ fn compressed_size(path: &Path) -> Result<u64> {
 }
 
 fn pack(program: &[u8]) -> Result<Vec<u8>> {
-    let options = LzmaOptions { dict_size: DICTIONARY_BYTES, pb: 0, ..LzmaOptions::with_preset(9) };
+    let options = LzmaOptions {
+        dict_size: DICTIONARY_BYTES,
+        lc: 4,
+        pb: 0,
+        nice_len: 273,
+        ..LzmaOptions::with_preset(9)
+    };
     let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(program.len() as u64))?;
     packer.write_all(program)?;
     Ok(packer.finish()?)

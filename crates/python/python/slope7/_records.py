@@ -45,7 +45,7 @@ class Event:
     def register(self) -> str | None:
         """The name of the register that was written, if one was."""
         register = AT_ADDRESS.get(self.address or 0)
-        return register and register.name
+        return register.name if register else None
 
     def __str__(self) -> str:
         return self.text
