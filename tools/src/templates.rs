@@ -121,8 +121,14 @@ fn apply_tutorial(file: &str, mut text: String) -> Result<String> {
 }
 
 fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
-    // Tiny, of an odd size, with too many tiles, and too large for video memory.
-    for (width, height) in [(2, 2), (301, 203), (500, 500), (5000, 3000)] {
+    let mut large = Picture::new(5000, 3000);
+    large.pixels.fill(PURPLE);
+    fs::write(user.file("art/floor.png"), large.to_png(None))?;
+    let words = user.call("build game", 0)?;
+    ensure!(words.contains("larger than a plane"), "nothing says that only a part is shown:\n{words}");
+
+    // Tiny, of an odd size, with too many tiles, and nearly the largest plane.
+    for (width, height) in [(2, 2), (301, 203), (500, 500), (4000, 2000)] {
         let (mut picture, mut random) = (Picture::new(width, height), fastrand::Rng::with_seed(1));
         for (at, pixel) in picture.pixels.iter_mut().enumerate() {
             let is_speck = width == 500 && random.u8(..8) == 0;

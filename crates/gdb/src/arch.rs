@@ -7,6 +7,8 @@ use gdbstub::arch::{Arch, RegId, Registers};
 use slope7_machine::cpu::{CSR_NAMES, REGISTER_NAMES};
 
 const PC: usize = 32;
+/// DWARF has no number for the pc. LLDB needs its own to unwind from a function's first instruction.
+const LLDB_PC: u32 = 11451;
 /// GDB's own number for CSR 0.
 const FIRST_CSR: usize = 65;
 
@@ -23,10 +25,10 @@ static DESCRIPTION: LazyLock<String> = LazyLock::new(|| {
             "s0" => r#" generic="fp""#.into(),
             _ => String::new(),
         };
-        let dwarf = if number < PC {
-            format!(r#" dwarf_regnum="{number}" ehframe_regnum="{number}""#)
-        } else {
-            String::new()
+        let dwarf = match name {
+            "pc" => format!(r#" dwarf_regnum="{LLDB_PC}""#),
+            _ if number < PC => format!(r#" dwarf_regnum="{number}" ehframe_regnum="{number}""#),
+            _ => String::new(),
         };
         format!(r#"<reg name="{name}" bitsize="32" regnum="{number}" type="{kind}"{role}{dwarf}/>"#)
     };

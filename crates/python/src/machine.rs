@@ -125,7 +125,7 @@ impl Machine {
     }
 
     fn pads(&self) -> Result<u32> {
-        Ok(claim(&self.runner)?.machine().pads())
+        Ok(claim(&self.runner)?.pads())
     }
 
     fn hold(&self, pads: u32) -> Result<()> {

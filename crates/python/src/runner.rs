@@ -98,6 +98,14 @@ impl Runner {
         }
     }
 
+    /// What `PAD` will read from the next vblank on.
+    pub fn pads(&self) -> u32 {
+        match self {
+            Self::Recorded(recorded) => recorded.session.next_pads(),
+            Self::Plain(plain) => plain.machine.pads(),
+        }
+    }
+
     /// Holds `pads` from the next vblank on, in place of any script or recorded future.
     pub fn hold(&mut self, pads: u32) {
         match self {

@@ -170,6 +170,11 @@ impl Session {
         }
     }
 
+    /// What `PAD` will read from the next start of vblank on.
+    pub fn next_pads(&self) -> u32 {
+        self.history.inputs.pads_at(self.next_pad_frame())
+    }
+
     /// Sets `PAD` for every frame from the next start of vblank on, and drops the history's future.
     /// `changes` has the values of `FRAME` at which it changes, ascending, with its new values.
     pub fn schedule_pads(&mut self, changes: &[(u64, u32)]) {
