@@ -107,6 +107,11 @@ pub trait Bus {
     /// The jump at `pc`, which is about to be retired, goes to `target`.
     fn linked(&mut self, _link: Link, _pc: u32, _target: u32) {}
 
+    /// Whether to call [`Bus::stack_moved`] when `sp` becomes `to`, which takes a slower path.
+    fn watches_stack(&self, _to: u32) -> bool {
+        false
+    }
+
     /// The `addi`, `add` or `sub` at `pc`, which is about to be retired in `cycle`, changed `sp`.
     /// `reads_sp` says that its first operand was `sp` too.
     fn stack_moved(&mut self, _pc: u32, _reads_sp: bool, _from: u32, _to: u32, _cycle: u64) {}

@@ -41,21 +41,6 @@ impl Device {
     }
 }
 
-/// Tells the probe of an access.
-#[inline(always)]
-fn report(
-    probe: &mut impl Probe,
-    agent: Agent,
-    is_write: bool,
-    address: u32,
-    width: Width,
-    value: u32,
-    cycle: u64,
-) {
-    let value = value & u32::MAX >> (32 - 8 * width as u32);
-    probe.access(Access { cycle, agent, is_write, address, bytes: width as u8, value });
-}
-
 /// The bus as its current owner, the CPU or DMA, sees it.
 pub(crate) struct Bus<'a, P> {
     pub system: &'a mut System,
@@ -70,6 +55,13 @@ impl<'a, P: Probe> Bus<'a, P> {
     #[inline(always)]
     pub fn new(system: &'a mut System, ppu: &'a mut Core, probe: &'a mut P, owner: Agent, now: u64) -> Self {
         Self { system, ppu, probe, owner, unreported: now }
+    }
+
+    /// An access by the owner, as the probe is told of it.
+    #[inline(always)]
+    fn access(&self, is_write: bool, address: u32, width: Width, value: u32, cycle: u64) -> Access {
+        let value = value & u32::MAX >> (32 - 8 * width as u32);
+        Access { cycle, agent: self.owner, is_write, address, bytes: width as u8, value }
     }
 
     /// Tells the probe what the bus did in the cycles before `end`.
@@ -133,7 +125,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     #[inline(always)]
     fn load_memory(&mut self, address: u32, width: Width, cycle: u64) -> Option<u32> {
         let value = self.system.memory.load_stored(address, width)?;
-        report(self.probe, self.owner, false, address, width, value, cycle);
+        self.probe.memory_access(self.access(false, address, width, value, cycle));
         Some(value)
     }
 
@@ -141,7 +133,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     fn store_ram(&mut self, address: u32, width: Width, value: u32, cycle: u64) -> bool {
         let is_stored = self.system.memory.store(address, width, value);
         if is_stored {
-            report(self.probe, self.owner, true, address, width, value, cycle);
+            self.probe.memory_access(self.access(true, address, width, value, cycle));
         }
         is_stored
     }
@@ -158,7 +150,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
             return false;
         }
         self.probe.storing(pc);
-        report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        self.probe.shape_access(self.access(true, address, Width::Word, value, cycle));
         true
     }
 
@@ -176,7 +168,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
         }
         self.probe.storing(pc);
         self.ppu.store_register(offset, value, cycle, self.probe);
-        report(self.probe, self.owner, true, address, Width::Word, value, cycle);
+        self.probe.access(self.access(true, address, Width::Word, value, cycle));
         Some(0)
     }
 
@@ -213,7 +205,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
                 system.register(offset, cycle).unwrap_or_else(|| self.ppu.register(offset))
             }
         };
-        report(self.probe, self.owner, false, address, width, value, cycle);
+        self.probe.access(self.access(false, address, width, value, cycle));
         value
     }
 
@@ -240,7 +232,7 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
                 must_pause = system.has_passed_blit_deadline(self.ppu, cycle);
             }
         }
-        report(self.probe, self.owner, true, address, width, value, cycle);
+        self.probe.access(self.access(true, address, width, value, cycle));
         must_pause
     }
 
@@ -252,6 +244,11 @@ impl<P: Probe> slope7_cpu::Bus for Bus<'_, P> {
     #[inline(always)]
     fn linked(&mut self, link: Link, pc: u32, target: u32) {
         self.probe.linked(link, pc, target);
+    }
+
+    #[inline(always)]
+    fn watches_stack(&self, to: u32) -> bool {
+        self.probe.watches_stack(to)
     }
 
     #[inline(always)]

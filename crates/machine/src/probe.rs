@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use slope7_cpu::{Link, Trap};
+use slope7_ppu::Access;
 
 /// What the system bus is doing when HDMA does not have it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +30,26 @@ pub trait Probe: slope7_ppu::Probe {
     /// The instruction at `pc` is about to write somewhere other than RAM.
     fn storing(&mut self, pc: u32) {}
 
+    /// An access to ROM or RAM. This and the next are the most common kinds, so an observer can treat them
+    /// apart from the rest.
+    #[inline(always)]
+    fn memory_access(&mut self, access: Access) {
+        self.access(access);
+    }
+
+    /// A store to one of a shape's registers.
+    #[inline(always)]
+    fn shape_access(&mut self, access: Access) {
+        self.access(access);
+    }
+
     /// The call or return at `pc`, which is about to be retired, goes to `target`.
     fn linked(&mut self, link: Link, pc: u32, target: u32) {}
+
+    /// Whether to report [`Probe::stack_moved`] when `sp` becomes `to`.
+    fn watches_stack(&self, to: u32) -> bool {
+        false
+    }
 
     /// The `addi`, `add` or `sub` at `pc`, which is about to be retired in `cycle`, changed `sp`.
     /// `reads_sp` says that its first operand was `sp` too.

@@ -13,8 +13,8 @@ mod handlers;
 mod slow_paths;
 
 use slow_paths::{
-    access, end_of_window, invalidate_code, jump_out_of_window, load_word, misaligned_jump, out_of_time,
-    store_word,
+    access, end_of_window, invalidate_code, jump_out_of_window, load_word, misaligned_jump, move_stack,
+    out_of_time, store_word,
 };
 
 use crate::cache::CacheEntry;
@@ -208,8 +208,11 @@ impl<'a, B: Bus> Interpreter<'a, B> {
             alu::result(kind, pc, a, b, op.imm)
         };
         if let Some(result) = result {
-            if matches!(kind, Kind::Addi | Kind::Add | Kind::Sub) && op.rd == SP {
-                self.bus.stack_moved(pc, op.rs1 == SP, cpu.x[SP], result, cycle);
+            if matches!(kind, Kind::Addi | Kind::Add | Kind::Sub)
+                && op.rd == SP
+                && self.bus.watches_stack(result)
+            {
+                return move_stack(cpu, self, remaining, after, result);
             }
             cpu.x[op.rd] = result;
         }

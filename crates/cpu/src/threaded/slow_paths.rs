@@ -2,6 +2,7 @@
 
 use super::{Counters, Exit, Interpreter, Remaining};
 use crate::cached::Cached;
+use crate::registers::SP;
 use crate::{Bus, Cause, Cpu, Instruction, Kind, cost};
 
 /// A `lw` that is not from ROM or RAM.
@@ -74,6 +75,24 @@ pub(super) fn access<'a, B: Bus, const IS_STORE: bool>(
     } else {
         interpreter.stop(cpu, cpu.pc, counters, Exit::Access(flow));
     }
+}
+
+/// Finishes an instruction that sets `sp` to `to`, and tells the bus. Its cost is already counted in `after`.
+#[cold]
+#[inline(never)]
+pub(super) fn move_stack<'a, B: Bus>(
+    cpu: &mut Cpu,
+    interpreter: &mut Interpreter<'a, B>,
+    remaining: Remaining<'a>,
+    after: Counters,
+    to: u32,
+) {
+    let [entry, following @ ..] = remaining else { return };
+    let (pc, cycle) = (interpreter.pc(remaining), interpreter.clock(after).last_cycle_of(0));
+    interpreter.bus.stack_moved(pc, entry.get().rs1 == SP, cpu.x[SP], to, cycle);
+    cpu.x[SP] = to;
+    interpreter.bus.retired(pc, pc.wrapping_add(4), cycle);
+    interpreter.dispatch(cpu, following, after, Some(to));
 }
 
 /// Follows a store that may have changed a decoded instruction.

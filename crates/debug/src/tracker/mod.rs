@@ -171,8 +171,17 @@ struct Observer<'a, S> {
 
 impl<S: Sink> Observer<'_, S> {
     /// A write to the palette, the sprite table or a register that is not part of a shape.
-    #[inline(never)]
+    #[inline(always)]
     fn device_written(&mut self, access: Access) {
+        // Most are HDMA's, and need no more than this.
+        if access.agent == Agent::Cpu || self.rules.may_be_mistake(access) || SPRITES.contains(access.address)
+        {
+            self.follow_write(access);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_write(&mut self, access: Access) {
         if access.agent == Agent::Cpu
             && let offset @ blit::GO..REGISTER_END = access.address - REGISTERS.base
             && let Some(transfer) = self.context.note_register(offset, access.value, access.cycle)
@@ -199,20 +208,21 @@ impl<S: Sink> ppu::Probe for Observer<'_, S> {
 
     #[inline(always)]
     fn access(&mut self, access: Access) {
-        self.sink.access(access, self.context);
+        let register = access.address.wrapping_sub(REGISTERS.base);
         if access.agent == Agent::Blitter {
+            self.sink.access(access, self.context);
             self.rules.check_list_word(access.cycle, self.context, self.sink);
-        } else if access.is_write && access.address < ROM.base {
-            match access.address - REGISTERS.base {
-                register @ blit::CTRL..=blit::V_ROW => {
-                    self.rules.shapes.note_write(register, access.value, self.context)
-                }
-                _ => self.device_written(access),
+        } else if access.address >= ROM.base {
+            self.memory_access(access);
+        } else if access.is_write && (blit::CTRL..=blit::V_ROW).contains(&register) {
+            self.shape_access(access);
+        } else {
+            self.sink.access(access, self.context);
+            if access.is_write {
+                self.device_written(access);
+            } else if register < REGISTERS.size && !self.context.calls.is_in_handler() {
+                self.lag.note_read(register, access.cycle);
             }
-        } else if access.is_write {
-            self.rules.stack.note_store(access.address, access.value);
-        } else if access.address < REGISTERS.end() && !self.context.calls.is_in_handler() {
-            self.lag.note_read(access.address - REGISTERS.base, access.cycle);
         }
     }
 
@@ -276,6 +286,24 @@ impl<S: Sink> Probe for Observer<'_, S> {
     }
 
     #[inline(always)]
+    fn memory_access(&mut self, access: Access) {
+        self.sink.access(access, self.context);
+        if access.is_write {
+            self.rules.stack.note_store(access.address, access.value);
+        }
+    }
+
+    #[inline(always)]
+    fn shape_access(&mut self, access: Access) {
+        self.sink.access(access, self.context);
+        self.rules.shapes.note_write(access.address - REGISTERS.base, access.value, self.context);
+    }
+
+    #[inline(always)]
+    fn watches_stack(&self, to: u32) -> bool {
+        self.rules.stack.watches(to)
+    }
+
     fn stack_moved(&mut self, pc: u32, reads_sp: bool, from: u32, to: u32, cycle: u64) {
         if let Some(mistake) = self.rules.stack.check_move(pc, reads_sp, from, to) {
             self.sink.mistake(cycle, mistake, self.context.calls.site_without_repeats(pc));

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use slope7_machine::ppu::{Access, Agent, DisplayRegisters};
-use slope7_regs::memory::{REGISTERS, VIDEO};
+use slope7_regs::memory::{DISPLAY_REGISTERS, REGISTERS, VIDEO};
 use slope7_regs::timing::{FRAME_CYCLES, HEIGHT};
 use slope7_regs::{LayerCtrl, Sources, layer, lookup};
 
@@ -48,13 +48,19 @@ static CHECKS: LazyLock<[Check; REGISTERS.size as usize / 4]> = LazyLock::new(||
     })
 });
 
+/// A bit of its own for each display register, and none for any other offset.
+#[inline(always)]
+fn display_bit(register: u32) -> u128 {
+    1u128.unbounded_shl(register.wrapping_sub(DISPLAY_REGISTERS.start) / 4)
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub shapes: ShapeRules,
     pub stack: StackRule,
-    /// A bit for each layer register that has been given a value with a fraction. The program then knows
-    /// that it is fixed-point, so its small values are meant.
-    fractional: u64,
+    /// A bit for each display register for which no value is a mistake. One that has been given a fraction is
+    /// among them: the program knows that it is fixed-point, so its small values are meant.
+    settled: u128,
     shows_sprites: bool,
     /// The next HDMA pass is for line 0. Every channel writes a record then, so any overlap shows in it.
     is_first_pass: bool,
@@ -85,6 +91,12 @@ impl Rules {
         }
     }
 
+    /// False if [`Rules::check_write`] would do nothing.
+    #[inline(always)]
+    pub fn may_be_mistake(&self, access: Access) -> bool {
+        self.is_first_pass || self.settled & display_bit(access.address - REGISTERS.base) == 0
+    }
+
     #[inline]
     pub fn check_write(&mut self, access: Access, context: &Context, sink: &mut impl Sink) {
         let Access { cycle, agent, address, value, .. } = access;
@@ -96,7 +108,7 @@ impl Rules {
         let register = address - REGISTERS.base;
         let Some(&check) = CHECKS.get(register as usize / 4) else { return };
         let mistake = match check {
-            Check::Nothing => return,
+            Check::Nothing => return self.settled |= display_bit(register),
             // A table that spans the gaps between registers pads them with 0.
             Check::NoRegister if value == 0 && agent != Agent::Cpu => return,
             Check::NoRegister => Mistake::NoRegister { register, agent },
@@ -108,11 +120,11 @@ impl Rules {
             // Tables often hold 1/65536 in place of 0, so that a position does not round down.
             Check::Fixed { .. } if value == 1 && agent != Agent::Cpu => return,
             Check::Fixed { least, most } => {
-                let (size, bit) = ((value as i32).unsigned_abs(), 1 << (register / 4 % 64));
+                let (size, bit) = ((value as i32).unsigned_abs(), display_bit(register));
                 if size > most.into() && value as u16 != 0 {
-                    self.fractional |= bit;
+                    self.settled |= bit;
                 }
-                if self.fractional & bit != 0 || !(least.into()..=most.into()).contains(&size) {
+                if self.settled & bit != 0 || !(least.into()..=most.into()).contains(&size) {
                     return;
                 }
                 Mistake::NotFixedPoint { register, value: value as i32 }

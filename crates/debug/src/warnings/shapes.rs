@@ -17,6 +17,9 @@ const JUST_BELOW: i32 = -2 * ONE as i32;
 /// Only this many rows of a shape are looked at.
 const MAX_ROWS: usize = 512;
 
+/// The registers from `CTRL` to `V_ROW`.
+const SHAPE_WORDS: usize = 20;
+
 const EDGES: [u32; 4] = [blit::END, blit::START, blit::SLOPE, blit::END_INC];
 const SOURCE: [u32; 6] = [blit::U, blit::V, blit::U_COL, blit::V_COL, blit::U_ROW, blit::V_ROW];
 
@@ -27,7 +30,7 @@ fn index(register: u32) -> usize {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShapeRules {
     /// For each register, the latest store of a suspicious value, and that value's low half.
-    doubtful: [(Site, u16); 20],
+    doubtful: [(Site, u16); SHAPE_WORDS],
     /// The edges, or the source position, have had a fraction, so the program knows that they are fixed-point.
     has_fractions: [bool; 2],
     /// A flipped shape has been placed away from 0, so the program knows how flips work.
@@ -35,19 +38,16 @@ pub(crate) struct ShapeRules {
 }
 
 impl ShapeRules {
-    /// Remembers who stored a suspicious value. It runs for most stores, so its tests are joined without branches.
+    /// Remembers who stored a suspicious value. It runs for most stores, so it makes no call.
     #[inline(always)]
     pub fn note_write(&mut self, register: u32, value: u32, context: &Context) {
-        let is_fixed = (blit::START..=blit::END_INC).contains(&register) | (register >= blit::U);
         let is_tiny = (1..=TINY).contains(&(value as i32).unsigned_abs());
+        let is_fixed = (blit::START..=blit::END_INC).contains(&register) | (register >= blit::U);
         if is_fixed & is_tiny | (register == blit::ROWS) & ((value as i16) < 0) {
-            self.note_doubt(register, value, context);
+            std::hint::cold_path();
+            self.doubtful[index(register) % SHAPE_WORDS] =
+                (context.calls.site(context.store_pc), value as u16);
         }
-    }
-
-    #[cold]
-    fn note_doubt(&mut self, register: u32, value: u32, context: &Context) {
-        self.doubtful[index(register)] = (context.calls.site(context.store_pc), value as u16);
     }
 
     pub fn check(&mut self, blit: &Blit, report: &mut dyn FnMut(Mistake, Site)) {

@@ -59,19 +59,18 @@ impl StackRule {
         }
     }
 
-    /// The instruction at `pc` changes the stack pointer, by adding to it if `is_relative`.
+    /// Whether a move to `to` needs checking. Nearly always, the stack stays in the room that it has to itself.
     #[inline(always)]
+    pub fn watches(&self, to: u32) -> bool {
+        to.min(self.stack) < self.heap_end
+    }
+
+    /// The instruction at `pc` changes the stack pointer, by adding to it if `is_relative`.
     pub fn check_move(&mut self, pc: u32, is_relative: bool, from: u32, to: u32) -> Option<Mistake> {
-        // Nearly always, the stack stays within the room that it has to itself.
         if to >= self.heap_end {
             self.stack = self.heap_end;
             return None;
         }
-        self.check_deep_move(pc, is_relative, from, to)
-    }
-
-    #[cold]
-    fn check_deep_move(&mut self, pc: u32, is_relative: bool, from: u32, to: u32) -> Option<Mistake> {
         let is_first_stack = from.saturating_add(UNSEEN_STEP) >= self.stack;
         if !is_first_stack || (to < from && !is_relative && !self.follows_subtraction(pc)) {
             return None;
