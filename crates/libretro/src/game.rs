@@ -1,5 +1,6 @@
 //! A running ROM, in safe code.
 
+use fearless_simd::dispatch;
 use slope7_hd::{Hd, Quality};
 use slope7_machine::rom::Fingerprint;
 use slope7_machine::{Machine, Rom, Stop};
@@ -67,8 +68,12 @@ impl Game {
     pub fn picture(&mut self) -> &[u32] {
         self.hd.iter_mut().for_each(|hd| _ = hd.follow(&self.machine));
         let rgba = self.hd.as_ref().map_or(self.machine.picture(), Hd::picture);
-        self.pixels.clear();
-        self.pixels.extend(rgba.as_chunks().0.iter().map(|&pixel| u32::from_be_bytes(pixel) >> 8));
+        self.pixels.resize(rgba.len() / 4, 0);
+        dispatch!(self.machine.ppu().vector_level(), _simd => {
+            for (pixel, &bytes) in self.pixels.iter_mut().zip(rgba.as_chunks().0) {
+                *pixel = u32::from_be_bytes(bytes) >> 8;
+            }
+        });
         &self.pixels
     }
 

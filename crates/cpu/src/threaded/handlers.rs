@@ -1,6 +1,6 @@
 //! The tables of handlers, each of which is [`Interpreter::execute`] with its kind as a constant.
 
-use super::slow_paths::{decode, split_pair, system};
+use super::slow_paths::{decode, end_of_window, split_pair, system};
 use super::{Counters, Interpreter, Remaining};
 use crate::cached::{
     ALL_HANDLERS, COMMON, FORWARDS_RS1, FORWARDS_RS2, SINGLE_HANDLERS, pair_handler, single_handler,
@@ -9,6 +9,17 @@ use crate::{Bus, Cpu, Kind, cost};
 
 /// The last argument is what the instruction before wrote to its register.
 type Handler<B> = for<'a> fn(&mut Cpu, &mut Interpreter<'a, B>, Remaining<'a>, Counters, u32);
+
+/// Adds the kinds that [`Interpreter::execute`] runs to a macro's arguments.
+macro_rules! with_kinds {
+    ($each:ident!($($argument:tt)*)) => {
+        $each!($($argument)*
+            Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
+            Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
+            Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
+        )
+    };
+}
 
 macro_rules! singles {
     ($table:ident: $($kind:ident)*) => {
@@ -51,11 +62,7 @@ impl<B: Bus> Interpreter<'_, B> {
     pub(super) const SINGLES: [Handler<B>; SINGLE_HANDLERS] = {
         let mut table: [Handler<B>; _] = [system; _];
         table[single_handler(Kind::Undecoded, 0)] = decode;
-        singles!(table:
-            Lui Auipc Jal Jalr Beq Bne Blt Bge Bltu Bgeu Lb Lh Lw Lbu Lhu Sb Sh Sw
-            Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Add Sub Sll Slt Sltu Xor Srl Sra Or And
-            Mul Mulh Mulhsu Mulhu Div Divu Rem Remu Fence FenceI
-        );
+        with_kinds!(singles!(table:));
         table
     };
 
@@ -68,6 +75,29 @@ impl<B: Bus> Interpreter<'_, B> {
         }
         table
     };
+}
+
+impl<B: Bus> Interpreter<'_, B> {
+    /// Runs the handlers in turn, where they [return to a loop](super::RETURNS_TO_LOOP).
+    #[inline(never)]
+    pub(super) fn run_loop(&mut self, cpu: &mut Cpu) {
+        while let Some((remaining, counters)) = self.next.take() {
+            let [entry, ..] = remaining else { return end_of_window(cpu, self, remaining, counters) };
+            let handler = usize::from(entry.get().unforwarded());
+            macro_rules! choose {
+                ($($kind:ident)*) => {
+                    match handler >> 2 {
+                        $(kind if kind == Kind::$kind as usize => {
+                            self.execute(Kind::$kind, 0, cpu, remaining, counters, 0, Self::dispatch_with_result)
+                        })*
+                        kind if kind == Kind::Undecoded as usize => decode(cpu, self, remaining, counters, 0),
+                        _ => system(cpu, self, remaining, counters, 0),
+                    }
+                };
+            }
+            with_kinds!(choose!());
+        }
+    }
 }
 
 const fn add_pairs<B: Bus, const FIRST: usize, const SECOND: usize>(table: &mut [Handler<B>; ALL_HANDLERS]) {

@@ -26,6 +26,10 @@ use crate::{Bus, Cause, Cpu, DecodeCache, Instruction, Kind, Link, alu, cost};
 /// The handlers return after this many cycles, so that the stack stays small where calls remain calls.
 const LONGEST_RUN: i64 = if cfg!(debug_assertions) { 256 } else { 8192 };
 
+/// In a browser, a call through a table costs several times as much as a `match`. There each handler
+/// returns to a loop, instead of calling the next.
+const RETURNS_TO_LOOP: bool = cfg!(target_family = "wasm");
+
 /// The cache entries from the current instruction to the end of its window. Its length gives the pc.
 type Remaining<'a> = &'a [CacheEntry];
 
@@ -70,12 +74,14 @@ pub(crate) struct Interpreter<'a, B> {
     clock: Clock,
     irq: bool,
     end: Exit,
+    /// Where the loop goes on, if handlers return to one.
+    next: Option<(Remaining<'a>, Counters)>,
 }
 
 impl<'a, B: Bus> Interpreter<'a, B> {
     #[inline(always)]
     pub fn new(bus: B, cache: &'a DecodeCache, clock: Clock, irq: bool) -> Self {
-        Self { bus, cache, entries: &[], window_end: 0, clock, irq, end: Exit::Continue }
+        Self { bus, cache, entries: &[], window_end: 0, clock, irq, end: Exit::Continue, next: None }
     }
 
     /// Runs instructions from the pc on, inside one window of the code.
@@ -86,6 +92,9 @@ impl<'a, B: Bus> Interpreter<'a, B> {
         (self.entries, self.window_end) = (entries, base.wrapping_add(4 * entries.len() as u32));
         self.clock.left = clock.left - budget;
         self.jump(cpu, cpu.pc, Counters(budget << 16));
+        if RETURNS_TO_LOOP {
+            self.run_loop(cpu);
+        }
         clock.left = self.clock.left;
         std::mem::replace(&mut self.end, Exit::Continue)
     }
@@ -111,6 +120,9 @@ impl<'a, B: Bus> Interpreter<'a, B> {
     /// wrote, if that one has just run.
     #[inline(always)]
     fn dispatch(&mut self, cpu: &mut Cpu, remaining: Remaining<'a>, counters: Counters, result: Option<u32>) {
+        if RETURNS_TO_LOOP {
+            return self.next = Some((remaining, counters));
+        }
         let Some(op) = remaining.first().map(CacheEntry::get) else {
             return end_of_window(cpu, self, remaining, counters);
         };

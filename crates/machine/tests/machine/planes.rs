@@ -1,4 +1,4 @@
-//! Tile maps that stay the same for long enough to be decoded, and then change, against the reference.
+//! Planes that stay the same for long enough to be decoded, and then change, against the reference.
 
 use slope7_regs::memory::{PALETTE, ROM, TILES, VRAM};
 use slope7_regs::timing::FRAME_CYCLES;
@@ -19,7 +19,7 @@ fn show_planes(program: &mut Program, random: &mut fastrand::Rng) {
     for number in 0..2 {
         let size = LayerCtrl::WIDTH.put(random.u32(..4)) | LayerCtrl::HEIGHT.put(random.u32(..4));
         let format = if number == 0 {
-            random.u32(..) & 0x3FC | LayerCtrl::MATRIX.bits()
+            random.u32(..) & (0x3FC | LayerCtrl::BITMAP.bits()) | LayerCtrl::MATRIX.bits()
         } else {
             random.u32(..) & 0x238
         };
@@ -37,7 +37,7 @@ fn show_planes(program: &mut Program, random: &mut fastrand::Rng) {
 
 #[test]
 fn a_decoded_plane_shows_the_same_and_follows_every_kind_of_write() {
-    for seed in 0..24 {
+    for seed in 0..48 {
         let (mut program, mut random) = (Program::default(), fastrand::Rng::with_seed(seed));
         show_planes(&mut program, &mut random);
         (0..3).for_each(|_| _ = program.sleep(Irq::VBLANK.bits()));

@@ -98,6 +98,19 @@ impl Composer {
             dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
         }
         let winners = [only_layer.unwrap_or(&self.winners[0]), &self.winners[1]];
+        if !VARIES && !is_flat && !registers.has_effects() {
+            let (backdrop, entries) = (registers.current.get(display::BACKDROP) as u16, &mut self.colors[0]);
+            let is_drawn = dispatch!(level, simd => match palette.as_rgba(simd) {
+                Some(palette) => {
+                    palette.draw(simd, winners[0], backdrop, &dots, entries, picture);
+                    true
+                }
+                None => false,
+            });
+            if is_drawn {
+                return;
+            }
+        }
         let shown = usize::from(screens[0].is_empty())..1 + usize::from(uses_sub);
         palette.look_up(level, &winners[shown.clone()], &mut self.colors[shown], dots.clone());
         if registers.has_effects() {

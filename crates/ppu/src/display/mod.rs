@@ -20,6 +20,7 @@ mod pipeline;
 mod pixel;
 pub mod redraw;
 mod registers;
+mod rgba_palette;
 mod sprites;
 mod state;
 mod unpack;

@@ -10,9 +10,10 @@ use fearless_simd::{Level, dispatch, u8x64};
 use slope7_regs::timing::WIDTH;
 
 use super::pixel::{ENTRY, Line};
+use super::rgba_palette::RgbaPalette;
 use crate::gather::gather;
 
-const COLORS: usize = 1024;
+pub(super) const COLORS: usize = 1024;
 const PAGE: usize = 256;
 const VECTOR: usize = 64;
 /// A span of up to this many dots is looked up one dot at a time.
@@ -40,6 +41,7 @@ struct Table {
     colors: [u16; COLORS],
     /// The colours' low bytes and their high bytes, for [`Table::shuffle`].
     planes: [[u8; COLORS]; 2],
+    rgba: RgbaPalette,
 }
 
 /// Pair number `index`, which wraps.
@@ -50,7 +52,7 @@ fn pair<T>(values: &mut [T; COLORS], index: usize) -> &mut [T; 2] {
 
 impl Palette {
     pub fn new() -> Self {
-        Self { colors: [0; _], shown: Table { colors: [0; _], planes: [[0; _]; 2] }, pending: Vec::new() }
+        Self { colors: [0; _], shown: Table { colors: [0; _], planes: [[0; _]; 2], rgba: RgbaPalette::new() }, pending: Vec::new() }
     }
 
     pub fn colors(&self) -> &[u16; COLORS] {
@@ -93,6 +95,14 @@ impl Palette {
         }
     }
 
+    /// The palette as bytes, for a line with no effects, if that is the faster way to draw it. With
+    /// vectors of more than 16 bytes, the two passes are as fast.
+    #[inline(always)]
+    pub(super) fn as_rgba<S: Simd>(&mut self, simd: S) -> Option<&mut RgbaPalette> {
+        let Table { colors, rgba, .. } = &mut self.shown;
+        (S::u8s::LEN == 16 && self.pending.is_empty() && rgba.prepare(simd, colors)).then_some(rgba)
+    }
+
     /// Looks up `dots` of each line of pixels, and perhaps a few more, each as the palette was at
     /// its time. Transparent pixels get some colour too.
     #[inline(always)]
@@ -133,6 +143,7 @@ impl Table {
         let [a, b, c, d] = word.to_le_bytes();
         *pair(&mut self.colors, index) = [word as u16, (word >> 16) as u16];
         (*pair(&mut self.planes[0], index), *pair(&mut self.planes[1], index)) = ([a, c], [b, d]);
+        self.rgba.invalidate();
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
-//! A tile map decoded into an 8 bpp bitmap that shows the same pixels.
+//! A plane decoded into an 8 bpp bitmap that shows the same pixels.
 //!
 //! The manual reads a map entry and then a texel for every dot. From the decoded plane, a matrix layer
-//! needs one load for each dot instead of two, and a scrolled layer reads consecutive bytes. The plane
+//! needs one load for each dot instead of two, and a scrolled layer reads consecutive bytes. A bitmap
+//! under the matrix gains too, as it needs no unpacking and its addresses do not wrap. The plane
 //! is filled by the layer's ordinary fetch, so it has no rules of its own. [`super::plane_cache`]
 //! decides when that is worth it.
 
@@ -48,16 +49,15 @@ impl LayerSettings {
     /// Whether a decoded plane would make this line faster.
     #[inline(always)]
     pub(super) fn gains_from_decoding(&self) -> bool {
-        let is_plain_scroll = self.mapping.u.step == 1 && self.outside() == Outside::Wrap;
-        !self.is_bitmap()
-            && self.mapping.mosaic.side == 1
+        let is_plain_scroll = self.mapping.u.step == 1 && self.outside() == Outside::Wrap && !self.is_bitmap();
+        self.mapping.mosaic.side == 1
             && (!self.mapping.only_scrolls() || is_plain_scroll)
             && self.decoded_size() <= CAPACITY
     }
 
     /// The palette and priority that all map entries share, as an entry, if they must and do.
     fn common_entry(&self, video: &VideoMemory) -> Option<u16> {
-        if self.bpp() != Bpp::Eight {
+        if self.bpp() != Bpp::Eight || self.is_bitmap() {
             return Some(0);
         }
         let attributes = (MapEntry::PALETTE.mask() | MapEntry::PRIORITY.bits()) as u16;

@@ -1,7 +1,8 @@
-//! Which tile maps are kept [decoded](super::decoded).
+//! Which planes are kept [decoded](super::decoded).
 //!
 //! A plane is decoded once it has been shown for long enough to pay for that, and dropped at the first
-//! write to its map or tiles. So a program that keeps changing them is drawn from video memory as ever.
+//! write to its map or tiles. Each time that it did not pay, the next wait is twice as long. So a program
+//! that keeps changing them is drawn from video memory as ever, and its writes are not even checked.
 
 use fearless_simd::Level;
 use slope7_regs::timing::WIDTH;
@@ -21,7 +22,7 @@ const MOST_PATIENCE: usize = 64;
 #[derive(Default)]
 pub(crate) struct PlaneCache {
     entries: Vec<Entry>,
-    /// Covers the maps, and the tiles, of the planes that have been shown since they were last written.
+    /// Covers the maps, and the tiles, of the planes that are decoded.
     watched: Option<[Extent; 2]>,
 }
 
@@ -31,7 +32,7 @@ struct Entry {
     sources: [Extent; 2],
     /// How many dots must come from the decoded plane to pay for decoding it.
     cost: usize,
-    /// How many dots have shown it since its sources were last written.
+    /// How many dots have shown it since it was last dropped.
     dots_shown: usize,
     /// It is decoded when that is this many times its cost. This doubles whenever decoding did not pay.
     patience: usize,
@@ -59,12 +60,10 @@ impl PlaneCache {
         let index =
             self.entries.iter().position(|entry| entry.key == key).unwrap_or_else(|| self.add(settings));
         let entry = &mut self.entries[index];
-        if entry.dots_shown == 0 {
-            self.watched = Some(entry.add_to(self.watched));
-        }
         entry.dots_shown = entry.dots_shown.saturating_add(WIDTH);
         if entry.plane.is_none() && entry.dots_shown >= entry.patience * entry.cost {
             entry.decode(level, settings, video, scratch);
+            self.watched = entry.add_to(self.watched);
         }
         entry.plane.as_ref()
     }
@@ -106,22 +105,23 @@ impl PlaneCache {
     #[inline(never)]
     fn invalidate_each(&mut self, written: Extent) {
         self.watched = None;
-        for entry in self.entries.iter_mut().filter(|entry| entry.dots_shown != 0) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.plane.is_some()) {
             if entry.sources.iter().any(|source| source.overlaps(written)) {
                 entry.start_over();
             } else {
-                self.watched = Some(entry.add_to(self.watched));
+                self.watched = entry.add_to(self.watched);
             }
         }
     }
 }
 
 impl Entry {
-    /// Widens `watched` to cover this plane's sources.
-    fn add_to(&self, watched: Option<[Extent; 2]>) -> [Extent; 2] {
+    /// Widens `watched` to cover this plane's sources, if it is decoded.
+    fn add_to(&self, watched: Option<[Extent; 2]>) -> Option<[Extent; 2]> {
         let [maps, tiles] = watched.unwrap_or(self.sources);
-        [maps.with(self.sources[0]), tiles.with(self.sources[1])]
+        self.plane.as_ref().map_or(watched, |_| Some([maps.with(self.sources[0]), tiles.with(self.sources[1])]))
     }
+
     #[cold]
     fn decode(&mut self, level: Level, settings: &LayerSettings, video: &VideoMemory, scratch: &mut Scratch) {
         self.plane = DecodedPlane::new(level, settings, video, scratch);
@@ -131,7 +131,8 @@ impl Entry {
     }
 
     fn start_over(&mut self) {
-        if self.plane.take().is_some() && self.dots_shown < (self.patience + 2) * self.cost {
+        self.plane = None;
+        if self.dots_shown < (self.patience + 2) * self.cost {
             self.patience = (2 * self.patience).min(MOST_PATIENCE);
         }
         self.dots_shown = 0;

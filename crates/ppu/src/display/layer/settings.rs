@@ -60,7 +60,7 @@ pub(crate) struct LayerSettings<P = u32> {
     depths: [P; 2],
 }
 
-/// All that decides a tile map's texels, wherever it is moved and whatever palette and depths it has.
+/// All that decides a plane's texels, wherever it is moved and whatever palette and depths it has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct PlaneKey {
     map: u32,
@@ -117,7 +117,7 @@ impl LayerSettings {
 
     #[inline(always)]
     pub(super) fn plane_key(&self) -> PlaneKey {
-        let format = self.last_u << 20 | self.last_v << 8 | self.outside << 2 | self.bpp;
+        let format = self.last_u << 20 | self.last_v << 8 | u32::from(self.is_bitmap()) << 4 | self.outside << 2 | self.bpp;
         PlaneKey { map: self.map, tiles: self.texels, format }
     }
 
