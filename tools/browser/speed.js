@@ -27,7 +27,10 @@ function inChromium(path, frames) {
   return page.evaluate(
     async ({ script, files, frames }) => {
       const [wasm, rom] = files.map((file) => Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0)));
-      const engine = await (await import(script)).Engine.start(wasm, rom);
+      const { Engine } = await import(script);
+      const [warmUp, engine] = [await Engine.start(wasm, rom), await Engine.start(wasm, rom)];
+      // The browser optimises code only after it has run for a while.
+      for (let frame = 0; frame < frames; frame++) warmUp.runFrame(0);
       const start = performance.now();
       for (let frame = 0; frame < frames; frame++) engine.runFrame(0);
       return (1000 * frames) / (performance.now() - start);

@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch};
 use slope7_regs::display::{self, BLEND};
 use slope7_regs::{Blend, Sources};
 
+use super::finish::{ANY_EFFECTS, FIXED_BLEND, NO_EFFECTS};
 use super::journal::LineRegisters;
 use super::palette::Palette;
 use super::pixel::Line;
@@ -98,25 +99,27 @@ impl Composer {
             dispatch!(level, simd => self.merge_screens(simd, inputs, screens, &dots));
         }
         let winners = [only_layer.unwrap_or(&self.winners[0]), &self.winners[1]];
-        if !VARIES && !is_flat && !registers.has_effects() {
+        if !VARIES
+            && !is_flat
+            && !registers.has_effects()
+            && let Some(palette) = palette.as_rgba(level)
+        {
             let (backdrop, entries) = (registers.current.get(display::BACKDROP) as u16, &mut self.colors[0]);
-            let is_drawn = dispatch!(level, simd => match palette.as_rgba(simd) {
-                Some(palette) => {
-                    palette.draw(simd, winners[0], backdrop, &dots, entries, picture);
-                    true
-                }
-                None => false,
-            });
-            if is_drawn {
-                return;
-            }
+            return dispatch!(level, simd => palette.draw(simd, winners[0], backdrop, &dots, entries, picture));
         }
         let shown = usize::from(screens[0].is_empty())..1 + usize::from(uses_sub);
         palette.look_up(level, &winners[shown.clone()], &mut self.colors[shown], dots.clone());
-        if registers.has_effects() {
-            dispatch!(level, simd => self.finish::<_, VARIES, true>(simd, registers, winners[0], uses_sub, &dots, picture));
+        macro_rules! finish {
+            ($effects:ident) => {
+                dispatch!(level, simd => self.finish::<_, VARIES, $effects>(simd, registers, winners[0], uses_sub, &dots, picture))
+            };
+        }
+        if !registers.has_effects() {
+            finish!(NO_EFFECTS);
+        } else if registers.only_blends_with_fixed() {
+            finish!(FIXED_BLEND);
         } else {
-            dispatch!(level, simd => self.finish::<_, VARIES, false>(simd, registers, winners[0], uses_sub, &dots, picture));
+            finish!(ANY_EFFECTS);
         }
         if is_flat && let [first, rest @ ..] = picture[4 * dots.start..4 * end].as_chunks_mut::<4>().0 {
             rest.fill(*first);

@@ -108,6 +108,12 @@ impl RegisterHistory<'_> {
         self.end != 0
     }
 
+    /// The same register, for a caller that knows `bits` to be 0 at every dot. This tells the compiler so.
+    #[inline(always)]
+    pub fn without(self, bits: u32) -> Self {
+        Self { current: self.current & !bits, ..self }
+    }
+
     /// Bits that are known to be set at every dot.
     #[inline(always)]
     pub fn bits_always_set(self) -> u32 {

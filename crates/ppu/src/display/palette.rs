@@ -35,7 +35,6 @@ struct Write {
     word: u32,
 }
 
-#[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Table {
     colors: [u16; COLORS],
@@ -50,9 +49,18 @@ fn pair<T>(values: &mut [T; COLORS], index: usize) -> &mut [T; 2] {
     &mut values.as_chunks_mut().0[index % (COLORS / 2)]
 }
 
+#[inline(always)]
+fn has_short_vectors<S: Simd>(_: S) -> bool {
+    S::u8s::LEN == 16
+}
+
 impl Palette {
     pub fn new() -> Self {
-        Self { colors: [0; _], shown: Table { colors: [0; _], planes: [[0; _]; 2], rgba: RgbaPalette::new() }, pending: Vec::new() }
+        Self {
+            colors: [0; _],
+            shown: Table { colors: [0; _], planes: [[0; _]; 2], rgba: RgbaPalette::new() },
+            pending: Vec::new(),
+        }
     }
 
     pub fn colors(&self) -> &[u16; COLORS] {
@@ -68,7 +76,10 @@ impl Palette {
 
     /// Takes the colours that the first undrawn dot of `other` sees.
     pub fn copy_from(&mut self, other: &Self) {
-        self.shown = other.shown;
+        if self.shown.colors != other.shown.colors {
+            (self.shown.colors, self.shown.planes) = (other.shown.colors, other.shown.planes);
+            self.shown.rgba.invalidate();
+        }
     }
 
     /// Replaces every colour, for all the dots that are still to be drawn.
@@ -98,9 +109,10 @@ impl Palette {
     /// The palette as bytes, for a line with no effects, if that is the faster way to draw it. With
     /// vectors of more than 16 bytes, the two passes are as fast.
     #[inline(always)]
-    pub(super) fn as_rgba<S: Simd>(&mut self, simd: S) -> Option<&mut RgbaPalette> {
+    pub(super) fn as_rgba(&mut self, level: Level) -> Option<&mut RgbaPalette> {
         let Table { colors, rgba, .. } = &mut self.shown;
-        (S::u8s::LEN == 16 && self.pending.is_empty() && rgba.prepare(simd, colors)).then_some(rgba)
+        let is_faster = dispatch!(level, simd => has_short_vectors(simd)) && self.pending.is_empty();
+        (is_faster && rgba.prepare(level, colors)).then_some(rgba)
     }
 
     /// Looks up `dots` of each line of pixels, and perhaps a few more, each as the palette was at

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use slope7_regs::timing::WIDTH;
 
 use super::blend::Channels;
@@ -15,10 +16,11 @@ use super::pixel::{DEPTH, ENTRY, Line, load, store, vectors};
 
 /// Making the table costs about what this many lines save.
 const LINES_TO_PAY: u32 = 8;
+/// The lookup is limited by the number of loads, so this many entries are loaded at once.
+const GROUP: usize = 4;
 /// The entry after the palette's own.
 const BACKDROP: u16 = COLORS as u16;
 
-#[derive(Clone, Copy)]
 pub(super) struct RgbaPalette {
     /// Its length is a power of two, so that an entry is masked and not tested.
     pixels: [[u8; 4]; 2 * COLORS],
@@ -39,15 +41,20 @@ impl RgbaPalette {
 
     /// Counts a line with no effects, and returns whether [`RgbaPalette::draw`] can draw it.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, colors: &[u16; COLORS]) -> bool {
+    pub fn prepare(&mut self, level: Level, colors: &[u16; COLORS]) -> bool {
         if self.lines_to_wait == 1 {
-            let targets = self.pixels.as_flattened_mut().chunks_exact_mut(4 * S::u16s::LEN);
-            for (colors, bytes) in colors.chunks_exact(S::u16s::LEN).zip(targets) {
-                Channels::<S>::of(S::u16s::from_slice(simd, colors)).store_rgba(bytes);
-            }
+            dispatch!(level, simd => self.fill(simd, colors));
         }
         self.lines_to_wait = self.lines_to_wait.saturating_sub(1);
         self.lines_to_wait == 0
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, colors: &[u16; COLORS]) {
+        let targets = self.pixels.as_flattened_mut().chunks_exact_mut(4 * S::u16s::LEN);
+        for (colors, bytes) in colors.chunks_exact(S::u16s::LEN).zip(targets) {
+            Channels::<S>::of(S::u16s::from_slice(simd, colors)).store_rgba(bytes);
+        }
     }
 
     /// Draws `dots` of the line that `picture` starts with, and perhaps a few more. `entries` is scratch.
@@ -64,16 +71,19 @@ impl RgbaPalette {
         self.pixels[usize::from(BACKDROP)] = rgba(backdrop);
         for i in vectors::<S>(dots) {
             let winner = load(simd, &winners.0, i);
-            store::<S>((winner & DEPTH).simd_eq(0).select(BACKDROP.simd_into(simd), winner & ENTRY), entries, i);
+            store::<S>(
+                (winner & DEPTH).simd_eq(0).select(BACKDROP.simd_into(simd), winner & ENTRY),
+                entries,
+                i,
+            );
         }
-        let (first, groups) = (dots.start.min(WIDTH), dots.len().div_ceil(8));
-        let targets = picture[4 * first..].as_chunks_mut::<4>().0.as_chunks_mut::<8>().0;
-        for (entries, targets) in entries.0[first..].as_chunks::<8>().0.iter().zip(targets).take(groups) {
-            for (entries, targets) in entries.as_chunks::<4>().0.iter().zip(targets.as_chunks_mut::<4>().0) {
-                let four = bytemuck::cast::<_, u64>(*entries);
-                for (place, target) in targets.iter_mut().enumerate() {
-                    *target = self.pixels[(four >> (16 * place)) as usize % (2 * COLORS)];
-                }
+        let (first, groups) = (dots.start.min(WIDTH), dots.len().div_ceil(GROUP));
+        let targets = picture[4 * first..].as_chunks_mut::<4>().0.as_chunks_mut::<GROUP>().0;
+        for (&entries, targets) in entries.0[first..].as_chunks::<GROUP>().0.iter().zip(targets).take(groups)
+        {
+            let entries = bytemuck::cast::<_, u64>(entries);
+            for (place, target) in targets.iter_mut().enumerate() {
+                *target = self.pixels[(entries >> (16 * place)) as usize % (2 * COLORS)];
             }
         }
     }

@@ -49,7 +49,8 @@ impl LayerSettings {
     /// Whether a decoded plane would make this line faster.
     #[inline(always)]
     pub(super) fn gains_from_decoding(&self) -> bool {
-        let is_plain_scroll = self.mapping.u.step == 1 && self.outside() == Outside::Wrap && !self.is_bitmap();
+        let is_plain_scroll =
+            self.mapping.u.step == 1 && self.outside() == Outside::Wrap && !self.is_bitmap();
         self.mapping.mosaic.side == 1
             && (!self.mapping.only_scrolls() || is_plain_scroll)
             && self.decoded_size() <= CAPACITY

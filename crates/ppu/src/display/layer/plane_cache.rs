@@ -119,7 +119,9 @@ impl Entry {
     /// Widens `watched` to cover this plane's sources, if it is decoded.
     fn add_to(&self, watched: Option<[Extent; 2]>) -> Option<[Extent; 2]> {
         let [maps, tiles] = watched.unwrap_or(self.sources);
-        self.plane.as_ref().map_or(watched, |_| Some([maps.with(self.sources[0]), tiles.with(self.sources[1])]))
+        self.plane
+            .as_ref()
+            .map_or(watched, |_| Some([maps.with(self.sources[0]), tiles.with(self.sources[1])]))
     }
 
     #[cold]

@@ -117,7 +117,11 @@ impl LayerSettings {
 
     #[inline(always)]
     pub(super) fn plane_key(&self) -> PlaneKey {
-        let format = self.last_u << 20 | self.last_v << 8 | u32::from(self.is_bitmap()) << 4 | self.outside << 2 | self.bpp;
+        let format = self.last_u << 20
+            | self.last_v << 8
+            | u32::from(self.is_bitmap()) << 4
+            | self.outside << 2
+            | self.bpp;
         PlaneKey { map: self.map, tiles: self.texels, format }
     }
 
