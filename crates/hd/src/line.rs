@@ -61,13 +61,17 @@ pub(crate) struct LineDrawer {
     /// One row of pixels: for each column within a dot, that pixel of every dot.
     columns: [ColorLine; Quality::MAX_SCALE],
     average: Average,
+    /// The [`sample_offset`] of each sample along a side.
+    offsets: Vec<f64>,
 }
 
 impl LineDrawer {
     pub fn new(quality: Quality) -> Box<Self> {
         let texels = std::array::from_fn(|_| LayerTexels { bytes: [0; _], cells: Vec::new() });
         let (buffers, columns) = Default::default();
-        Box::new(Self { quality, buffers, texels, columns, average: Average::new() })
+        let count = quality.samples_per_dot();
+        let offsets = (0..count).map(|index| sample_offset(index, count)).collect();
+        Box::new(Self { quality, buffers, texels, columns, average: Average::new(), offsets })
     }
 
     /// Draws a segment into `picture`. `matrix` gives the mappings of a layer that goes through the matrix.
@@ -79,16 +83,10 @@ impl LineDrawer {
         matrix: impl Fn(usize) -> Option<Interpolator>,
         picture: &mut Picture,
     ) {
-        let Self { quality, buffers, texels, columns, average } = self;
+        let Self { quality, buffers, texels, columns, average, offsets } = self;
         let (dots, level) = (segment.dots.clone(), line.ppu.vector_level());
         let span = Span::new(line.ppu, captured, &segment.registers, dots.clone(), buffers);
-        let mut sampler = Sampler {
-            span,
-            line,
-            texels,
-            layers: [const { Sampling::Dots }; 4],
-            count: quality.samples_per_dot(),
-        };
+        let mut sampler = Sampler { span, line, texels, layers: [const { Sampling::Dots }; 4], offsets };
         if !sampler.prepare(segment, matrix) {
             return picture.enlarge(line.y, dots, line.colors);
         }
@@ -139,8 +137,8 @@ struct Sampler<'a> {
     line: &'a Line<'a>,
     texels: &'a mut [LayerTexels; 4],
     layers: [Sampling; 4],
-    /// The samples along each side of a dot.
-    count: usize,
+    /// Where the samples lie along each side of a dot.
+    offsets: &'a [f64],
 }
 
 impl Sampler<'_> {
@@ -155,7 +153,7 @@ impl Sampler<'_> {
                 self.layers[layer] = Sampling::Cells;
             }
         }
-        self.count > 1 && self.layers.iter().any(|layer| !matches!(layer, Sampling::Dots))
+        self.offsets.len() > 1 && self.layers.iter().any(|layer| !matches!(layer, Sampling::Dots))
     }
 
     /// Lists the cells that a scrolled layer shows. Returns whether there are any.
@@ -196,7 +194,7 @@ impl Sampler<'_> {
     fn move_to_row(&mut self, j: usize) {
         for layer in &mut self.layers {
             if let Sampling::Matrix { lines, row, .. } = layer {
-                *row = lines.at(sample_offset(j, self.count));
+                *row = lines.at(self.offsets[j]);
             }
         }
     }
@@ -210,7 +208,7 @@ impl Sampler<'_> {
             match *sampling {
                 Sampling::Dots => {}
                 Sampling::Cells => {
-                    let [x, y] = [i, j].map(|index| (((2 * index + 1) << 15) / self.count) as u16);
+                    let [x, y] = [i, j].map(|index| (((2 * index + 1) << 15) / self.offsets.len()) as u16);
                     let places =
                         [[x, y], [!x, y], [x, !y], [!x, !y]].map(|fraction| details.place_of(fraction));
                     let finer = details.bytes();
@@ -221,7 +219,7 @@ impl Sampler<'_> {
                     self.span.use_texels(layer, bytes);
                 }
                 Sampling::Matrix { row, has_cells, .. } => {
-                    self.span.set_mapping(layer, shifted(row, sample_offset(i, self.count)));
+                    self.span.set_mapping(layer, shifted(row, self.offsets[i]));
                     if !has_cells {
                         self.span.fetch(layer);
                         continue;

@@ -41,9 +41,9 @@ impl ShapeRules {
     /// Remembers who stored a suspicious value. It runs for most stores, so it makes no call.
     #[inline(always)]
     pub fn note_write(&mut self, register: u32, value: u32, context: &Context) {
+        let is_fixed = (blit::START..=blit::END_INC).contains(&register) || register >= blit::U;
         let is_tiny = (1..=TINY).contains(&(value as i32).unsigned_abs());
-        let is_fixed = (blit::START..=blit::END_INC).contains(&register) | (register >= blit::U);
-        if is_fixed & is_tiny | (register == blit::ROWS) & ((value as i16) < 0) {
+        if is_tiny && is_fixed || register == blit::ROWS && (value as i16) < 0 {
             std::hint::cold_path();
             self.doubtful[index(register) % SHAPE_WORDS] =
                 (context.calls.site(context.store_pc), value as u16);
@@ -83,25 +83,32 @@ impl ShapeRules {
         if end.max(start) <= TINY && slope.max(end_inc) <= TINY_STEP && shape.end > shape.start + 1 {
             return Some(if end == 0 { blit::START } else { blit::END });
         }
-        self.has_fractions[0] |= [end, start, slope, end_inc].into_iter().any(is_fraction);
+        self.has_fractions[0] =
+            self.has_fractions[0] || [end, start, slope, end_inc].into_iter().any(is_fraction);
+        if self.has_fractions[0] {
+            return None;
+        }
         let doubts = [
             (1..=TINY).contains(&end) && shape.end > shape.start,
             (2..=TINY).contains(&start),
             is_tiny_step(slope),
             is_tiny_step(end_inc),
         ];
-        first_doubt(EDGES, doubts).filter(|_| !self.has_fractions[0])
+        first_doubt(EDGES, doubts)
     }
 
     /// The same for the source position and its steps.
     fn whole_source(&mut self, shape: &Shape) -> Option<u32> {
         let sizes @ [u, v, u_col, v_col, u_row, v_row] = sizes(shape, SOURCE);
-        self.has_fractions[1] |= sizes.into_iter().any(is_fraction);
+        self.has_fractions[1] = self.has_fractions[1] || sizes.into_iter().any(is_fraction);
+        if self.has_fractions[1] {
+            return None;
+        }
         // A slight turn makes one step of a pair tiny, but never both.
         let steps = [(u_col, v_col), (v_col, u_col), (u_row, v_row), (v_row, u_row)];
         let [a, b, c, d] = steps.map(|(step, other)| is_tiny_step(step) && other <= TINY_STEP);
         let doubts = [(2..=TINY).contains(&u), (2..=TINY).contains(&v), a, b, c, d];
-        first_doubt(SOURCE, doubts).filter(|_| !self.has_fractions[1])
+        first_doubt(SOURCE, doubts)
     }
 
     fn flipped_off(&mut self, shape: &Shape) -> Option<Mistake> {

@@ -202,7 +202,7 @@ impl Sprites {
     }
 
     /// Reads the pixels for line `y`. Returns the first sprite that was dropped.
-    #[inline]
+    #[inline(always)]
     pub fn read_line(&mut self, level: Level, video: &VideoMemory, y: u8) -> Option<u8> {
         self.has_pixels = false;
         if !self.has_candidates() {
