@@ -109,15 +109,43 @@ impl<S: Simd> Channels<S> {
     #[inline(always)]
     pub fn blended(self, operand: Self, blending: Blending<S>) -> Self {
         let Blending { is_blended, mixes, weight, subtracts, halves, .. } = blending;
-        self.zip(
-            operand,
+        let zero = weight & 0;
+        let mixed = {
             #[inline(always)]
-            |m, o| {
-                let mixed = ((m << 4) + (o - m) * weight + 8) >> 4;
-                let r = subtracts.pick(m.saturating_sub(o), m + o);
-                is_blended.select(mixes.pick(mixed, halves.select(r >> 1, r.min(31))), m)
-            },
-        )
+            || {
+                // A weight of 0 leaves a dot as it is.
+                let weight = is_blended.select(weight, zero);
+                self.zip(
+                    operand,
+                    #[inline(always)]
+                    |m, o| ((m << 4) + (o - m) * weight + 8) >> 4,
+                )
+            }
+        };
+        let summed = {
+            #[inline(always)]
+            || {
+                // So does an operand of 0.
+                let (mask, halves) = (is_blended.select(!zero, zero), halves & is_blended);
+                self.zip(
+                    operand,
+                    #[inline(always)]
+                    |m, o| {
+                        let r = subtracts.pick(m.saturating_sub(o & mask), m + (o & mask));
+                        halves.select(r >> 1, r.min(31))
+                    },
+                )
+            }
+        };
+        match mixes {
+            Flag::Same(true) => mixed(),
+            Flag::Same(false) => summed(),
+            Flag::Each(mixes) => mixed().zip(
+                summed(),
+                #[inline(always)]
+                |mixed, summed| mixes.select(mixed, summed),
+            ),
+        }
     }
 
     /// `(c·BRIGHTNESS + 7) / 15`. Vectors cannot divide, so this multiplies both sides by 17 and uses

@@ -13,18 +13,19 @@ use super::pixel::{DEPTH, Line, load, vectors};
 
 /// What [`Composer::finish`] may have to apply. Each gets a loop of its own, with the rest left out.
 pub(super) const NO_EFFECTS: u8 = 0;
-/// Blending with `FIXED` all along the line, as for fog.
+/// Blending with `FIXED` all along the line and with no halving, as for fog.
 pub(super) const FIXED_BLEND: u8 = 1;
 pub(super) const ANY_EFFECTS: u8 = 2;
 
 /// The parts of `BLEND` that are 0 under [`FIXED_BLEND`].
-const SUB_AND_REGIONS: u32 = Blend::USE_SUB.bits() | Blend::SKIP.mask() | Blend::BLACK.mask();
+const NOT_FOR_FOG: u32 =
+    Blend::USE_SUB.bits() | Blend::HALF.bits() | Blend::SKIP.mask() | Blend::BLACK.mask();
 
 impl<const VARIES: bool> LineRegisters<'_, VARIES> {
     /// Whether the line's effects are at most [`FIXED_BLEND`].
     #[inline(always)]
     pub fn only_blends_with_fixed(self) -> bool {
-        !VARIES && !self.dims() && self.get(BLEND).bits_ever_set & SUB_AND_REGIONS == 0
+        !VARIES && !self.dims() && self.get(BLEND).bits_ever_set & NOT_FOR_FOG == 0
     }
 }
 
@@ -48,7 +49,7 @@ impl Composer {
                 #[inline(always)]
                 |offset| registers.get(offset),
             );
-        let blend = if is_any { blend } else { blend.without(SUB_AND_REGIONS) };
+        let blend = if is_any { blend } else { blend.without(NOT_FOR_FOG) };
         for i in vectors::<S>(dots) {
             let winner = load(simd, &winners.0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);

@@ -1,4 +1,4 @@
-//! Fetching the usual Mode 7 plane: a tile map that wraps, with at most 65,536 entries.
+//! Fetching the usual Mode 7 plane: one that wraps, with at most 65,536 map entries or bitmap pixels.
 //!
 //! The steps are those of [`super::span`]. But every offset into the map or the tiles fits in 16
 //! bits and no address wraps, so a vector holds twice as many dots.
@@ -15,16 +15,20 @@ use super::span::{BLOCK, Scratch, blocks, load};
 use crate::video::{self, BANK_MASK, VideoMemory};
 
 impl LayerSettings {
-    /// Where the map and the tiles start in video memory, if the plane is of that kind.
+    /// Where the map and the texels start in video memory, if the plane is of that kind.
     #[inline(always)]
     pub(super) fn bases_for_16bit(&self) -> Option<(u32, u32)> {
         let (map, tiles) = (self.entry_address(0_u32, 0), self.texel_address(0_u32));
         let entries = (self.last_u / 8 + 1) * (self.last_v / 8 + 1);
-        let fits = entries <= 1 << 16
-            && map + 2 * entries <= BANK_MASK + 1
-            && tiles + (8192 << self.bpp() as u32) <= video::MASK + 1;
-        (fits && !self.is_bitmap() && self.outside() == Outside::Wrap && self.mapping.mosaic.side == 1)
-            .then_some((map, tiles))
+        let fits = match self.is_bitmap() {
+            true => 64 * entries <= 1 << 16 && tiles + ((8 * entries) << self.bpp() as u32) <= BANK_MASK + 1,
+            false => {
+                entries <= 1 << 16
+                    && map + 2 * entries <= BANK_MASK + 1
+                    && tiles + (8192 << self.bpp() as u32) <= video::MASK + 1
+            }
+        };
+        (fits && self.outside() == Outside::Wrap && self.mapping.mosaic.side == 1).then_some((map, tiles))
     }
 
     /// Writes the pixels for `dots`.
@@ -47,11 +51,19 @@ impl LayerSettings {
         for i in blocks(dots.len()) {
             let column = upper_halves(us, us + u_step) & self.last_u as u16;
             let row = upper_halves(vs, vs + v_step) & self.last_v as u16;
-            self.entry_number(column, row).store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
+            let offsets = match self.is_bitmap() {
+                true => self.texel_offset(self.bitmap_texel::<u16, _>(column, row)),
+                false => self.entry_number(column, row),
+            };
+            offsets.store_slice(&mut scratch.offsets.0[i..i + BLOCK]);
             Self::pixel_in_tile::<u16, _>(column, row).store_slice(&mut scratch.in_tile.0[i..i + BLOCK]);
             (us, vs) = (us + u_step.wrapping_mul(BLOCK as u32), vs + v_step.wrapping_mul(BLOCK as u32));
         }
         for i in blocks(dots.len()) {
+            if self.is_bitmap() {
+                scratch.entries.0[i..i + BLOCK].fill(0);
+                continue;
+            }
             let entries = video.gather_near::<_, 2>(simd, map, &scratch.offsets.0[i..]);
             let texels = Self::tile_texel::<u16, _>(entries, load(simd, &scratch.in_tile.0, i));
             entries.store_slice(&mut scratch.entries.0[i..i + BLOCK]);

@@ -262,7 +262,7 @@ impl<P: RegisterValue> LayerSettings<P> {
 
     /// A bitmap's rows are as wide as the plane: `v * width + u`.
     #[inline(always)]
-    pub(super) fn bitmap_texel<V: Lanes<u32> + WithSetting<P>>(&self, u: V, v: V) -> V {
+    pub(super) fn bitmap_texel<T, V: Lanes<T> + WithSetting<P>>(&self, u: V, v: V) -> V {
         v.shl_by(self.width_bits) | u
     }
 
