@@ -124,8 +124,7 @@ fn use_own_picture(user: &User, main: &str, template: &str) -> Result<()> {
     let mut large = Picture::new(5000, 3000);
     large.pixels.fill(PURPLE);
     fs::write(user.file("art/floor.png"), large.to_png(None))?;
-    let words = user.call("build game", 0)?;
-    ensure!(words.contains("larger than a plane"), "nothing says that only a part is shown:\n{words}");
+    user.expect("build game", 0, &["larger than a plane"])?;
 
     // Tiny, of an odd size, with too many tiles, and nearly the largest plane.
     for (width, height) in [(2, 2), (301, 203), (500, 500), (4000, 2000)] {

@@ -12,7 +12,9 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Builds `packages` with one of Cargo's profiles, and returns the folder that they are in.
 pub fn build(profile: &str, packages: &[&str]) -> Result<PathBuf> {
     // The messages of panics would otherwise name the folders of whoever built it.
-    let hidden = [&cargo_home(), root()].map(|folder| format!("--remap-path-prefix={}=", folder.display()));
+    let sysroot = Command::new("rustc").args(["--print", "sysroot"]).read()?;
+    let hidden = [&cargo_home(), root(), Path::new(sysroot.trim())]
+        .map(|folder| format!("--remap-path-prefix={}=", folder.display()));
     cargo_for_wasm("build", packages)?
         .args(["--profile", profile])
         .env("CARGO_ENCODED_RUSTFLAGS", format!("-Ctarget-feature=+simd128\x1f{}", hidden.join("\x1f")))

@@ -1,6 +1,6 @@
 //! The lab: the real accelerator with no CPU, and registers to drag.
 //!
-//! Each bench turns its settings into a [`Scene`]. The accelerator draws that, and "Copy as" writes the
+//! Each bench turns its settings into a `Scene`. The accelerator draws that, and "Copy as" writes the
 //! same scene as a program. It touches no file, thread or clock.
 
 mod art;

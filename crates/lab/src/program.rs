@@ -5,7 +5,7 @@ use slope7_machine::ppu::{Ppu, Shape};
 use slope7_regs::memory::REGISTERS;
 use slope7_regs::{DmaMode, DmaUnit, Instance, blit, dma, hdma, hdma_channel, lookup};
 
-use crate::scene::Scene;
+use crate::scene::{Scene, Upload};
 
 const WORDS_IN_A_ROW: usize = 8;
 
@@ -67,6 +67,20 @@ struct Paragraph {
     writes: Vec<(u32, Value)>,
 }
 
+impl Paragraph {
+    fn text(&self, language: Language) -> String {
+        let writes = self
+            .writes
+            .iter()
+            .filter_map(|&(offset, value)| Some(statement(lookup(offset)?, value, language)));
+        [language.comment(&self.about)]
+            .into_iter()
+            .chain(writes)
+            .map(|line| format!("    {line}\n"))
+            .collect()
+    }
+}
+
 struct Data {
     name: &'static str,
     about: Option<&'static str>,
@@ -76,15 +90,9 @@ struct Data {
 pub fn write(scene: &Scene, language: Language) -> String {
     let title =
         format!("{}, from the Slope7 lab. Run it with: slope7 run {}", scene.title, language.file_name());
-    let code = Vec::from_iter(paragraphs(scene).iter().map(|paragraph| {
-        let writes = paragraph
-            .writes
-            .iter()
-            .filter_map(|&(offset, value)| Some(statement(lookup(offset)?, value, language)));
-        let lines = [language.comment(&paragraph.about)].into_iter().chain(writes);
-        lines.map(|line| format!("    {line}\n")).collect::<String>()
-    }))
-    .join("\n");
+    let uploads = scene.uploads.iter().map(|upload| copy(upload, language));
+    let settings = paragraphs(scene).into_iter().map(|paragraph| paragraph.text(language));
+    let code = Vec::from_iter(uploads.chain(settings)).join("\n");
     let data = data(scene);
     let tables: String = data.iter().map(|data| definition(data, language)).collect();
     match language {
@@ -96,7 +104,7 @@ pub fn write(scene: &Scene, language: Language) -> String {
             )
         }
         Language::Rust => format!(
-            "//! {title}\n#![no_std]\n#![no_main]\n\nuse slope7_sdk::regs::*;\nuse slope7_sdk::{{entry, hw, irq}};\n\n\
+            "//! {title}\n#![no_std]\n#![no_main]\n\nuse slope7_sdk::regs::*;\nuse slope7_sdk::{{entry, hw, irq, video}};\n\n\
              entry!(main);\n\nfn main() {{\n{code}\n    loop {{\n        irq::wait_for_vblank();\n    }}\n}}\n{tables}"
         ),
         Language::Assembly => format!(
@@ -109,21 +117,26 @@ pub fn write(scene: &Scene, language: Language) -> String {
     }
 }
 
-fn paragraphs(scene: &Scene) -> Vec<Paragraph> {
-    let words = |writes: &[(u32, u32)]| {
-        Vec::from_iter(writes.iter().map(|&(offset, word)| (offset, Value::Word(word))))
-    };
-    let mut paragraphs = Vec::new();
-    for upload in &scene.uploads {
-        let by_words = DmaMode::empty().with(DmaMode::UNIT, DmaUnit::Word as u32).bits();
-        let mut writes = vec![(dma::SRC, Value::AddressOf(upload.name))];
-        writes.extend(words(&[
-            (dma::DST, upload.address),
-            (dma::COUNT, upload.bytes.len() as u32 / 4),
-            (dma::GO, by_words),
-        ]));
-        paragraphs.push(Paragraph { about: format!("Copy the {}.", upload.name.replace('_', " ")), writes });
+fn words(writes: &[(u32, u32)]) -> Vec<(u32, Value)> {
+    writes.iter().map(|&(offset, word)| (offset, Value::Word(word))).collect()
+}
+
+/// The code that copies data to the accelerator by DMA.
+fn copy(Upload { name, address, bytes }: &Upload, language: Language) -> String {
+    let about = format!("Copy the {}.", name.replace('_', " "));
+    // Rust's SDK lets safe code start DMA only through this function.
+    if language == Language::Rust {
+        return format!("    // {about}\n    video::upload({address:#010x}, &{});\n", name.to_uppercase());
     }
+    let by_words = DmaMode::empty().with(DmaMode::UNIT, DmaUnit::Word as u32).bits();
+    let mut writes = vec![(dma::SRC, Value::AddressOf(name))];
+    writes.extend(words(&[(dma::DST, *address), (dma::COUNT, bytes.len() as u32 / 4), (dma::GO, by_words)]));
+    Paragraph { about, writes }.text(language)
+}
+
+/// All that follows the copies.
+fn paragraphs(scene: &Scene) -> Vec<Paragraph> {
+    let mut paragraphs = Vec::new();
     // The blitter keeps its registers, so each shape sets only those that differ from the last.
     let reset = Ppu::new();
     let mut current = Vec::from_iter(Shape::offsets().map(|offset| reset.register(offset)));

@@ -1,11 +1,15 @@
 """Fixtures. The tests run against the installed package, with its `zig` extra."""
 
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 import slope7
 from command import command
+
+# A shell starts a background job with Ctrl-C ignored, and the tests of Ctrl-C would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,9 @@ static bool same(const char *a, const char *b) {
   return *a == *b;
 }
 
+#ifdef __cplusplus
+extern "C"
+#endif
 int main(void) {
   CHECK(same(level_properties.title, "Fish & \"chips\"?\?/\n*/ é\\n") && level_properties.gravity == S7_FX(0.25));
   CHECK(level_tile_at(LEVEL_LAYER_GROUND, 8, 7)->properties.solid && !level_tile_at(LEVEL_LAYER_GROUND, 7, 7)->gid);

@@ -100,52 +100,46 @@ impl<S: Simd> Channels<S> {
         Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1]), combine(self.0[2], other.0[2])])
     }
 
-    /// ```text
-    /// MIX:        (m·(16 − w) + o·w + 8) >> 4
-    /// otherwise:  r = m + o, or max(m − o, 0) with SUBTRACT; halved or not; capped at 31
-    /// ```
-    ///
-    /// The mix is rearranged as `16·m + (o − m)·w` to save a multiplication, and a halved sum needs no cap.
+    /// Mixes with `operand` under `MIX`, and otherwise adds or subtracts it.
     #[inline(always)]
-    pub fn blended(self, operand: Self, blending: Blending<S>) -> Self {
-        let Blending { is_blended, mixes, weight, subtracts, halves, .. } = blending;
-        let zero = weight & 0;
-        let mixed = {
-            #[inline(always)]
-            || {
-                // A weight of 0 leaves a dot as it is.
-                let weight = is_blended.select(weight, zero);
-                self.zip(
-                    operand,
-                    #[inline(always)]
-                    |m, o| ((m << 4) + (o - m) * weight + 8) >> 4,
-                )
-            }
-        };
-        let summed = {
-            #[inline(always)]
-            || {
-                // So does an operand of 0.
-                let (mask, halves) = (is_blended.select(!zero, zero), halves & is_blended);
-                self.zip(
-                    operand,
-                    #[inline(always)]
-                    |m, o| {
-                        let r = subtracts.pick(m.saturating_sub(o & mask), m + (o & mask));
-                        halves.select(r >> 1, r.min(31))
-                    },
-                )
-            }
-        };
-        match mixes {
-            Flag::Same(true) => mixed(),
-            Flag::Same(false) => summed(),
-            Flag::Each(mixes) => mixed().zip(
-                summed(),
+    pub fn blended(self, simd: S, operand: Self, blending: Blending<S>) -> Self {
+        match blending.mixes {
+            Flag::Same(true) => self.mixed(simd, operand, blending),
+            Flag::Same(false) => self.summed(simd, operand, blending),
+            Flag::Each(mixes) => self.mixed(simd, operand, blending).zip(
+                self.summed(simd, operand, blending),
                 #[inline(always)]
                 |mixed, summed| mixes.select(mixed, summed),
             ),
         }
+    }
+
+    /// `(m·(16 − w) + o·w + 8) >> 4`, rearranged as `16·m + (o − m)·w` to save a multiplication. A dot that
+    /// is not blended gets a weight of 0, which leaves it as it is.
+    #[inline(always)]
+    fn mixed(self, simd: S, operand: Self, Blending { is_blended, weight, .. }: Blending<S>) -> Self {
+        let weight = is_blended.select(weight, S::u16s::splat(simd, 0));
+        self.zip(
+            operand,
+            #[inline(always)]
+            |m, o| ((m << 4) + (o - m) * weight + 8) >> 4,
+        )
+    }
+
+    /// `m + o`, or `max(m − o, 0)` with `SUBTRACT`; then halved, or else capped at 31. A dot that is not
+    /// blended gets an operand of 0.
+    #[inline(always)]
+    fn summed(self, simd: S, operand: Self, blending: Blending<S>) -> Self {
+        let (Blending { is_blended, subtracts, halves, .. }, zero) = (blending, S::u16s::splat(simd, 0));
+        let (mask, halves) = (is_blended.select(!zero, zero), halves & is_blended);
+        self.zip(
+            operand,
+            #[inline(always)]
+            |m, o| {
+                let r = subtracts.pick(m.saturating_sub(o & mask), m + (o & mask));
+                halves.select(r >> 1, r.min(31))
+            },
+        )
     }
 
     /// `(c·BRIGHTNESS + 7) / 15`. Vectors cannot divide, so this multiplies both sides by 17 and uses

@@ -65,7 +65,7 @@ impl Composer {
                 let blending = Blending::decide(simd, blend, [winner, sub], window_bit, i);
                 let fixed = fixed.bits(simd, 0, 0x7FFF, i);
                 let operand = blending.uses_sub.select(load(simd, &self.colors[1].0, i), fixed);
-                channels = channels.blended(Channels::of(operand), blending);
+                channels = channels.blended(simd, Channels::of(operand), blending);
             }
             if dims {
                 channels = channels.dimmed(brightness.bits(simd, 0, 15, i));
