@@ -61,6 +61,9 @@ main:
     upload floor_palette, PALETTE_BASE, FLOOR_PALETTE_WORDS
     upload floor_tiles, TILES_BASE, FLOOR_TILES_WORDS
     upload floor_map, VRAM_BASE, FLOOR_MAP_WORDS
+.ifdef FLOOR_BLOCK_SIDE
+.warning "The floor is larger than a plane, so only its top left is shown. Set max-size in slope7.toml."
+.endif
     /* A plane's sides are powers of two. Art of another size would repeat with gaps. */
 .if FLOOR_WIDTH * FLOOR_HEIGHT == FLOOR_PLANE_WIDTH * FLOOR_PLANE_HEIGHT
     put OFS_LAYER0_CTRL, (FLOOR_CTRL|LAYER_MATRIX)

@@ -54,9 +54,15 @@ pub fn check_clipboard_and_size(desktop: &Desktop) -> Result<()> {
     let mut window = desktop.open(&mut desktop.slope7(&debug))?;
     fs::write(desktop.path("pasted.txt"), "beam 12")?;
     let _owner = desktop.spawn("xclip", "-quiet -selection clipboard pasted.txt")?;
-    window.xdotool(&format!("{} key ctrl+v 3 ctrl+a ctrl+c", click(BREAKPOINT_FIELD)))?;
-    window.wait_for("the field's text on the clipboard", |_| {
-        Ok(desktop.command("xclip", "-out -selection clipboard").output()?.stdout == b"beam 123")
+    let holds = |text: &str| {
+        Ok(desktop.command("xclip", "-out -selection clipboard").output()?.stdout == text.as_bytes())
+    };
+    window.wait_for("the text to paste on the clipboard", |_| holds("beam 12"))?;
+    window.wait_for_title("paused")?;
+    window.xdotool(&format!("{} key ctrl+v sleep 0.5 key 3", click(BREAKPOINT_FIELD)))?;
+    window.wait_for("the field's text on the clipboard", |window| {
+        window.xdotool("key ctrl+a sleep 0.2 key ctrl+c sleep 0.2")?;
+        holds("beam 123")
     })?;
     window.xdotool("key Return sleep 0.5 windowsize --sync WINDOW 1111 777 key 0")?;
     window.wait_for_title("line 123")?;
