@@ -16,11 +16,15 @@ const CLONE_NAME: &str = "slope7-install-check";
 /// Installs from a clone into a prefix.
 type Install = fn(&Path, &Path) -> Result<()>;
 
-/// Checks the last commit.
+/// Checks the last commit, in the ways that `arguments` name or else in all.
 pub fn run(arguments: &[String]) -> Result<()> {
-    ensure!(arguments.is_empty(), "install takes no arguments");
     let ways: [(_, Install); _] = [("git", from_git), ("packages", from_packages)];
+    let is_known = |argument: &String| ways.iter().any(|(name, _)| name == argument);
+    ensure!(arguments.iter().all(is_known), "usage: cargo xtask install [git | packages]");
     for (name, install) in ways {
+        if !arguments.is_empty() && !arguments.iter().any(|argument| argument == name) {
+            continue;
+        }
         let (sources, prefix) = (tempfile::tempdir()?, tempfile::tempdir()?);
         let clone = sources.path().join(CLONE_NAME);
         Command::new("git")

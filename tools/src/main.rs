@@ -31,7 +31,12 @@ const TASKS: &[Task] = &[
     ("roms", "[--check | NAME...]", "rebuild the built-in ROMs and slope7.o", roms::run),
     ("docs", "[--check]", "build the manual's examples and take its pictures", docs::run),
     ("bench", "[--help | ...]", "time Slope7 beside its peers and baselines", bench::run),
-    ("install", "", "install the last commit from git and from packages, and use it", install::run),
+    (
+        "install",
+        "[git | packages]",
+        "install the last commit from git and from packages, and use it",
+        install::run,
+    ),
     (
         "languages",
         "[NAME...]",
