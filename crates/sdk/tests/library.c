@@ -152,6 +152,10 @@ static void last(void) { puts("atexit"); }
 __attribute__((constructor)) static void first(void) { puts("constructor"); }
 __attribute__((destructor)) static void very_last(void) { puts("destructor"); }
 
+#ifdef __riscv
+_Static_assert(CLK_TCK == CLOCKS_PER_SEC, "older programs, such as Dhrystone, use this name");
+#endif
+
 int main(void) {
   atexit(last);
   for (int i = 0; i < 40; i++) assert(zeroed[i] == 0), zeroed[i] = -1;

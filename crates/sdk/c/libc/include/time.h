@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 #define CLOCKS_PER_SEC 1000000
+#define CLK_TCK CLOCKS_PER_SEC /* Its older name, which picolibc and newlib have too. */
 
 typedef unsigned long clock_t;
 typedef long long time_t;
