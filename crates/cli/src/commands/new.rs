@@ -27,7 +27,8 @@ impl Arguments {
         slope7_project::new(&self.folder, self.lang)?;
         let quoted = slope7_files::quoted(&self.folder.to_string_lossy());
         say(format_args!("Made a project. Run it with:\n\n    slope7 run {quoted} --watch\n"));
-        let [picture, program] = ["art/floor.png", self.lang.main_file()].map(|file| self.folder.join(file));
+        let [picture, program] = ["art/floor.png", self.lang.main_file()]
+            .map(|file| self.folder.join(PathBuf::from_iter(file.split('/'))));
         say(format_args!(
             "Then save your own picture as {}, or edit {}.",
             picture.display(),
