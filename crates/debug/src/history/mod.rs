@@ -269,16 +269,17 @@ impl History {
         replica.replay(cycle, &self.inputs);
     }
 
-    /// The latest stretch before `cycle` that may have written one of `addresses`.
-    pub fn stretch_writing(&self, addresses: &[u32], cycle: u64) -> Option<Range<u64>> {
+    /// The latest stretch before `cycle` that may have written one of the `wanted` addresses before that
+    /// address's own cycle.
+    pub fn stretch_writing(&self, wanted: &[(u32, u64)], cycle: u64) -> Option<Range<u64>> {
         let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.snapshot.cycle() < cycle);
         (0..passed).rev().find_map(|index| {
-            let next = self.checkpoints.get(index + 1);
-            let wrote = |&address: &u32| {
-                next.map_or(self.written.contains(address), |next| next.written.contains(address))
-            };
-            let end = next.map_or(cycle, |next| next.snapshot.cycle().min(cycle));
-            addresses.iter().any(wrote).then(|| self.checkpoints[index].snapshot.cycle()..end)
+            let (start, next) = (self.checkpoints[index].snapshot.cycle(), self.checkpoints.get(index + 1));
+            let wrote =
+                |address| next.map_or(self.written.contains(address), |next| next.written.contains(address));
+            let written = wanted.iter().filter(|&&(address, before)| start < before && wrote(address));
+            let end = written.map(|&(_, before)| before.min(cycle)).max()?;
+            Some(start..next.map_or(end, |next| next.snapshot.cycle().min(end)))
         })
     }
 

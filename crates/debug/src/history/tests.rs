@@ -3,6 +3,7 @@ use slope7_regs::memory::{RAM, REGISTERS};
 use slope7_regs::timing::FRAME_CYCLES;
 use slope7_regs::{display, layer};
 
+use super::INTERVAL;
 use crate::{Direction, Edit, Halt, Motion, Session, Writer};
 
 #[test]
@@ -33,4 +34,17 @@ fn a_full_history_drops_its_start_and_stays_right() {
         plain.run_until(start.min(slope7_regs::timing::next_vblank(plain.cycle())));
     }
     assert!(session.machine().picture() == plain.picture() && session.machine().cpu() == plain.cpu());
+}
+
+/// A copy often leads back to the stack at start-up, which every later frame has written too.
+#[test]
+fn looking_for_an_early_write_skips_the_later_ones() {
+    let mut session = Session::new(&Rom::parse(slope7_roms::find("hello-c").unwrap().elf).unwrap());
+    session.play_until(10 * INTERVAL);
+    let [every_frame, never] = [layer::at(0, layer::A), display::FIXED].map(|offset| REGISTERS.base + offset);
+    let (early, end) = (INTERVAL + 1000, session.cycle());
+    let stretch = |wanted: &[_]| session.history.stretch_writing(wanted, end);
+    assert_eq!(stretch(&[(every_frame, end)]), Some(9 * INTERVAL..end));
+    assert_eq!(stretch(&[(every_frame, early), (never, end)]), Some(INTERVAL..early));
+    assert_eq!(stretch(&[(never, end)]), None);
 }

@@ -130,10 +130,12 @@ impl Session {
         let mut before = wanted.iter().map(|&(_, cycle)| cycle).max().unwrap_or(0);
         loop {
             let open: Vec<_> = (0..wanted.len()).filter(|&index| writes[index].is_none()).collect();
-            let mut addresses: Vec<_> = open.iter().map(|&index| wanted[index].0).collect();
+            let missing: Vec<_> = open.iter().map(|&index| wanted[index]).collect();
+            let Some(stretch) = self.history.stretch_writing(&missing, before) else { break };
+            let due = missing.iter().filter(|&&(_, cycle)| cycle > stretch.start);
+            let mut addresses: Vec<_> = due.map(|&(address, _)| address).collect();
             addresses.sort_unstable();
             addresses.dedup();
-            let Some(stretch) = self.history.stretch_writing(&addresses, before) else { break };
             let filter = Filter {
                 writes: addresses
                     .chunk_by(|a, b| b - a < 4)
