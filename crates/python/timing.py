@@ -1,6 +1,5 @@
-"""Times every call of the installed package, and frame stepping against `slope7 bench`, in CPU time."""
+"""Times every call of the installed package, and frame stepping against `slope7 bench`."""
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import slope7
 
-FRAMES = 3000
+FRAMES = 1000
+TURNS = 12
 
 
 def report(name: str, call: Callable[[], object]) -> None:
@@ -23,37 +23,26 @@ def report(name: str, call: Callable[[], object]) -> None:
     print(f"| `{name}` | {min(timer.repeat(3, count)) / count * 1e6:,.1f} µs |")
 
 
-def bench_seconds(rom: str, frames: int) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    words = [sys.executable, "-m", "slope7", "bench", rom, "--frames", str(frames)]
-    subprocess.run(words, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def bench_rate(rom: str) -> float:
+    words = [sys.executable, "-m", "slope7", "bench", rom, "--frames", str(FRAMES)]
+    return float(subprocess.run(words, check=True, capture_output=True).stdout.split()[0])
 
 
-def stepping_seconds(rom: str, history: bool) -> float:
+def stepping_rate(rom: str, history: bool) -> float:
     machine = slope7.Machine(rom, history=history)
     began = time.thread_time()
     for _ in range(FRAMES):
         machine.run(frames=1)
         _ = machine.picture
-    return time.thread_time() - began
+    return FRAMES / (time.thread_time() - began)
 
 
 def stepping() -> None:
     print("| ROM | `bench`, frames a second | history off | history on |")
-    for rom in ("racer", "platformer", "triangles", "mode7-basic"):
-        turns = [
-            (
-                bench_seconds(rom, FRAMES + 1),
-                bench_seconds(rom, 1),
-                *(stepping_seconds(rom, on) for on in (False, True)),
-            )
-            for _ in range(3)
-        ]
-        whole, start_up, plain, recorded = np.min(turns, axis=0)
-        bench = whole - start_up
-        print(f"| `{rom}` | {FRAMES / bench:,.0f} | {bench / plain:.0%} | {bench / recorded:.0%} |")
+    for rom in ("racer", "platformer", "triangles", "mode7-basic", "hello-c"):
+        turns = [(bench_rate(rom), stepping_rate(rom, False), stepping_rate(rom, True)) for _ in range(TURNS)]
+        bench, plain, recorded = np.max(turns, axis=0)
+        print(f"| `{rom}` | {bench:,.0f} | {plain / bench:.0%} | {recorded / bench:.0%} |")
 
 
 def machine_calls() -> None:
