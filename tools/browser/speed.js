@@ -7,7 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { root, slope7 } from "./support.js";
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 const programs = join(root, "tools/bench/programs");
 const demos = slope7("list").match(/^(?!test-)\S+/gm) ?? [];
 const worstCases = readdirSync(programs).filter((name) => /^worst-.*\.elf$/.test(name));

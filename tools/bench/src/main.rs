@@ -58,7 +58,8 @@ fn main() -> Result<()> {
     let Arguments { sections, cores, hd_core, roms, rounds } = Arguments::parse();
     let hd_core = hd_core.as_deref().map(libretro::Core::open).transpose()?;
     let cores = cores.iter().map(|path| libretro::Core::open(path)).collect::<Result<Vec<_>>>()?;
-    println!("Vector level: {:?}", slope7_ppu::VectorLevel::new());
+    let levels = Vec::from_iter(slope7_ppu::vector_levels().into_iter().map(|(name, _)| name));
+    println!("Vector levels: {}", levels.join(", "));
     for section in
         Section::value_variants().iter().filter(|section| sections.is_empty() || sections.contains(section))
     {
