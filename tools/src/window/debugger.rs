@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Desktop, render_expected};
+use super::{Desktop, Window, render_expected};
 use crate::shell::{Run, root};
 
 /// Places in the default layout: the field for a new breakpoint, the middle of the picture, and the
@@ -17,12 +17,21 @@ pub fn click(place: &str) -> String {
     format!("mousemove --window WINDOW {place} sleep 0.5 click 1 sleep 1")
 }
 
+/// Steps by two dots, and waits for each. The first frames are slow and not yet laid out, so a click must
+/// come after them.
+pub fn wait_for_panels(window: &mut Window) -> Result<()> {
+    window.wait_for_title("paused at frame 0, line 0, dot 0")?;
+    for dot in 1..=2 {
+        window.xdotool("key 3")?;
+        window.wait_for_title(&format!("paused at frame 0, line 0, dot {dot}"))?;
+    }
+    Ok(())
+}
+
 pub fn check_debugger(desktop: &Desktop) -> Result<()> {
     let demo = render_expected(desktop)?;
     let mut window = desktop.open(&mut desktop.slope7(&format!("debug {demo}")))?;
-    window.wait_for_title("paused at frame 0, line 0, dot 0")?;
-    window.xdotool("key 3")?;
-    window.wait_for_title("paused at frame 0, line 0, dot 1")?;
+    wait_for_panels(&mut window)?;
     window.xdotool(&click(BREAKPOINT_FIELD))?;
     // These letters are pad buttons, and the digits are steps, unless they are typed in a field.
     for (index, word) in "beam 230 if frame == 39".split(' ').enumerate() {

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
-use super::debugger::{BREAKPOINT_FIELD, click};
+use super::debugger::{BREAKPOINT_FIELD, click, wait_for_panels};
 use super::{Desktop, first_demo, play, render_expected};
 use crate::shell::{Run, root};
 
@@ -58,7 +58,7 @@ pub fn check_clipboard_and_size(desktop: &Desktop) -> Result<()> {
         Ok(desktop.command("xclip", "-out -selection clipboard").output()?.stdout == text.as_bytes())
     };
     window.wait_for("the text to paste on the clipboard", |_| holds("beam 12"))?;
-    window.wait_for_title("paused")?;
+    wait_for_panels(&mut window)?;
     window.xdotool(&format!("{} key ctrl+v sleep 0.5 key 3", click(BREAKPOINT_FIELD)))?;
     window.wait_for("the field's text on the clipboard", |window| {
         window.xdotool("key ctrl+a sleep 0.2 key ctrl+c sleep 0.2")?;
