@@ -30,11 +30,12 @@ def bench_rate(rom: str) -> float:
 
 def stepping_rate(rom: str, history: bool) -> float:
     machine = slope7.Machine(rom, history=history)
-    began = time.thread_time()
+    # By the wall clock, as `bench` is.
+    began = time.perf_counter()
     for _ in range(FRAMES):
         machine.run(frames=1)
         _ = machine.picture
-    return FRAMES / (time.thread_time() - began)
+    return FRAMES / (time.perf_counter() - began)
 
 
 def stepping() -> None:
