@@ -61,6 +61,29 @@ pub(crate) trait WithSetting<P>: Sized {
     fn pick(flag: P, then: Self, otherwise: Self) -> Self;
 }
 
+/// A mask's `select`, in the form that compiles best.
+pub(crate) trait Choose<S, V> {
+    /// `then` in the lanes that are set, and `otherwise` in the rest.
+    fn choose(self, then: V, otherwise: V) -> V;
+}
+
+impl<S: Simd, V: SimdInt<S, Mask = M>, M> Choose<S, V> for M
+where
+    M: Select<V> + SimdMask<S, Ints: SimdInt<S, ByteVector = V::ByteVector>>,
+{
+    /// The compiler does not simplify WebAssembly's instruction for this, even where the mask or a side
+    /// is constant. It does simplify the same rule written in bits.
+    #[inline(always)]
+    fn choose(self, then: V, otherwise: V) -> V {
+        if cfg!(target_family = "wasm") {
+            let bits: V = self.to_vector().bitcast();
+            then & bits | otherwise & !bits
+        } else {
+            self.select(then, otherwise)
+        }
+    }
+}
+
 /// `first` and the 15 numbers after it.
 #[inline(always)]
 pub(crate) fn consecutive<S: Simd>(simd: S, first: u32) -> u32x16<S> {
@@ -100,7 +123,7 @@ macro_rules! lanes {
                 fn plus(self, other: Self) -> Self = self + other;
                 fn minus(self, other: Self) -> Self = self - other;
                 fn product(self, other: Self) -> Self = self * other;
-                fn if_zero(self, then: Self, otherwise: Self) -> Self = self.simd_eq(0).select(then, otherwise);
+                fn if_zero(self, then: Self, otherwise: Self) -> Self = self.simd_eq(0).choose(then, otherwise);
                 fn any(self) -> bool = !self.simd_eq(0).all_true();
                 fn map_lanes(self, rule: impl Fn($scalar) -> $scalar) -> Self =
                     Self::from_fn(self.simd, #[inline(always)] |lane| rule(self[lane]));

@@ -11,7 +11,7 @@ use slope7_regs::{ONE, SourceMask, memory};
 use super::geometry::{Geometry, PixelRun};
 use super::queue::{QUEUE_LENGTH, Queue};
 use super::shape::{Shape, drawn_value};
-use crate::lanes::consecutive;
+use crate::lanes::{Choose, consecutive};
 use crate::video::{self, VideoMemory};
 use crate::{BlitPixel, Probe};
 
@@ -53,7 +53,7 @@ impl Shape {
         mask: u8x16<S>,
         target: &mut [u8; 16],
     ) {
-        let mask = if self.is_keyed() { texels.simd_eq(0).select(texels, mask) } else { mask };
+        let mask = if self.is_keyed() { texels.simd_eq(0).choose(texels, mask) } else { mask };
         ((texels + self.color()) & mask | u8x16::load_array_ref(simd, target) & !mask).store_array(target);
     }
 

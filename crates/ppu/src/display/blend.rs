@@ -7,6 +7,7 @@ use slope7_regs::display::{BLEND, MAIN};
 use super::compose::EVERYWHERE;
 use super::journal::{Flag, LineRegisters, RegisterHistory};
 use super::pixel::{BLENDS, DEPTH};
+use crate::lanes::Choose;
 
 /// For five bits, `c * 33 / 4` equals the manual's `c << 3 | c >> 2`.
 pub(super) const WIDEN_FACTOR: u32 = 33;
@@ -68,8 +69,8 @@ impl<S: Simd> Blending<S> {
             #[inline(always)]
             |flag: Blend| blend.flag(simd, flag.bits(), x)
         };
-        let backdrop = flag(Blend::BACKDROP).mask(simd).select(zero | BLENDS, zero);
-        let is_in_sources = ((main & DEPTH).simd_eq(0).select(backdrop, main) & BLENDS).simd_ne(0);
+        let backdrop = flag(Blend::BACKDROP).mask(simd).choose(zero | BLENDS, zero);
+        let is_in_sources = ((main & DEPTH).simd_eq(0).choose(backdrop, main) & BLENDS).simd_ne(0);
         let is_outside_skip = (window_bit & blend.field(simd, Blend::SKIP, x)).simd_eq(0);
         let wants_sub = flag(Blend::USE_SUB).mask(simd);
         let uses_sub = wants_sub & (sub & DEPTH).simd_ne(0);
@@ -109,7 +110,7 @@ impl<S: Simd> Channels<S> {
             Flag::Each(mixes) => self.mixed(simd, operand, blending).zip(
                 self.summed(simd, operand, blending),
                 #[inline(always)]
-                |mixed, summed| mixes.select(mixed, summed),
+                |mixed, summed| mixes.choose(mixed, summed),
             ),
         }
     }
@@ -118,7 +119,7 @@ impl<S: Simd> Channels<S> {
     /// is not blended gets a weight of 0, which leaves it as it is.
     #[inline(always)]
     fn mixed(self, simd: S, operand: Self, Blending { is_blended, weight, .. }: Blending<S>) -> Self {
-        let weight = is_blended.select(weight, S::u16s::splat(simd, 0));
+        let weight = is_blended.choose(weight, S::u16s::splat(simd, 0));
         self.zip(
             operand,
             #[inline(always)]
@@ -131,13 +132,13 @@ impl<S: Simd> Channels<S> {
     #[inline(always)]
     fn summed(self, simd: S, operand: Self, blending: Blending<S>) -> Self {
         let (Blending { is_blended, subtracts, halves, .. }, zero) = (blending, S::u16s::splat(simd, 0));
-        let (mask, halves) = (is_blended.select(!zero, zero), halves & is_blended);
+        let (mask, halves) = (is_blended.choose(!zero, zero), halves & is_blended);
         self.zip(
             operand,
             #[inline(always)]
             |m, o| {
                 let r = subtracts.pick(m.saturating_sub(o & mask), m + (o & mask));
-                halves.select(r >> 1, r.min(31))
+                halves.choose(r >> 1, r.min(31))
             },
         )
     }

@@ -10,6 +10,7 @@ use super::blend::{Blending, Channels, WIDEN_FACTOR, is_black};
 use super::compose::Composer;
 use super::journal::LineRegisters;
 use super::pixel::{DEPTH, Line, load, vectors};
+use crate::lanes::Choose;
 
 /// What [`Composer::finish`] may have to apply. Each gets a loop of its own, with the rest left out.
 pub(super) const NO_EFFECTS: u8 = 0;
@@ -54,17 +55,17 @@ impl Composer {
             let winner = load(simd, &winners.0, i);
             let is_backdrop = (winner & DEPTH).simd_eq(0);
             let backdrop = backdrop.bits(simd, 0, 0x7FFF, i);
-            let mut color = is_backdrop.select(backdrop, load(simd, &self.colors[0].0, i));
+            let mut color = is_backdrop.choose(backdrop, load(simd, &self.colors[0].0, i));
             let window_bit = load(simd, &self.window_bits.0, i);
             if is_any {
-                color = is_black(simd, blend, window_bit, i).select(zero, color);
+                color = is_black(simd, blend, window_bit, i).choose(zero, color);
             }
             let mut channels = Channels::<S>::of(color);
             if blends {
                 let sub = if uses_sub { load(simd, &self.winners[1].0, i) } else { zero };
                 let blending = Blending::decide(simd, blend, [winner, sub], window_bit, i);
                 let fixed = fixed.bits(simd, 0, 0x7FFF, i);
-                let operand = blending.uses_sub.select(load(simd, &self.colors[1].0, i), fixed);
+                let operand = blending.uses_sub.choose(load(simd, &self.colors[1].0, i), fixed);
                 channels = channels.blended(simd, Channels::of(operand), blending);
             }
             if dims {

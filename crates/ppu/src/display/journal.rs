@@ -11,6 +11,7 @@ use slope7_regs::timing::WIDTH;
 
 use super::pixel::Line;
 use super::registers::{COUNT, DisplayRegisters, index};
+use crate::lanes::Choose;
 
 /// Values are recorded for this many dots at a time, which is one vector store.
 const STRIDE: usize = 8;
@@ -76,7 +77,7 @@ impl<S: Simd> Flag<S> {
         match self {
             Self::Same(true) => set,
             Self::Same(false) => clear,
-            Self::Each(is_set) => is_set.select(set, clear),
+            Self::Each(is_set) => is_set.choose(set, clear),
         }
     }
 }
@@ -133,7 +134,7 @@ impl RegisterHistory<'_> {
             return current;
         }
         let is_noted = i32x16::from_fn(simd, |lane| lane as i32).simd_lt(i32::from(self.end) - x as i32);
-        is_noted.select(u32x16::from_slice(simd, &self.values.0[x..x + 16]), current)
+        is_noted.choose(u32x16::from_slice(simd, &self.values.0[x..x + 16]), current)
     }
 
     /// `value >> shift & mask`, of at most 16 bits, for the vector of dots from `x` on.
@@ -147,7 +148,7 @@ impl RegisterHistory<'_> {
         let (first, second) = (S::u32s::from_slice(simd, first), S::u32s::from_slice(simd, second));
         let noted = (first >> shift & mask).relaxed_narrow(second >> shift & mask);
         let dots = S::u16s::from_fn(simd, |lane| lane as u16) + x as u16;
-        dots.simd_lt(self.end).select(noted, current)
+        dots.simd_lt(self.end).choose(noted, current)
     }
 
     #[inline(always)]

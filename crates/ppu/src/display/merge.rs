@@ -17,6 +17,7 @@ use super::compose::{Composer, EVERYWHERE, Inputs, NOWHERE};
 use super::journal::{LineRegisters, RegisterHistory};
 use super::pixel::{BLENDS, DEPTH, DEPTH_SHIFT, ENTRY, Line, SLACK, load, store, vectors};
 use super::sprites::{PRIORITY_HIGH, PRIORITY_LOW, palette_entry};
+use crate::lanes::Choose;
 
 /// The number of the sprites among the sources.
 pub(super) const SPRITES: usize = 4;
@@ -66,7 +67,7 @@ impl Composer {
             for (window, weight) in windows {
                 let is_inside = x.simd_ge(window.field(simd, Window::LEFT, i))
                     & x.simd_le(window.field(simd, Window::RIGHT, i));
-                window_bit = is_inside.select(window_bit << weight, window_bit);
+                window_bit = is_inside.choose(window_bit << weight, window_bit);
             }
             store::<S>(window_bit, &mut self.window_bits, i);
         }
@@ -93,12 +94,12 @@ impl Composer {
             let first_entry = palette.bits(simd, 0, ENTRY.into(), i);
             let pixel = load(simd, pixels, i);
             let is_even = (pixel & PRIORITY_LOW).simd_eq(0);
-            let low = is_even.select(depth(SpriteDepth::PRIORITY0), depth(SpriteDepth::PRIORITY1));
-            let high = is_even.select(depth(SpriteDepth::PRIORITY2), depth(SpriteDepth::PRIORITY3));
-            let placed = (pixel & PRIORITY_HIGH).simd_eq(0).select(low, high)
+            let low = is_even.choose(depth(SpriteDepth::PRIORITY0), depth(SpriteDepth::PRIORITY1));
+            let high = is_even.choose(depth(SpriteDepth::PRIORITY2), depth(SpriteDepth::PRIORITY3));
+            let placed = (pixel & PRIORITY_HIGH).simd_eq(0).choose(low, high)
                 | pixel & BLENDS
                 | palette_entry(pixel, first_entry);
-            store::<S>(pixel.simd_eq(0).select(pixel, placed), &mut self.sprites, i);
+            store::<S>(pixel.simd_eq(0).choose(pixel, placed), &mut self.sprites, i);
         }
     }
 
@@ -192,11 +193,11 @@ impl MergeInput<'_> {
             if MAY_HIDE {
                 let is_hidden =
                     is_hidden(simd, self.hide, self.region_shift, load(simd, &window_bits.0, i), i);
-                pixel = is_hidden.select(zero, pixel);
+                pixel = is_hidden.choose(zero, pixel);
             }
             if !IS_FIRST {
                 let winner = load(simd, &winners.0, i);
-                pixel = pixel.simd_ge(winner & DEPTH).select(pixel, winner);
+                pixel = pixel.simd_ge(winner & DEPTH).choose(pixel, winner);
             }
             store::<S>(pixel, winners, i);
         }

@@ -13,6 +13,7 @@ use super::blend::Channels;
 use super::finish::rgba;
 use super::palette::COLORS;
 use super::pixel::{DEPTH, ENTRY, Line, load, store, vectors};
+use crate::lanes::Choose;
 
 /// Making the table costs about what this many lines save.
 const LINES_TO_PAY: u32 = 8;
@@ -72,7 +73,7 @@ impl RgbaPalette {
         for i in vectors::<S>(dots) {
             let winner = load(simd, &winners.0, i);
             store::<S>(
-                (winner & DEPTH).simd_eq(0).select(BACKDROP.simd_into(simd), winner & ENTRY),
+                (winner & DEPTH).simd_eq(0).choose(BACKDROP.simd_into(simd), winner & ENTRY),
                 entries,
                 i,
             );

@@ -15,6 +15,7 @@ use slope7_regs::{Bpp, Point, SpriteAttributes, display, memory};
 use super::DisplayRegisters;
 use super::pixel::{BLENDS, ENTRY, SLACK};
 use super::unpack::{MIRRORED, eight_pixels};
+use crate::lanes::Choose;
 use crate::video::{self, VideoMemory};
 
 const COUNT: usize = 128;
@@ -231,7 +232,7 @@ impl Sprites {
             let address = sprite.group_address(sprite.flip(SpriteAttributes::FLIP_X, group, groups), row);
             let indices = eight_pixels(simd, video, address, sprite.bpp, flags);
             let earlier = u16x8::load_array_ref(simd, target);
-            (earlier.simd_eq(0) & indices.simd_ne(0)).select(indices + base, earlier).store_array(target);
+            (earlier.simd_eq(0) & indices.simd_ne(0)).choose(indices + base, earlier).store_array(target);
         }
     }
 

@@ -109,11 +109,7 @@ impl DecodedPlane {
             if settings.mapping.only_scrolls() {
                 self.fetch_scrolled(simd, &decoder, base, dots, pixels);
             } else {
-                // Wrapping, the usual rule, gets a loop with the others left out.
-                match settings.outside() {
-                    Outside::Wrap => find_offsets(simd, &decoder.with_outside(Outside::Wrap), &dots, scratch),
-                    _ => find_offsets(simd, &decoder, &dots, scratch),
-                }
+                decoder.with_known_outside(#[inline(always)] |decoder| find_offsets(simd, decoder, &dots, scratch));
                 self.fetch_offsets(simd, &decoder, base, dots.len(), scratch, pixels);
             }
         });

@@ -161,6 +161,17 @@ impl LayerSettings {
     pub(super) fn with_outside(&self, outside: Outside) -> Self {
         Self { outside: outside as u32, ..*self }
     }
+
+    /// Runs `pass` with the outside rule as a constant, so that each rule gets a loop with the others left out.
+    #[inline(always)]
+    pub(super) fn with_known_outside(&self, mut pass: impl FnMut(&Self)) {
+        match self.outside() {
+            Outside::Wrap => pass(&self.with_outside(Outside::Wrap)),
+            Outside::Transparent => pass(&self.with_outside(Outside::Transparent)),
+            Outside::Tile0 => pass(&self.with_outside(Outside::Tile0)),
+            Outside::Fold => pass(&self.with_outside(Outside::Fold)),
+        }
+    }
 }
 
 impl<P: RegisterValue> LayerSettings<P> {

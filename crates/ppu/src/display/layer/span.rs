@@ -150,15 +150,10 @@ impl LayerSettings {
             #[inline(always)]
             |i| self.mapping.position(lanes + i as u32)
         };
-        // Each rule gets a loop of its own, with the others left out.
-        match self.outside() {
-            Outside::Wrap => self.with_outside(Outside::Wrap).find_addresses(count, scratch, positions),
-            Outside::Transparent => {
-                self.with_outside(Outside::Transparent).find_addresses(count, scratch, positions)
-            }
-            Outside::Tile0 => self.with_outside(Outside::Tile0).find_addresses(count, scratch, positions),
-            Outside::Fold => self.with_outside(Outside::Fold).find_addresses(count, scratch, positions),
-        }
+        self.with_known_outside(
+            #[inline(always)]
+            |settings| settings.find_addresses(count, scratch, positions),
+        );
         self.read_map_entries(simd, video, count, scratch);
     }
 
