@@ -221,7 +221,9 @@ impl LayerSettings {
         pixels: &mut [u16],
     ) {
         for i in blocks(count) {
-            self.store_pixels(simd, video.gather(simd, &scratch.addresses.0[i..]), scratch, i, pixels);
+            // The mask keeps the compiler from loading all 32 bytes before it builds the first vector.
+            let bytes = video.gather(simd, &scratch.addresses.0[i..]) & 0xFF;
+            self.store_pixels(simd, bytes, scratch, i, pixels);
         }
     }
 
