@@ -54,6 +54,10 @@ fn cargo_install(prefix: &Path) -> Command {
         "--root",
     ]);
     command.arg(prefix);
+    // The checkout optimises these for its tests. That takes longer than all that is run here.
+    for package in ["slope7-assets", "slope7-debug", "slope7-hd", "slope7-reference"] {
+        command.args(["--config", &format!("profile.dev.package.{package}.opt-level=0")]);
+    }
     command
 }
 

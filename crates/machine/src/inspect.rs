@@ -29,6 +29,11 @@ impl Machine {
         &self.system.memory.ram[..]
     }
 
+    /// The part of ROM that the ELF file fills. The rest reads as 0.
+    pub fn rom_image(&self) -> &[u8] {
+        self.system.memory.tail(memory::ROM.base)
+    }
+
     /// The buttons that [`Machine::set_pads`] set last.
     pub fn pads(&self) -> u32 {
         self.system.pads.latest()

@@ -10,7 +10,7 @@ use slope7_hd::Quality;
 use slope7_headless::Source;
 use slope7_machine::{Start, Stop};
 use slope7_regs::Pads;
-use slope7_regs::memory::{RAM, VIDEO, region_of};
+use slope7_regs::memory::{RAM, ROM, VIDEO, region_of};
 use slope7_replay::open_state;
 
 use crate::error::{Error, Result};
@@ -176,6 +176,12 @@ impl Machine {
         let offset = (address - region.base) as usize;
         Ok(match region {
             RAM => machine.ram()[offset..][..length].into(),
+            ROM => {
+                let stored = machine.rom_image().get(offset..).unwrap_or_default();
+                let mut bytes = stored[..length.min(stored.len())].to_vec();
+                bytes.resize(length, 0);
+                bytes
+            }
             VIDEO => machine.ppu().video()[offset..][..length].into(),
             _ => (address..).take(length).map(|address| machine.peek(address).unwrap_or(0)).collect(),
         })

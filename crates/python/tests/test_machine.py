@@ -60,6 +60,14 @@ def test_variables_are_python_values(subject: Path, history: bool) -> None:
     assert machine.eval("hero.lives[1] * 2") == 10
 
 
+def test_rom_holds_the_programs_text_and_then_zeros(machine: slope7.Machine) -> None:
+    start, size = 0x2000_0000, 16 << 20
+    rom = machine.read(start, size).tobytes()
+    assert machine.read(start + rom.index(b"Ida\0"), 3).tobytes() == b"Ida"
+    assert len(rom) == size and rom[1 << 20 :] == bytes(15 << 20)
+    assert machine.read(start + size - 4, 4).tobytes() == bytes(4)
+
+
 def test_a_refused_assignment_changes_nothing(machine: slope7.Machine) -> None:
     with pytest.raises(slope7.ExpressionError):
         machine["hero.lives"] = [1, 2, 1000]
