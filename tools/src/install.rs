@@ -54,7 +54,8 @@ fn cargo_install(prefix: &Path) -> Command {
         "--root",
     ]);
     command.arg(prefix);
-    // The checkout optimises these for its tests. That takes longer than all that is run here.
+    // The checkout optimises these for its tests. Here that would take longer than all that is run, and
+    // would hide whether the interpreter fits its stack in a user's debug build.
     for package in ["slope7-assets", "slope7-debug", "slope7-hd", "slope7-reference"] {
         command.args(["--config", &format!("profile.dev.package.{package}.opt-level=0")]);
     }

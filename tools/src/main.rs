@@ -45,7 +45,7 @@ const TASKS: &[Task] = &[
     ),
     ("player", "", "rebuild the one-page player's engine", player::run),
     ("web", "", "build the viewer, the debugger and the lab as a site in target/web", web::run),
-    ("browser", "", "check the one-page player and the site in Chromium", browser::run),
+    ("browser", "[--build-only]", "check the one-page player and the site in Chromium", browser::run),
     ("sysroot", "", "print the shell line, if any, that lets plain cargo build guests", sysroot::run),
     ("templates", "[--pictures]", "follow the tutorial in each language, with each compiler", templates::run),
     ("toolchains", "", "run programs with picolibc's, riscv-rt's and their own start-up", toolchains::run),

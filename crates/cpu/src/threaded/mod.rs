@@ -24,7 +24,9 @@ use crate::registers::SP;
 use crate::{Bus, Cause, Cpu, DecodeCache, Instruction, Kind, Link, alu, cost};
 
 /// The handlers return after this many cycles, so that the stack stays small where calls remain calls.
-const LONGEST_RUN: i64 = if cfg!(debug_assertions) { 256 } else { 8192 };
+/// Unoptimised, a cycle takes up to 20 KB of a thread's 2 MiB. The slowest instruction must fit in a run.
+const LONGEST_RUN: i64 = if cfg!(debug_assertions) { 64 } else { 8192 };
+const _: () = assert!(LONGEST_RUN > cost::DIVIDE);
 
 /// In a browser, a call through a table costs several times as much as a `match`. There each handler
 /// returns to a loop, instead of calling the next.
